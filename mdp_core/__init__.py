@@ -1,0 +1,49 @@
+"""Solve finite Markov decision processes. Start with `MDP.from_rows` and `solve`."""
+
+from mdp_core.bellman import greedy, q_values, terms
+from mdp_core.errors import MDPError, ModelError, NotConvergedError, UnboundedError, time_limit
+from mdp_core.evaluation import endings, evaluate_policy
+from mdp_core.files.maps import read_map, write_map
+from mdp_core.files.tables import read_table
+from mdp_core.files.writing import write_table
+from mdp_core.grid import Grid
+from mdp_core.improvement import policy_iteration
+from mdp_core.iteration import evaluate_by_sweeps, value_iteration
+from mdp_core.learning import q_learning
+from mdp_core.model import MDP
+from mdp_core.policies import first_actions, named_policy, uniform_policy
+from mdp_core.simulation import simulate
+from mdp_core.solution import Solution
+from mdp_core.solver import solve
+from mdp_core.sweeps import find_flips, sweep
+
+__all__ = [
+    "MDP",
+    "Grid",
+    "MDPError",
+    "ModelError",
+    "NotConvergedError",
+    "Solution",
+    "UnboundedError",
+    "endings",
+    "evaluate_by_sweeps",
+    "evaluate_policy",
+    "find_flips",
+    "first_actions",
+    "greedy",
+    "named_policy",
+    "policy_iteration",
+    "q_learning",
+    "q_values",
+    "read_map",
+    "read_table",
+    "simulate",
+    "solve",
+    "sweep",
+    "terms",
+    "time_limit",
+    "uniform_policy",
+    "value_iteration",
+    "write_map",
+    "write_table",
+]

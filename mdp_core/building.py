@@ -1,0 +1,156 @@
+"""Checked ways to make a model: from rows, from Gymnasium and from MDP Toolbox arrays."""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mdp_core.errors import ModelError
+from mdp_core.model import (
+    FLOAT_ROUNDING,
+    LARGEST_REWARD,
+    MDP,
+    SUM_TOLERANCE,
+    Floats,
+    Ints,
+    Row,
+    offsets,
+)
+
+RowNumber = Callable[[int], int]
+
+
+def from_rows(
+    rows: Iterable[Sequence[Any]],
+    start: Hashable | None = None,
+    row_number: RowNumber = lambda position: position + 1,
+    listed_first: Iterable[Hashable] = (),
+) -> MDP:
+    """See `MDP.from_rows`. Messages call the row at each position by its `row_number`."""
+    states = {name: state for state, name in enumerate(listed_first)}
+    actions: dict[Hashable, int] = {}
+    # Typed arrays keep a table of millions of rows to a few bytes a cell.
+    codes, numbers = array("q"), array("d")
+    fixed_order = bool(states)
+    for position, row in enumerate(rows):
+        try:
+            state, action, next_state, probability, reward = row
+            numbers.extend((float(probability), float(reward)))
+            codes.append(states.setdefault(state, len(states)))
+            codes.append(actions.setdefault(action, len(actions)))
+            codes.append(states.setdefault(next_state, len(states)))
+        except (TypeError, ValueError, OverflowError):
+            raise ModelError(
+                f"Row {row_number(position)}: expected three names and two numbers (state, "
+                f"action, next_state, probability, reward), but found {row!r:.80}."
+            ) from None
+    if not codes:
+        raise ModelError("The table has no rows of transitions.")
+    source, action_code, target = np.frombuffer(codes, np.int64).reshape(-1, 3).T
+    probabilities, rewards = np.frombuffer(numbers).reshape(-1, 2).T
+    _check_numbers(probabilities, rewards, row_number)
+
+    names = tuple(states)
+    if not fixed_order:
+        order = np.argsort(_first_row(source, len(names)), kind="stable")
+        rank = np.argsort(order)
+        names, source, target = tuple(names[s] for s in order), rank[source], rank[target]
+    if start is not None and start not in states:
+        raise ModelError(f"The start state {start} is not in the table.")
+
+    # Group rows by state, then by action in the order that the state lists them.
+    keys, pair_code = np.unique(source * len(actions) + action_code, return_inverse=True)
+    pair_row = _first_row(pair_code, len(keys))[pair_code]
+    order = np.lexsort((pair_row, source))
+    pair_start = np.flatnonzero(np.diff(pair_row[order], prepend=-1))
+    first_rows, probabilities = order[pair_start], probabilities[order]
+    sizes = np.diff(pair_start, append=len(order))
+
+    sums = np.add.reduceat(probabilities, pair_start)
+    for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE + FLOAT_ROUNDING)[:1]:
+        at = [str(row_number(int(p))) for p in order[pair_start[pair] :][: sizes[pair]]]
+        place = f"Row {at[0]}" if len(at) == 1 else f"Rows {', '.join(at[:8])}"
+        raise ModelError(
+            f"{place}{' and more' * (len(at) > 8)}: the probabilities for state "
+            f"{names[source[first_rows[pair]]]}, action "
+            f"{list(actions)[action_code[first_rows[pair]]]} sum to {sums[pair]:.6g}, not 1."
+        )
+    # Sums that are 1 to the last few bits stay untouched, so a saved model reloads bit for bit.
+    probabilities /= np.repeat(np.where(np.abs(sums - 1) > 1e-14, sums, 1), sizes)
+    possible = probabilities > 0
+    noticeable = np.flatnonzero(np.abs(sums - 1) > FLOAT_ROUNDING)
+    return MDP(
+        states=names,
+        actions=tuple(actions),
+        first_pair=offsets(np.bincount(source[first_rows], minlength=len(names))),
+        pair_action=action_code[first_rows],
+        first_outcome=offsets(np.add.reduceat(possible.astype(np.intp), pair_start)),
+        next_state=target[order[possible]],
+        probability=probabilities[possible],
+        reward=rewards[order[possible]],
+        start=0 if start is None else names.index(start),
+        rescaled=tuple(zip(noticeable.tolist(), sums[noticeable].tolist(), strict=True)),
+    )
+
+
+def _first_row(codes: Ints, count: int) -> Ints:
+    first = np.full(count, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    return first
+
+
+def _check_numbers(probability: Floats, reward: Floats, row_number: RowNumber) -> None:
+    checks = (
+        (probability, (probability >= 0) & (probability <= 1 + SUM_TOLERANCE),
+         "the probability must be between 0 and 1"),
+        (reward, np.abs(reward) <= LARGEST_REWARD,
+         f"the reward must be a finite number, at most {LARGEST_REWARD:g} in size"),
+    )  # fmt: skip
+    for column, valid, rule in checks:
+        if not valid.all():
+            position = int(valid.argmin())
+            raise ModelError(f"Row {row_number(position)}: {rule}, not {column[position]:g}.")
+
+
+def from_gymnasium(table: Any) -> MDP:
+    """States keep their numbers. Every terminated step leads to one extra state, "end"."""
+    rows = (
+        (state, action, "end" if terminated else next_state, probability, reward)
+        for state, actions in table.items()
+        for action, outcomes in actions.items()
+        for probability, next_state, reward, terminated in outcomes
+    )
+    return from_rows(rows, listed_first=table)
+
+
+def from_arrays(transitions: Any, rewards: Any) -> MDP:
+    matrices = [sparse.coo_array(matrix) for matrix in transitions]
+    size = matrices[0].shape[0] if matrices else 0
+    if not size or any(matrix.shape != (size, size) for matrix in matrices):
+        raise ModelError("P must hold one square matrix for each action, all of the same size.")
+    if sparse.issparse(rewards):
+        rewards = rewards.toarray()
+    per_transition = np.ndim(rewards[0]) == 2
+    shape = (len(rewards), *np.shape(rewards[0]))
+    if shape not in ((size,), (size, len(matrices)), (len(matrices), size, size)):
+        raise ModelError(
+            f"R must have the shape (S,), (S, A) or (A, S, S), where S is {size} and "
+            f"A is {len(matrices)}, not {shape}."
+        )
+
+    def rows() -> Iterator[Row]:
+        for action, matrix in enumerate(matrices):
+            here, there = matrix.coords
+            if per_transition:
+                paid = sparse.csr_array(rewards[action])[here, there]
+            else:
+                table = np.asarray(rewards, dtype=float)
+                paid = table[here] if table.ndim == 1 else table[here, action]
+            for state in np.setdiff1d(np.arange(size), here)[:1]:
+                raise ModelError(f"Row {state} of P[{action}] sums to 0, not 1.")
+            columns = here.tolist(), [action] * len(here), there.tolist(), matrix.data, paid
+            yield from zip(*columns, strict=True)
+
+    return from_rows(rows(), listed_first=range(size))

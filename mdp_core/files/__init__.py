@@ -1,0 +1,1 @@
+"""Reading and writing maps and transition tables, as people really save them."""

@@ -1,0 +1,105 @@
+"""Q-learning: find good actions from sampled moves, without reading the probabilities."""
+
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, count
+
+import numpy as np
+
+from mdp_core.errors import MDPError, check_gamma, check_time
+from mdp_core.model import MDP, Floats, Ints
+
+Draw = Callable[[], float]
+
+
+def learn_from_episode(
+    step: Callable[[int, int], tuple[int, float]],
+    q: list[list[float]],
+    state: int,
+    gamma: float,
+    alpha: float,
+    epsilon: float,
+    draw: Draw,
+    max_steps: int,
+) -> Iterator[tuple[int, int]]:
+    for _ in range(max_steps):
+        here = q[state]
+        action = int(draw() * len(here)) if draw() < epsilon else here.index(max(here))
+        next_state, reward = step(state, action)
+        there = q[next_state]  # Empty in a terminal state.
+        target = reward + gamma * max(there) if there else reward
+        here[action] += alpha * (target - here[action])
+        yield state, action
+        if not there:
+            return
+        state = next_state
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Snapshots: row i shows the learner after `episodes[i]` episodes, a column for each pair."""
+
+    episodes: list[int]
+    q: Floats
+    visits: Ints
+
+
+def q_learning(
+    model: MDP,
+    gamma: float,
+    episodes: int = 4000,
+    alpha: float = 0.2,
+    epsilon: float = 0.5,
+    seed: int = 0,
+    start_anywhere: bool = True,
+    fade: bool = True,
+    max_steps: int = 50,
+    snapshots: Collection[int] = (),
+) -> Training:
+    """Train from Q = 0. With `fade`, the step size falls steadily from `alpha` towards 0."""
+    check_gamma(gamma)
+    if not (0 <= alpha <= 1 and 0 <= epsilon <= 1):
+        raise MDPError("The step size alpha and the exploration epsilon must be between 0 and 1.")
+    rng = np.random.default_rng(seed)
+    # Plain lists and numbers drawn in bulk: one step at a time, NumPy would be ten times slower.
+    draw = chain.from_iterable(rng.random(4096).tolist() for _ in count()).__next__
+    step, live = _environment(model, draw), model.live.tolist()
+    q = [[0.0] * actions for actions in model.action_count.tolist()]
+    visits = [[0] * len(row) for row in q]
+    wanted = sorted({0, episodes, *(episode for episode in snapshots if 0 < episode < episodes)})
+    kept_q, kept_visits = [np.zeros(model.pair_count)], [np.zeros(model.pair_count, int)]
+    for episode in range(episodes):
+        check_time()
+        start = live[int(draw() * len(live))] if start_anywhere else model.start
+        rate = alpha * (1 - episode / episodes) if fade else alpha
+        for state, action in learn_from_episode(
+            step, q, start, gamma, rate, epsilon, draw, max_steps
+        ):
+            visits[state][action] += 1
+        if episode + 1 == wanted[len(kept_q)]:
+            kept_q.append(np.fromiter(chain.from_iterable(q), float))
+            kept_visits.append(np.fromiter(chain.from_iterable(visits), int))
+    return Training(wanted, np.array(kept_q), np.array(kept_visits))
+
+
+def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:
+    """All that the learner gets of the model: try an action, see one next state and reward."""
+    results = list(zip(model.next_state.tolist(), model.reward.tolist(), strict=True))
+    chances, first = model.probability.tolist(), model.first_outcome.tolist()
+    table = [
+        [
+            (
+                list(accumulate(chances[first[k] : first[k + 1] - 1])),
+                results[first[k] : first[k + 1]],
+            )
+            for k in model.pairs(state)
+        ]
+        for state in range(model.size)
+    ]
+
+    def step(state: int, action: int) -> tuple[int, float]:
+        edges, outcomes = table[state][action]
+        return outcomes[bisect(edges, draw())]
+
+    return step

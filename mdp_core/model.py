@@ -1,0 +1,172 @@
+"""The one model: named states, the actions each offers, and their chance outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mdp_core.errors import ModelError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Row = tuple[Hashable, Hashable, Hashable, float, float]
+
+SUM_TOLERANCE = 0.005
+FLOAT_ROUNDING = 1e-9
+LARGEST_REWARD = 1e100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MDP:
+    """A finite Markov decision process, stored as two nested lists laid flat.
+
+    A *pair* is one action in one state. State `s` owns the pairs from `first_pair[s]` up to
+    `first_pair[s + 1]`, and pair `k` owns the outcomes from `first_outcome[k]` up to
+    `first_outcome[k + 1]`. A state with no pairs is terminal.
+    """
+
+    states: tuple[Hashable, ...]
+    actions: tuple[Hashable, ...]
+    first_pair: Ints
+    pair_action: Ints
+    first_outcome: Ints
+    next_state: Ints
+    probability: Floats
+    reward: Floats
+    start: int = 0
+    #: Pairs whose probabilities were a little off, with what they summed to before rescaling.
+    rescaled: tuple[tuple[int, float], ...] = ()
+    #: How many unconnected models of equal size lie side by side in this one (see `sweep`).
+    copies: int = 1
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def __repr__(self) -> str:
+        return f"MDP({self.size} states, {self.pair_count} state-action pairs)"
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[Any]], start: Hashable | None = None) -> MDP:
+        """Build a model from rows of (state, action, next_state, probability, reward).
+
+        States are listed as they first appear in the first column, then the terminal ones.
+        """
+        from mdp_core.building import from_rows
+
+        return from_rows(rows, start)
+
+    @classmethod
+    def from_gymnasium(cls, table: Any) -> MDP:
+        """Build a model from a Gymnasium environment's `env.unwrapped.P`."""
+        from mdp_core.building import from_gymnasium
+
+        return from_gymnasium(table)
+
+    @classmethod
+    def from_arrays(cls, transitions: Any, rewards: Any) -> MDP:
+        """Build a model from MDP Toolbox arrays: P is (A, S, S); R is (S,), (S, A) or (A, S, S)."""
+        from mdp_core.building import from_arrays
+
+        return from_arrays(transitions, rewards)
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+    @property
+    def pair_count(self) -> int:
+        return len(self.pair_action)
+
+    @cached_property
+    def index(self) -> dict[Hashable, int]:
+        """Each state's position in `states`."""
+        return {name: state for state, name in enumerate(self.states)}
+
+    @cached_property
+    def action_count(self) -> Ints:
+        return np.diff(self.first_pair)
+
+    @cached_property
+    def terminal(self) -> Bools:
+        return self.first_pair[1:] == self.first_pair[:-1]
+
+    @cached_property
+    def live(self) -> Ints:
+        """The states that are not terminal."""
+        return np.flatnonzero(~self.terminal)
+
+    @cached_property
+    def pair_state(self) -> Ints:
+        return np.repeat(np.arange(self.size), self.action_count)
+
+    @cached_property
+    def outcome_pair(self) -> Ints:
+        return np.repeat(np.arange(self.pair_count), np.diff(self.first_outcome))
+
+    @cached_property
+    def outcome_state(self) -> Ints:
+        return self.pair_state[self.outcome_pair]
+
+    @cached_property
+    def transition(self) -> sparse.csr_array:
+        """P(s' | s, a), with a row for each pair and a column for each next state."""
+        parts = (self.probability, self.next_state, self.first_outcome)
+        return sparse.csr_array(parts, shape=(self.pair_count, self.size))
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        paid = self.probability * self.reward
+        mean = np.add.reduceat(paid, self.first_outcome[:-1])
+        # A fair bet must come to exactly 0, or at gamma 1 its rounding error would pile up.
+        mean[np.abs(mean) < 1e-15 * np.add.reduceat(np.abs(paid), self.first_outcome[:-1])] = 0
+        return mean
+
+    @cached_property
+    def reward_bound(self) -> float:
+        """R_max: no single reward is larger than this in size."""
+        return float(np.abs(self.reward).max())
+
+    def pairs(self, state: int) -> range:
+        return range(self.first_pair[state], self.first_pair[state + 1])
+
+    def outcomes(self, pair: int) -> range:
+        return range(self.first_outcome[pair], self.first_outcome[pair + 1])
+
+    def action_of(self, pair: int) -> Hashable:
+        return self.actions[self.pair_action[pair]]
+
+    def pair(self, state: Hashable, action: Hashable) -> int:
+        """The pair for a state and an action, both given by name."""
+        for pair in self.pairs(self.index[state]) if state in self.index else ():
+            if self.action_of(pair) == action:
+                return pair
+        raise ModelError(f"The model has no action {action} in state {state}.")
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that `from_rows` would rebuild this model from."""
+        for state, action, next_state, probability, reward in zip(
+            self.outcome_state.tolist(),
+            self.pair_action[self.outcome_pair].tolist(),
+            self.next_state.tolist(),
+            self.probability.tolist(),
+            self.reward.tolist(),
+            strict=True,
+        ):
+            names = self.states[state], self.actions[action], self.states[next_state]
+            yield *names, probability, reward
+
+
+def offsets(counts: NDArray[Any]) -> Ints:
+    """Where each of a run of lists begins once they are laid end to end, and where the last ends."""
+    starts = np.zeros(len(counts) + 1, dtype=np.intp)
+    np.cumsum(counts, out=starts[1:])
+    return starts

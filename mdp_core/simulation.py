@@ -1,0 +1,90 @@
+"""Sampling: one move, one episode, or many episodes stepped together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdp_core.errors import check_gamma, check_time
+from mdp_core.evaluation import chain_of
+from mdp_core.model import MDP, Floats, Ints, offsets
+from mdp_core.policies import Policy, check_policy, pair_weights
+
+Seed = int | list[int] | np.random.Generator
+
+
+def sample_outcomes(model: MDP, pair: int, count: int, seed: Seed) -> Ints:
+    """Take one action `count` times, and return the outcomes that came up."""
+    outcomes = np.array(model.outcomes(pair))
+    return np.random.default_rng(seed).choice(outcomes, count, p=model.probability[outcomes])
+
+
+def rollout(model: MDP, policy: Policy, seed: Seed, max_steps: int, start: int) -> list[int]:
+    """The outcomes of one episode, in order."""
+    rng, weights = np.random.default_rng(seed), pair_weights(model, policy)
+    state, outcomes = start, list[int]()
+    while len(outcomes) < max_steps and not model.terminal[state]:
+        pairs = np.array(model.pairs(state))
+        pair = int(rng.choice(pairs, p=weights[pairs]))
+        outcomes.append(int(sample_outcomes(model, pair, 1, rng)[0]))
+        state = int(model.next_state[outcomes[-1]])
+    return outcomes
+
+
+def discounted_return(rewards: Floats, gamma: float) -> float:
+    return float(rewards @ gamma ** np.arange(len(rewards)))
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes:
+    returns: Floats
+    steps: Ints
+    last_state: Ints
+    #: How many episodes were still going at `max_steps`. Their returns are incomplete.
+    cut_off: int
+
+
+def simulate(
+    model: MDP,
+    gamma: float,
+    policy: Policy,
+    episodes: int,
+    seed: Seed = 0,
+    max_steps: int = 1000,
+) -> Episodes:
+    """Run many episodes from the model's start, a step at a time for all of them at once."""
+    check_gamma(gamma)
+    check_policy(model, policy)
+    rng, chain = np.random.default_rng(seed), chain_of(model, policy)
+    reward, ends = model.reward[chain.outcome], model.terminal[chain.target]
+    link_count = np.bincount(chain.source, minlength=model.size)
+    first_link, widest = offsets(link_count), link_count.max()
+    # Each state's links share out the interval from 0 to 1; `edge` is where each share stops.
+    running = np.cumsum(chain.probability)
+    edge = running - (running - chain.probability)[first_link[chain.source]]
+    edge[first_link[model.live + 1] - 1] = 1
+    onward, all_edges = first_link[chain.target], edge + first_link[chain.source]
+
+    returns, steps = np.zeros(episodes), np.zeros(episodes, dtype=np.intp)
+    last_state = np.full(episodes, model.start)
+    going = np.arange(0 if model.terminal[model.start] else episodes)
+    link, total = np.full(len(going), first_link[model.start]), np.zeros(len(going))
+    for step in range(max_steps if len(going) else 0):
+        check_time()
+        draw = rng.random(len(going))
+        if widest <= 8:
+            for _ in range(widest - 1):
+                link += edge.take(link) <= draw
+        else:
+            link = np.searchsorted(all_edges, link + draw, side="right")
+        total += gamma**step * reward.take(link)
+        over = ends.take(link) if step + 1 < max_steps else np.ones(len(going), dtype=bool)
+        done = np.flatnonzero(over)
+        if len(done):
+            finished, rest = going.take(done), np.flatnonzero(~over)
+            returns[finished], steps[finished] = total.take(done), step + 1
+            last_state[finished] = chain.target.take(link.take(done))
+            going, link, total = going.take(rest), link.take(rest), total.take(rest)
+            if not len(going):
+                break
+        link = onward.take(link)
+    return Episodes(returns, steps, last_state, int((~model.terminal[last_state]).sum()))

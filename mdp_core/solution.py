@@ -1,0 +1,73 @@
+"""What a solver returns: optimal values, and everything that can be read off them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdp_core.bellman import first_marked, greedy, q_values
+from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.undiscounted import without_dawdling
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    model: MDP
+    gamma: float
+    #: In the order of `model.states`.
+    values: Floats
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(gamma={self.gamma}, values={self.values})"
+
+    @cached_property
+    def exact(self) -> Solution:
+        """The same solution with values as accurate as floating point allows."""
+        return self
+
+    @cached_property
+    def q(self) -> Floats:
+        """The Q-value of each pair."""
+        return q_values(self.model, self.gamma, self.values)
+
+    @cached_property
+    def best(self) -> Bools:
+        """Marks the optimal pairs, ties included. At gamma 1, ties that only dawdle are left out."""
+        best = greedy(self.model, self.gamma, self.values)
+        return without_dawdling(self.model, self.values, best) if self.gamma == 1 else best
+
+    @cached_property
+    def policy(self) -> Ints:
+        """The first best pair of each state."""
+        return first_marked(self.model, self.best)
+
+    @cached_property
+    def best_actions(self) -> dict[Hashable, list[Hashable]]:
+        """The names of each state's best actions."""
+        model = self.model
+        names: dict[Hashable, list[Hashable]] = {state: [] for state in model.states}
+        pairs = np.flatnonzero(self.best)
+        for state, action in zip(model.pair_state[pairs], model.pair_action[pairs], strict=True):
+            names[model.states[state]].append(model.actions[action])
+        return names
+
+    def records(self) -> list[tuple[Hashable, float, str]]:
+        """A row for each state: its name, its value, and its best actions joined by a bar."""
+        ties = ("|".join(map(str, actions)) for actions in self.best_actions.values())
+        return list(zip(self.model.states, self.values.tolist(), ties, strict=True))
+
+    def to_frame(self) -> pd.DataFrame:
+        """`records` as a DataFrame with the columns state, value and best_actions."""
+        import pandas as pd  # Slow to import, and nothing else here needs it.
+
+        return pd.DataFrame(self.records(), columns=RESULT_COLUMNS)
+
+
+RESULT_COLUMNS = ["state", "value", "best_actions"]

@@ -1,0 +1,95 @@
+"""`solve`: the quick way to the answer, for when the rounds themselves are of no interest."""
+
+from collections import deque
+from functools import cached_property
+
+import numpy as np
+
+from mdp_core.bellman import best_of, first_marked, greedy, q_values
+from mdp_core.errors import NotConvergedError, check_gamma, check_time
+from mdp_core.evaluation import policy_values
+from mdp_core.improvement import MAX_ROUNDS, improve, policy_rounds, starting_policy
+from mdp_core.linear import DENSE_STATES
+from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.solution import Solution
+
+ACCURACY = 1e-6
+SWEEPS_PER_POLICY = 20
+MAX_POLICIES = 300
+LOOKAHEAD_SWEEPS = 40
+
+
+class Estimate(Solution):
+    """Values that are close but not exact. Ties need exact ones, which are found on demand."""
+
+    @cached_property
+    def exact(self) -> Solution:
+        return solve_exactly(self.model, self.gamma, self.values)
+
+    @cached_property
+    def best(self) -> Bools:
+        return self.exact.best
+
+
+def solve(model: MDP, gamma: float) -> Solution:
+    """The optimal values, accurate to 1e-6 (relative, for values above 1), or an `MDPError`."""
+    check_gamma(gamma)
+    if gamma == 1 or model.size <= DENSE_STATES:
+        return solve_exactly(model, gamma)
+    values, error = _modified_policy_iteration(model, gamma)
+    if error <= ACCURACY:
+        return Estimate(model, gamma, values)
+    return solve_exactly(model, gamma, values)
+
+
+def solve_exactly(model: MDP, gamma: float, guess: Floats | None = None) -> Solution:
+    """Policy iteration. On a large model it looks further ahead, to need fewer linear solves."""
+    policy = starting_policy(model, gamma)
+    if model.size <= DENSE_STATES:
+        return Solution(model, gamma, deque(policy_rounds(model, gamma, policy), 1)[0].values)
+    if guess is not None and gamma < 1:
+        policy = first_marked(model, greedy(model, gamma, guess))
+    values = np.full(model.size, -np.inf)
+    for _ in range(MAX_ROUNDS):
+        previous, values = values, policy_values(model, gamma, policy)
+        improved = improve(model, gamma, values, policy)
+        if np.array_equal(improved, policy) or _only_noise(previous, values):
+            return Solution(model, gamma, values)
+        policy = _look_ahead(model, gamma, values, improved)
+    raise NotConvergedError(f"The policy was still changing after {MAX_ROUNDS} rounds.")
+
+
+def _only_noise(previous: Floats, values: Floats) -> bool:
+    """A true improvement lowers no value. Steps that do, and are tiny, chase rounding error."""
+    gain = values - previous
+    tiny = np.abs(gain).max() < 1e-13 * np.abs(values).max()
+    return bool(tiny and (gain < -1e-12 * np.abs(values)).any())
+
+
+def _look_ahead(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
+    if gamma == 1:
+        return policy
+    for _ in range(LOOKAHEAD_SWEEPS):
+        values = best_of(model, q_values(model, gamma, values))
+    return improve(model, gamma, values, policy)
+
+
+def _modified_policy_iteration(model: MDP, gamma: float) -> tuple[Floats, float]:
+    """Alternate one full backup with cheap sweeps of the greedy policy. Returns an error bound."""
+    values, reach = np.zeros(model.size), gamma / (1 - gamma)
+    for _ in range(MAX_POLICIES):
+        check_time()
+        q = q_values(model, gamma, values)
+        backed_up = best_of(model, q)
+        # MacQueen's bounds: V* lies between these two shifts of the backed-up values.
+        change = backed_up - values
+        low, high = reach * change.min(), reach * change.max()
+        if (high - low) / 2 <= ACCURACY / 2:
+            break
+        policy = first_marked(model, q >= backed_up[model.pair_state])[model.live]
+        transition, reward = gamma * model.transition[policy], model.expected_reward[policy]
+        values = backed_up
+        for _ in range(SWEEPS_PER_POLICY):
+            values[model.live] = reward + transition @ values
+    estimate = np.where(model.terminal, 0, backed_up + (low + high) / 2)
+    return estimate, float(high - low) / 2

@@ -1,0 +1,116 @@
+"""Solve a world at many settings at once, and find where its behaviour flips."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mdp_core.errors import MDPError, check_gamma, check_time
+from mdp_core.evaluation import expected_visits
+from mdp_core.improvement import policy_rounds, starting_policy
+from mdp_core.linear import DENSE_STATES
+from mdp_core.model import MDP, Bools, Floats, Ints, offsets
+from mdp_core.solution import Solution
+from mdp_core.solver import solve_exactly
+
+
+def side_by_side(models: Sequence[MDP]) -> MDP:
+    """One big model made of many that share their states and actions. Solving it solves all."""
+    first, copies = models[0], len(models)
+    if any(not np.array_equal(model.first_pair, first.first_pair) for model in models):
+        raise MDPError("The models of a sweep must have the same states and actions.")
+    shift = np.repeat(first.size * np.arange(copies), [len(model.reward) for model in models])
+    return MDP(
+        states=first.states * copies,
+        actions=first.actions,
+        first_pair=offsets(np.tile(first.action_count, copies)),
+        pair_action=np.tile(first.pair_action, copies),
+        first_outcome=offsets(np.diff([model.first_outcome for model in models]).ravel()),
+        next_state=np.concatenate([model.next_state for model in models]) + shift,
+        probability=np.concatenate([model.probability for model in models]),
+        reward=np.concatenate([model.reward for model in models]),
+        start=first.start,
+        copies=copies,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Results indexed by [gamma, model, ...]. Settings with no finite answer have nan values."""
+
+    stack: MDP
+    gammas: tuple[float, ...]
+    values: Floats
+
+    @cached_property
+    def _solutions(self) -> list[Solution]:
+        known = np.nan_to_num(self.values).reshape(len(self.gammas), -1)
+        return [Solution(self.stack, *line) for line in zip(self.gammas, known, strict=True)]
+
+    @cached_property
+    def best(self) -> Bools:
+        """Marks the best pairs, like `Solution.best`."""
+        return np.array([line.best for line in self._solutions]).reshape(*self.values.shape[:2], -1)
+
+    @cached_property
+    def policy(self) -> Ints:
+        pairs = np.array([line.policy for line in self._solutions]).reshape(self.values.shape)
+        return np.where(pairs < 0, -1, pairs % (self.stack.pair_count // self.stack.copies))
+
+    @cached_property
+    def endings(self) -> Floats:
+        """The chance that an episode from the start ends in each state."""
+        stack = self.stack
+        starts = np.arange(stack.start, stack.size, stack.size // stack.copies)
+        visits = [expected_visits(stack, line.policy, starts)[0] for line in self._solutions]
+        return (np.array(visits) * stack.terminal).reshape(self.values.shape)
+
+
+def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
+    """Solve every model at every discount. Each discount starts from the last one's policies."""
+    stack, gammas = side_by_side(models), tuple(map(float, gammas))
+    values = np.full((len(gammas), len(models), models[0].size), np.nan)
+    policy = None
+    for line, gamma in zip(values, gammas, strict=True):
+        check_gamma(gamma)
+        if models[0].size <= DENSE_STATES:
+            try:
+                if policy is None or gamma == 1:
+                    policy = starting_policy(stack, gamma)
+                *_, (policy, solved, _) = policy_rounds(stack, gamma, policy)
+                line[:] = solved.reshape(line.shape)
+                continue
+            except MDPError:
+                check_time()  # Otherwise one model has no answer: find out which, below.
+        for row, model in zip(line, models, strict=True):
+            try:
+                row[:] = solve_exactly(model, gamma).values
+            except MDPError:
+                check_time()
+    return Sweep(stack, gammas, values)
+
+
+@dataclass(frozen=True)
+class Flip:
+    at: float
+    before: Hashable
+    after: Hashable
+
+
+def find_flips(
+    behaviour: Callable[[float], Hashable], low: float, high: float, tol: float = 1e-6
+) -> list[Flip]:
+    """Bisect between two settings for the points at which the behaviour changes."""
+    flips: list[Flip] = []
+    brackets = [(low, behaviour(low), high, behaviour(high))]
+    for low, before, high, after in brackets:
+        middle = (low + high) / 2
+        if before == after:
+            continue
+        if high - low <= tol or middle in (low, high):
+            flips.append(Flip(middle, before, after))
+        else:
+            between = behaviour(middle)
+            brackets += [(low, before, middle, between), (middle, between, high, after)]
+    return sorted(flips, key=lambda flip: flip.at)

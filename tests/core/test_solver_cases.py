@@ -1,0 +1,103 @@
+"""Models on which published solvers have gone wrong."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mdp_core import (
+    MDP,
+    MDPError,
+    NotConvergedError,
+    UnboundedError,
+    evaluate_policy,
+    first_actions,
+    policy_iteration,
+    solve,
+    time_limit,
+    value_iteration,
+)
+
+CASES = json.loads((Path(__file__).parents[1] / "data/solver-cases.json").read_text())
+SOLVERS = [solve, policy_iteration, lambda model, gamma: value_iteration(model, gamma, tol=1e-10)]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case(case, solver):
+    if "expect_error" in case:
+        with pytest.raises(MDPError, match=case["expect_error"].partition(":")[0]):
+            solver(MDP.from_rows(case["rows"]), case["gamma"])
+        return
+    model = MDP.from_rows(case["rows"])
+    result = solver(model, case["gamma"])
+    assert dict(zip(model.states, result.values, strict=True)) == pytest.approx(case["expect"])
+    for state, actions in case.get("optimal_actions", {}).items():
+        assert result.best_actions[state] == actions
+
+
+@pytest.mark.parametrize("gamma", [0.9, 0.99999, 1])
+def test_long_chain_stays_sparse(gamma):
+    size = 100_000
+    model = MDP.from_rows((s, "go", s + 1, 1, -1) for s in range(size))
+    left = size - np.arange(size + 1)
+    expected = -left if gamma == 1 else -(1 - gamma**left) / (1 - gamma)
+    np.testing.assert_allclose(solve(model, gamma).values, expected, rtol=1e-6, atol=1e-6)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_resting_for_ever_can_be_best(solver):
+    model = MDP.from_rows([("a", "leave", "end", 1, -1), ("a", "rest", "a", 1, 0)])
+    result = solver(model, 1)
+    assert result.values[0] == 0
+    assert result.best_actions["a"] == ["rest"]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_reward_that_must_be_paid_back_is_not_counted(solver):
+    rows = [("a", "rest", "a", 1, 0), ("a", "borrow", "b", 1, 1), ("b", "repay", "end", 1, -2)]
+    assert solver(MDP.from_rows(rows), 1).values == pytest.approx([0, -2, 0])
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("a", "go", "b", 1, 1), ("b", "go", "a", 1, -1)],
+        [("a", "go", "b", 1, 1), ("b", "go", "a", 1, -1), ("a", "leave", "end", 1, -5)],
+        [("a", "go", "a", 1, -1)],
+        [("a", "leave", "end", 1, 100), ("a", "go", "a", 1, 0.001)],
+    ],
+)
+def test_totals_without_a_finite_limit_name_a_state(rows, solver):
+    with pytest.raises(UnboundedError, match="state a"):
+        solver(MDP.from_rows(rows), 1)
+
+
+def test_a_policy_that_never_ends_has_a_value_not_an_exception():
+    rows = [
+        *[("up", "go", "up", 1, 1), ("down", "go", "down", 1, -1), ("idle", "go", "idle", 1, 0)],
+        *[("a", "go", "b", 1, 1), ("b", "go", "a", 1, -1), ("c", "go", "idle", 1, 7)],
+        *[("d", "go", "e", 1, 1), ("e", "go", "d", 1, -3)],
+    ]
+    model = MDP.from_rows(rows)
+    np.testing.assert_array_equal(
+        evaluate_policy(model, 1, first_actions(model)),
+        [np.inf, -np.inf, 0, np.nan, np.nan, 7, -np.inf, -np.inf],
+    )
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("gamma", [-0.1, 1.1, float("nan")])
+def test_bad_discounts_are_refused(solver, gamma):
+    with pytest.raises(MDPError, match="between 0 and 1"):
+        solver(MDP.from_rows([("a", "go", "end", 1, 1)]), gamma)
+
+
+def test_a_cap_never_passes_for_convergence():
+    model = MDP.from_rows([("a", "go", "a", 1, 1)])
+    with time_limit(0), pytest.raises(NotConvergedError, match="more time"):
+        value_iteration(model, 0.9)
+    with pytest.raises(NotConvergedError, match="rounding"):
+        solve(model, 1 - 1e-15)
