@@ -1,0 +1,1 @@
+"""Questions that are generated from a seed and marked by the solver."""

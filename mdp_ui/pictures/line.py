@@ -1,0 +1,138 @@
+"""Numbered states along a line: their values above it, and their best actions below."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from mdp_core import MDP
+from mdp_core.model import Floats, Ints
+from mdp_ui.pictures import colours
+from mdp_ui.pictures.charts import Trace, axis, bars, chart, dots, labels, line
+from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD
+from mdp_ui.pictures.scene import Figure, Picture, Scene
+from mdp_ui.text import percent
+
+FEW = 12
+#: Its share of the height, its y axis and its traces.
+Panel = tuple[int, dict[str, Any], list[Trace]]
+
+
+@lru_cache(maxsize=8)
+def _numbers(names: tuple[Hashable, ...]) -> list[int]:
+    """The number that ends each name, as in "stop 5"."""
+    return [int(str(name).split()[-1]) for name in names]
+
+
+@dataclass(frozen=True)
+class Line(Picture):
+    state_title: str
+    action_title: str
+
+    def draw(self, model: MDP, scene: Scene) -> Figure:
+        x = np.array(_numbers(model.states))
+        panels = []
+        if scene.values is not None and not scene.compact:
+            panels.append(self._values(model, scene, scene.values, x))
+        if scene.actions is not None and not scene.chances:
+            panels.append(self._actions(model, scene, np.flatnonzero(scene.actions), x))
+        if (
+            not panels
+            or scene.agent is not None
+            or (len(scene.route) and len(panels) < 2 and not scene.compact)
+        ):
+            panels.append(self._track(model, scene, x))
+
+        # The panels share the x axis, and are stacked by weight with the first on top.
+        traces, axes, top = [], {}, 1.0
+        total = sum(weight for weight, _, _ in panels)
+        for number, (weight, y_axis, panel) in enumerate(panels):
+            name, bottom = str(len(panels) - number).replace("1", ""), top - weight / total
+            axes[f"yaxis{name}"] = y_axis | {"domain": [max(bottom + 0.07 * bool(name), 0), top]}
+            traces += [trace | {"yaxis": f"y{name}"} for trace in panel]
+            top = bottom
+        margin = 0.5 + model.size / 60
+        x_axis = axis(self.state_title, range=[x.min() - margin, x.max() + margin])
+        if model.size <= FEW and not scene.compact:
+            x_axis["dtick"] = 1
+        figure = chart(
+            traces, x_axis, axes.pop("yaxis"), self._bands(x[list(scene.selected)]), **axes
+        )
+        if scene.compact:
+            figure["layout"]["margin"] |= {"l": "3.6em", "r": "0.8em"}
+        figure["layout"]["showlegend"] = False
+        return figure | {"targets": [(int(x[state]), None, int(state)) for state in model.live]}
+
+    def _bands(self, places: Iterable[int]) -> list[Trace]:
+        band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
+        look = {"fillcolor": ACCENT, "opacity": 0.22, "layer": "below"}
+        return [band | look | {"x0": x - 0.5, "x1": x + 0.5} for x in map(int, places)]
+
+    def _values(self, model: MDP, scene: Scene, values: Floats, x: Ints) -> Panel:
+        shown = values[model.live]
+        height = np.clip(np.nan_to_num(shown), -scene.limit, scene.limit)
+        positive = colours.colour_range(scene)[0][-1][1]
+        trace = bars(
+            x[model.live], height, np.where(height < 0, colours.LOSS, positive).tolist(), "bars"
+        )
+        if model.size <= FEW:
+            text = [scene.label(value) for value in shown.tolist()]
+            trace |= {"text": text, "textposition": "outside", "constraintext": "none"}
+        low, high = -1.2 * scene.limit * (height.min() < 0), 1.2 * scene.limit * (height.max() > 0)
+        return 5, axis(scene.quantity, range=[low, high if low or high else scene.limit]), [trace]
+
+    def _actions(self, model: MDP, scene: Scene, pairs: Ints, x: Ints) -> Panel:
+        states, actions = model.pair_state[pairs], model.pair_action[pairs]
+        if len(model.actions) <= 4:
+            ticks = {"tickvals": list(range(len(model.actions))), "ticktext": model.actions}
+            weight, y, y_axis = 2, actions, axis(range=[-0.6, len(model.actions) - 0.4], **ticks)
+        else:
+            heights = np.array(_numbers(model.actions))
+            weight, y = 5, heights[actions]
+            y_axis = axis(self.action_title, range=[0, heights.max() * 1.06])
+        size = "0.9em" if model.size <= FEW else "0.2em" if scene.compact else "0.33em"
+        chosen = dots(x[states], y, INK, size, "actions")
+        return weight, y_axis | {"zeroline": False}, [chosen]
+
+    def _track(self, model: MDP, scene: Scene, x: Ints) -> Panel:
+        size = "1em" if model.size <= 2 * FEW else "0.3em"
+        ends = np.flatnonzero(model.terminal)
+        traces = [
+            line([x.min(), x.max()], [0, 0], MUTED, width=1.5),
+            dots(x[model.live], np.zeros(len(model.live)), MUTED, size),
+            dots(x[ends], np.zeros(len(ends)), REWARD, "1.1em", symbol="square"),
+        ]
+        route = list(scene.route)
+        traces.append(_arcs(x, model.outcome_state[route], model.next_state[route], ACCENT))
+        landing = [state for state, chance in scene.chances.items() if chance >= 0.005]
+        if landing:
+            heights = [scene.chances[state] for state in landing]
+            traces.append(bars(x[landing], heights, PROBABILITY, width=0.5 + model.size / 80))
+            text = [percent(round(height, 3)) for height in heights]
+            if len(landing) <= 4:
+                traces.append(
+                    labels(x[landing], heights, text, PROBABILITY, at="top center", weight=700)
+                )
+        if scene.agent is not None:
+            traces.append(dots([x[scene.agent]], [0], ACCENT, "1.7em"))
+        return 3, axis(range=[-0.15 if landing else -0.6, 1.15], visible=False), traces
+
+
+def _arcs(x: Ints, sources: Ints, targets: Ints, colour: str) -> Trace:
+    """Hops forward go over the line and hops back go under it. Staying put is a small loop."""
+    turn, width = np.append(np.linspace(0, np.pi, 17), np.nan), np.ptp(x)
+    xs, ys = [np.empty(0)], [np.empty(0)]
+    for start, end in dict.fromkeys(zip(x[sources], x[targets], strict=True)):
+        if start == end:
+            xs.append(start + 0.025 * width * np.sin(2 * turn))
+            ys.append(-0.3 * np.sin(turn))
+        else:
+            xs.append((start + end) / 2 - (end - start) / 2 * np.cos(turn))
+            ys.append(
+                (1.3 if end > start else -0.7)
+                * min(abs(end - start) / width, 0.6) ** 0.6
+                * np.sin(turn)
+            )
+    return line(np.concatenate(xs).round(3), np.concatenate(ys).round(3), colour)

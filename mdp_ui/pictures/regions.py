@@ -1,0 +1,74 @@
+"""The map of behaviours over two dials."""
+
+import textwrap
+from collections import Counter
+from string import ascii_uppercase
+
+import numpy as np
+from scipy.ndimage import distance_transform_edt
+
+from mdp_ui.pictures import charts
+from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, REGIONS
+from mdp_ui.pictures.scene import Figure
+from mdp_ui.studies.behaviour import Atlas
+from mdp_ui.worlds.world import Parameter
+
+OTHER = "something else"
+#: A region carries its own words if it has this much room, as a share of the map's height.
+ROOM_FOR_WORDS = 0.1
+
+
+def region_map(
+    atlas: Atlas, across: Parameter, up: Parameter, here: tuple[float, float]
+) -> tuple[Figure, dict[str, str]]:
+    """The figure, and a key to the regions that had room only for a letter."""
+    sizes = Counter(name for row in atlas.behaviours for name in row)
+    names = sorted(name for name, _ in sizes.most_common(len(REGIONS) - 1))
+    number = {name: position for position, name in enumerate(names)}
+    regions = np.array([[number.get(name, len(names)) for name in row] for row in atlas.behaviours])
+    heatmap = {
+        "type": "heatmap", "x": atlas.x, "y": atlas.y, "z": regions, "text": atlas.behaviours,
+        "zmin": 0, "zmax": len(REGIONS) - 1, "showscale": False,
+        "colorscale": [[i / (len(REGIONS) - 1), colour] for i, colour in enumerate(REGIONS)],
+        "hovertemplate": f"{across.word} %{{x}}, {up.word} %{{y}}<br>%{{text}}<extra></extra>",
+    }  # fmt: skip
+    key: dict[str, str] = {}
+    spots = []
+    for position, name in enumerate([*names, OTHER][: regions.max() + 1]):
+        # Words are wider than they are tall, so room to the sides counts for less.
+        room = distance_transform_edt(np.pad(regions == position, 1), sampling=(1, 0.55))[
+            1:-1, 1:-1
+        ]
+        row, column = np.unravel_index(room.argmax(), room.shape)
+        text = "<br>".join(textwrap.wrap(name, 17, break_long_words=False))
+        if room.max() - 0.5 < ROOM_FOR_WORDS * len(atlas.y):
+            text = ascii_uppercase[len(key)]
+            key[text] = name
+        spots.append((atlas.x[column], atlas.y[row], text))
+    x, y, words = zip(*spots, strict=True)
+    marker = charts.dots(
+        [here[0]], [here[1]], CELL_ACCENT, "1.1em", line={"color": "#ffffff", "width": 2}
+    )
+    traces = [heatmap, _borders(atlas, regions), charts.labels(x, y, words, CELL_INK), marker]
+    x_axis, y_axis = (
+        charts.axis(dial.word, range=_edges(points)[[0, -1]], showgrid=False, zeroline=False)
+        for dial, points in ((across, atlas.x), (up, atlas.y))
+    )
+    targets = [(a, b, [a, b]) for b in atlas.y for a in atlas.x]
+    return charts.chart(traces, x_axis, y_axis) | {"targets": targets}, key
+
+
+def _edges(points: list[float]) -> np.ndarray:
+    padded = np.array([2 * points[0] - points[1], *points, 2 * points[-1] - points[-2]])
+    return (padded[1:] + padded[:-1]) / 2  # type: ignore[no-any-return]
+
+
+def _borders(atlas: Atlas, regions: np.ndarray) -> charts.Trace:
+    """Lines between regions, for readers who can't tell the colours apart."""
+    x, y = _edges(atlas.x).tolist(), _edges(atlas.y).tolist()
+    points: list[tuple[float | None, float | None]] = []
+    for row, column in np.argwhere(np.diff(regions, axis=1)).tolist():
+        points += [(x[column + 1], y[row]), (x[column + 1], y[row + 1]), (None, None)]
+    for row, column in np.argwhere(np.diff(regions, axis=0)).tolist():
+        points += [(x[column], y[row + 1]), (x[column + 1], y[row + 1]), (None, None)]
+    return charts.line([p[0] for p in points], [p[1] for p in points], CELL_INK, width=0.8)

@@ -1,0 +1,67 @@
+"""What a page asks to see of a world, whichever kind of picture the world has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from mdp_core import MDP
+from mdp_core.model import Bools, Floats
+from mdp_ui.text import fixed
+
+#: Plotly's `data` and `layout`, with two additions that static/plot.js understands:
+#: `span` is the picture's width and height in its own units, and fixes its shape;
+#: `targets` lists what can be clicked, as (x, y, id).
+#: Sizes may be given in those units ("0.3u") or in lines of text ("2rem").
+Figure = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    #: A number for each state.
+    values: Floats | None = None
+    quantity: Literal["value", "loss", "visits"] = "value"
+    #: The size of number that gets the strongest colour. Fix it to keep colours still in a film.
+    scale: float | None = None
+    #: The pairs to show as chosen.
+    actions: Bools | None = None
+    #: A number for each pair.
+    q: Floats | None = None
+    #: The chance of being in each of some states.
+    chances: Mapping[int, float] = field(default_factory=dict)
+    #: Outcomes, in the order in which they happen.
+    route: Sequence[int] = ()
+    #: States to outline.
+    selected: Sequence[int] = ()
+    agent: int | None = None
+    #: The state to centre on, in a picture that can't show them all.
+    focus: int | None = None
+    #: A thumbnail, with as little text as possible.
+    compact: bool = False
+
+    @property
+    def limit(self) -> float:
+        return self.scale or (1.0 if self.values is None else scale_of(self.values))
+
+    def label(self, number: float) -> str:
+        """A number, short enough for a picture."""
+        if self.quantity == "visits":
+            return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
+        if np.isnan(number):
+            return "?"
+        return fixed(number, 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0)
+
+
+def scale_of(values: Floats) -> float:
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+
+
+class Picture(ABC):
+    @abstractmethod
+    def draw(self, model: MDP, scene: Scene) -> Figure: ...
+
+    def on_paper(self) -> str:
+        """HTML for a worksheet, where the rules in words are not enough."""
+        return ""

@@ -1,0 +1,46 @@
+"""The menu, and which page a URL opens."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from mdp_ui.course import PAGES, PARTS
+
+Menu = dict[str, st.Page]
+
+_menu: ContextVar[Menu | None] = ContextVar("menu", default=None)
+
+
+def run(folder: Path) -> None:
+    menu, chosen = _navigation(folder)
+    token = _menu.set(menu)
+    try:
+        chosen.run()
+    finally:
+        _menu.reset(token)
+
+
+def current_menu(folder: Path) -> Menu:
+    """The pages by name.
+
+    When the first visit to a new server is a deep link, Streamlit runs that page without
+    app.py. So a page that finds no menu puts it up itself.
+    """
+    return _menu.get() or _navigation(folder)[0]
+
+
+def _navigation(folder: Path) -> tuple[Menu, st.Page]:
+    home = PAGES[0]
+    menu = {
+        page.name: st.Page(folder / f"{page.name}.py", title=page.title, url_path=page.name)
+        for page in PAGES
+    }
+    # Streamlit serves its default page at "/" alone. A hidden twin keeps "/start" working.
+    twin = st.Page(folder / f"{home.name}.py", title=home.title, visibility="hidden")
+    menu[home.name] = st.Page(
+        folder / f"{home.name}.py", title=home.title, url_path="home", default=True
+    )
+    sections = {title: [menu[page.name] for page in part] for title, part in PARTS.items()}
+    next(iter(sections.values())).append(twin)
+    return menu, st.navigation(sections, position="top")

@@ -1,0 +1,65 @@
+// What the whole page needs from the browser: tidy history, a presenter's clicker, arrow keys.
+
+const MOVES = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
+const CLICKS = { PageDown: 1, PageUp: -1 }
+
+// Streamlit adds a history entry for each change of a parameter. Back should go back a page.
+function replaceHistoryWithinPage() {
+  const push = history.pushState.bind(history)
+  history.pushState = (state, title, address) => {
+    const samePage = new URL(address, location.href).pathname === location.pathname
+    return samePage ? history.replaceState(state, title, address) : push(state, title, address)
+  }
+}
+
+const reveal = shown => document.body.classList.toggle("revealed", shown)
+
+function onClicker(direction) {
+  const event = new CustomEvent("clicker", { detail: direction, cancelable: true })
+  const film = document.querySelector(".player .controls:not([hidden])")?.parentElement
+  const hidden = document.querySelector(".reveal") && !document.body.classList.contains("revealed")
+  if (film && !film.dispatchEvent(event)) return
+  if (direction > 0 && hidden) return reveal(true)
+  window.cliffsideShell.setTriggerValue("turn", direction)
+}
+
+function onKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
+  if (document.querySelector("[role=dialog]")) return
+  if (CLICKS[event.key] && window.cliffsideShell.data.presenting) {
+    // Caught on the way down, or a focused slider would take the key as a large step.
+    event.preventDefault()
+    event.stopImmediatePropagation()
+    return onClicker(CLICKS[event.key])
+  }
+  const button = document.querySelector(`.st-key-move_${MOVES[event.key]} button`)
+  const busy = "input, textarea, [role=slider], [role=radio], [role=menu], [role=application]"
+  if (button && !event.target.closest(busy)) {
+    event.preventDefault()
+    button.click()
+  }
+}
+
+function onClick(event) {
+  if (event.target.closest?.(".reveal")) reveal(true)
+  // A link in the course map is plain Markdown, and would open a new tab with default settings.
+  const link = event.target.closest?.("[class*=st-key-course_] a")
+  if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault()
+    window.cliffsideShell.setTriggerValue("open", link.getAttribute("href"))
+  }
+}
+
+export default function (component) {
+  const before = window.cliffsideShell
+  window.cliffsideShell = component
+  if (!before) {
+    replaceHistoryWithinPage()
+    window.addEventListener("keydown", onKey, true)
+    document.addEventListener("click", onClick, true)
+  }
+  if (before?.data.view !== component.data.view) {
+    reveal(false)
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)
+  }
+}

@@ -1,0 +1,48 @@
+"""Estimates from simulated episodes, with their uncertainty."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mdp_core import endings, simulate
+from mdp_core.model import Floats
+from mdp_core.policies import Policy
+from mdp_core.simulation import Episodes
+from mdp_ui.setting import Setting
+
+EPISODES = 10_000
+MAX_STEPS = 1000
+#: Half the width of a 95% interval, in standard errors.
+Z = 1.96
+
+
+def play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Episodes:
+    """Long episodes are cut off once the discount has left nothing to count, or at `MAX_STEPS`."""
+    limit, gamma = MAX_STEPS, setting.gamma
+    if gamma < 1 and endings(setting.model, policy).mean_steps > MAX_STEPS / 10:
+        limit = min(limit, max(20, math.ceil(math.log(1e-6) / math.log(max(gamma, 0.01)))))
+    return simulate(setting.model, gamma, policy, episodes, seed, limit)
+
+
+class Running(NamedTuple):
+    """The mean of the first n returns and its 95% margin, for a spread of n."""
+
+    n: Floats
+    mean: Floats
+    margin: Floats
+
+
+def running_mean(returns: Floats, points: int = 120) -> Running:
+    n = np.unique(np.geomspace(1, len(returns), points).round())
+    last, shifted = n.astype(int) - 1, returns - returns[0]
+    mean, square = np.cumsum(shifted)[last] / n, np.cumsum(shifted**2)[last] / n
+    margin = Z * np.sqrt((square - mean**2).clip(0) / np.maximum(n - 1, 1))
+    return Running(n, mean + returns[0], margin)
+
+
+def share_interval(hits: int, trials: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays sensible when there are few hits or none."""
+    centre = (hits + Z**2 / 2) / (trials + Z**2)
+    margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)
+    return max(centre - margin, 0), min(centre + margin, 1)

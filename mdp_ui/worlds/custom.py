@@ -1,0 +1,67 @@
+"""Worlds made from a reader's own map or table."""
+
+import hashlib
+from dataclasses import replace
+
+from mdp_core import MDP, Grid, ModelError, read_map, read_table, write_map
+from mdp_core.files.sources import MEGABYTE
+from mdp_ui.pictures.graph import Tree
+from mdp_ui.worlds.grids import STEP_COST, grid_world
+from mdp_ui.worlds.world import World
+
+MAX_BYTES = 5 * MEGABYTE
+MAX_STATES = 10_000
+MAX_SIDE = 40
+GAMMA = 0.9
+
+
+def map_world(grid: Grid) -> World:
+    return grid_world(
+        grid,
+        key="map",
+        title="Your map",
+        story="A grid of your own. Change it under Your turn, Build a world.",
+        credit="",
+        gamma=GAMMA,
+        digest=hashlib.sha256(write_map(grid).encode()).hexdigest(),
+    )
+
+
+def table_world(model: MDP) -> World:
+    if model.size > MAX_STATES:
+        raise ModelError(
+            f"The table has {model.size:,} states, and the app takes {MAX_STATES:,}. "
+            "The command line, python -m mdp_core, takes more."
+        )
+    digest = hashlib.sha256(repr((model.states, model.actions, model.start)).encode())
+    structure = model.first_pair, model.pair_action, model.first_outcome, model.next_state
+    for column in (*structure, model.probability, model.reward):
+        digest.update(column.tobytes() + b"|")
+    return World(
+        key="table",
+        title="Your table",
+        story="An MDP of your own. Change it under Your turn, Build a world.",
+        credit="",
+        gamma=GAMMA,
+        parameters=(replace(STEP_COST, help="Taken off every reward in the table."),),
+        build=lambda step_cost: (
+            replace(model, reward=model.reward - step_cost) if step_cost else model
+        ),
+        picture=Tree(),
+        rules=lambda step_cost: "",
+        scenarios={
+            "As given": {},
+            "Patient": {"gamma": 0.99},
+            "Impatient": {"gamma": 0.5},
+            "Costly steps": {"step_cost": 1},
+        },
+        wishful=("gamma", 0.0),
+        digest=digest.hexdigest(),
+    )
+
+
+def read_world(kind: str, data: bytes | str) -> World:
+    """`kind` is "map" or "table"."""
+    if kind == "map":
+        return map_world(read_map(data, MAX_SIDE, MAX_BYTES))
+    return table_world(read_table(data, limit=MAX_BYTES))

@@ -1,0 +1,194 @@
+"""The grid worlds."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
+
+from mdp_core import MDP, Grid, named_policy, read_map
+from mdp_core.model import Ints
+from mdp_ui.pictures.board import Board
+from mdp_ui.text import short, signed
+from mdp_ui.worlds.world import Parameter, World
+
+SLIP = Parameter(
+    "slip", "Slip", 0.2, 0.0, 1.0, 0.01, "The chance that a move goes astray.",
+    swept=(0, 0.4), on_paper=(0.1, 0.2, 0.3, 0.4),
+)  # fmt: skip
+STEP_COST = Parameter(
+    "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, "Paid for each move that doesn't end the episode.",
+    swept=(0, 4.8),
+)  # fmt: skip
+
+
+def _always(action: str) -> Callable[[MDP], Ints]:
+    return lambda model: named_policy(model, {model.states[s]: action for s in model.live})
+
+
+def _rules(grid: Grid, slip: float, step_cost: float) -> str:
+    if not slip:
+        moving = "Every move goes as intended."
+    elif grid.slide == "sideways":
+        moving = (
+            f"A move goes as intended with probability {short(1 - slip)}, and to each side with "
+            f"probability {short(slip / 2)}."
+        )
+    else:
+        moving = (
+            f"With probability {short(slip)} the agent slips and goes in one of the four "
+            "directions at random, the intended one included. Otherwise it goes as intended."
+        )
+    bonuses = any(cell.kind == "floor" and cell.reward for row in grid.cells for cell in row)
+    return (
+        f"{moving} A wall or the edge leaves the agent in place. Entering a terminal cell pays its "
+        f"number and ends the episode. Any other move pays {short(-step_cost)}"
+        f"{', plus the bonus of a cell that it enters' * bonuses}. "
+        "Cell r2c3 is in row 2, column 3."
+    )
+
+
+def grid_world(
+    grid: Grid,
+    slip: Parameter = SLIP,
+    step_cost: Parameter = STEP_COST,
+    names: dict[float, str] | None = None,
+    **details: Any,
+) -> World:
+    """`names` says what to call the terminal cells that pay a given amount."""
+    endings: dict[Hashable, str] = {
+        state: (names or {}).get(cell.reward, signed(cell.reward))
+        for state, (r, c) in zip(grid.states, grid.places, strict=True)
+        if (cell := grid.cells[r][c]).kind == "terminal"
+    }
+    slippery = slip.default or 0.2
+    usual: dict[str, Any] = {
+        "ending_names": endings,
+        "policies": {"Always up": _always("up"), "Always right": _always("right")},
+        "scenarios": {
+            "Firm floor": {"slip": 0},
+            "Slippery": {"slip": slippery},
+            "Patient": {"slip": slippery, "gamma": 0.99 if details["gamma"] != 0.99 else 1},
+            "Impatient": {"slip": slippery, "gamma": 0.5},
+            "Costly steps": {"slip": slippery, "step_cost": step_cost.default + 1},
+        },
+    }
+    return World(
+        parameters=(slip, step_cost),
+        build=grid.model,
+        picture=Board(grid),
+        rules=lambda **values: _rules(grid, **values),
+        wishful=("slip", 0.0),
+        noun="cell",
+        **usual | details,
+    )
+
+
+CLIFF = grid_world(
+    read_map("""
+          .   .   .   .   .   .
+          .   #   .   #   .   .
+          .   #  +1   .   .  +10
+          S   .   .   .   .   .
+        -10 -10 -10 -10 -10 -10
+    """),
+    key="cliff",
+    title="The cliff",
+    story="A small prize lies near and a large one far. The short way runs along a cliff edge.",
+    credit="A variation on the cliff and discount grids of many AI courses.",
+    gamma=0.9,
+    names={-10: "the cliff"},
+    hazard=("the cliff", "Falls"),
+    example=("r4c2", "right"),
+    followed=("r3c5", "r3c4"),
+    puzzles={
+        "hugs the cliff on its way to +10": "starts with right, ends at +10",
+        "settles for +1": "ends at +1$",
+        "jumps off the cliff": "starts with down, ends at the cliff",
+    },
+)
+
+VOLCANO = grid_world(
+    read_map("""
+        .  .  -50  20
+        S  .  -50   .
+        2  .    .   .
+        slip: any direction
+    """),
+    slip=replace(SLIP, default=0.1),
+    key="volcano",
+    title="Volcano crossing",
+    story="A fine view lies beyond the lava, and a dull one next door. A slip can go any way.",
+    credit="From Stanford's CS221.",
+    gamma=1,
+    names={-50: "the lava"},
+    hazard=("the lava", "Burns"),
+    example=("r3c3", "right"),
+    scenarios={
+        "Firm ground": {"slip": 0},
+        "A few slips": {},
+        "More slips": {"slip": 0.2},
+        "Treacherous": {"slip": 0.3},
+        "Impatient": {"gamma": 0.5},
+    },
+)
+
+FOUR_BY_THREE = grid_world(
+    read_map("""
+        .  .  .  +1
+        .  #  .  -1
+        S  .  .   .
+    """),
+    step_cost=replace(STEP_COST, default=0.04, swept=(0, 2)),
+    key="four_by_three",
+    title="The 4×3 world",
+    story="The textbook's first MDP: reach +1, and keep away from the −1 beside it.",
+    credit="From Russell and Norvig. Their third edition also charges for the last step, so at "
+    "their settings its table is 0.04 lower.",
+    gamma=1,
+    hazard=("−1", "Ends at −1"),
+    example=("r2c3", "up"),
+    scenarios={
+        "Firm floor": {"slip": 0},
+        "Textbook": {},
+        "No hurry": {"step_cost": 0.01},
+        "In a hurry": {"step_cost": 0.4},
+        "Unbearable": {"step_cost": 2},
+    },
+)
+
+CORNERS = grid_world(
+    read_map("""
+        -1  .  .   .
+         .  S  .   .
+         .  .  .   .
+         .  .  .  -1
+    """),
+    slip=replace(SLIP, default=0.0),
+    step_cost=replace(STEP_COST, default=1.0),
+    key="corners",
+    title="Two corners",
+    story="There is nothing to win. The episode ends in either of two corners.",
+    credit="From Sutton and Barto, example 4.1.",
+    gamma=1,
+    ending_names={"r1c1": "the top corner", "r4c4": "the bottom corner"},
+    scenarios={
+        "Textbook": {},
+        "Slippery": {"slip": 0.3},
+        "Impatient": {"gamma": 0.5},
+        "Free steps": {"step_cost": 0},
+        "Costly steps": {"step_cost": 3},
+    },
+)
+
+FROZEN_LAKE = grid_world(
+    read_map("SFFF\nFHFH\nFFFH\nHFFG"),
+    slip=replace(SLIP, default=2 / 3, swept=(0, 0.8)),
+    step_cost=replace(STEP_COST, swept=(0, 0.4)),
+    key="frozen_lake",
+    title="Frozen lake",
+    story="Cross the ice to the goal. A hole, marked 0, ends the episode with nothing.",
+    credit="From Gymnasium's FrozenLake.",
+    gamma=0.99,
+    names={0: "a hole"},
+    hazard=("a hole", "Falls in"),
+    example=("r3c3", "down"),
+)
