@@ -162,8 +162,8 @@ def play(lesson: Lesson, aside: str = "", show_best: bool = True) -> None:
         total = discounted_return(model.reward[game.outcomes], setting.gamma)
         average = fixed(float(np.mean(game.returns))) if game.returns else "–"
         score = [
-            ("This game's return", fixed(total)),
-            (f"Your average of {len(game.returns)}", average),
+            ("Return", fixed(total)),
+            (f"Your average ({count(len(game.returns), 'game')})", average),
         ]
         if show_best:
             score.append(

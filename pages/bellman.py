@@ -2,6 +2,7 @@
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdp_core import evaluate_policy, q_values
 from mdp_core.bellman import best_of
@@ -20,8 +21,8 @@ state = lesson.state()
 name = state_name(model, state)
 
 
-def picture_and_panel(scene: Scene, alt: str) -> st.delta_generator.DeltaGenerator:
-    picture, panel = st.columns([5, 6], gap="medium")
+def picture_and_panel(scene: Scene, alt: str) -> DeltaGenerator:
+    picture, panel = st.columns([3, 2] if scene.q is not None else [8, 9], gap="medium")
     with picture:
         plot.show("values", setting.draw(scene), alt, lesson.pick_state)
     return panel

@@ -7,7 +7,7 @@ from mdp_core import evaluate_policy
 from mdp_ui import formulas, game, plot, url
 from mdp_ui.lesson import Lesson, Question
 from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import ACCENT, MUTED, REWARD, VALUE
+from mdp_ui.pictures.colours import INK, MUTED, RIVAL, VALUE
 from mdp_ui.pictures.estimates import mean_chart, mean_traces
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.studies import sampling
@@ -70,7 +70,7 @@ def play() -> None:
 def answer() -> None:
     picture, panel = st.columns([6, 5], gap="medium")
     traces, means = [], []
-    for (name, policy), colour in zip(policies.items(), (ACCENT, REWARD), strict=True):
+    for (name, policy), colour in zip(policies.items(), (VALUE, RIVAL), strict=True):
         running = sampling.running_mean(sampling.play(setting, policy, lesson.seed).returns)
         traces += mean_traces(running, colour, name)
         means.append(f"{fixed(running.mean[-1], 2)} ± {running.margin[-1]:.2f}")
@@ -119,22 +119,22 @@ def mix() -> None:
         charts.line(
             rounds,
             worth,
-            VALUE,
+            INK,
             "value",
             mode="lines+markers+text",
             text=text,
-            textposition="bottom center" if stay > leave else "top center",
+            textposition="bottom right" if stay > leave else "top right",
         )
     ]
     rules = [
         charts.rule(
-            "y", stay, "always stay", ACCENT, "dash", yanchor="bottom" if stay >= leave else "top"
+            "y", stay, "always stay", VALUE, "dash", yanchor="bottom" if stay >= leave else "top"
         ),
         charts.rule(
             "y",
             leave,
             "quit at once",
-            REWARD,
+            RIVAL,
             "dash",
             textposition="end",
             xanchor="right",
@@ -190,9 +190,9 @@ def flips() -> None:
     picture, panel = st.columns([6, 5], gap="medium")
     with picture:
         traces = [
-            charts.line(gammas, stay_pays / (1 - gammas * go_on), ACCENT, "always stay"),
-            charts.line([0, 1], [leave] * 2, REWARD, "quit", "dash"),
-            charts.dots([gamma] * 2, [stay, leave], [ACCENT, REWARD], 12),
+            charts.line(gammas, stay_pays / (1 - gammas * go_on), VALUE, "always stay"),
+            charts.line([0, 1], [leave] * 2, RIVAL, "quit", "dash"),
+            charts.dots([gamma] * 2, [stay, leave], [VALUE, RIVAL], 12),
         ]
         rules = [charts.rule("x", balance, colour=MUTED)] * bool(0 <= balance <= 1)
         figure = charts.chart(

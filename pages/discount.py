@@ -10,7 +10,7 @@ from mdp_core.simulation import discounted_return
 from mdp_ui import formulas, plot, url
 from mdp_ui.lesson import Lesson, Question
 from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import ACCENT, INK, MUTED, REWARD, VALUE
+from mdp_ui.pictures.colours import ACCENT, INK, MUTED, REWARD, RIVAL, VALUE
 from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.studies import routes
 from mdp_ui.text import (
@@ -142,7 +142,7 @@ def compare() -> None:
     crossings = sorted({round(flip.at, 3) for flip in flips})
     traces = []
     for (name, rewards), colour, dash in zip(
-        contenders.items(), (VALUE, REWARD), ("solid", "dash"), strict=True
+        contenders.items(), (VALUE, RIVAL), ("solid", "dash"), strict=True
     ):
         curve = np.polynomial.polynomial.polyval(gammas, rewards)
         traces.append(

@@ -14,7 +14,7 @@ from mdp_ui import formulas, plot, url
 from mdp_ui.cache import cached
 from mdp_ui.lesson import Lesson, Question
 from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import REWARD, VALUE
+from mdp_ui.pictures.colours import RIVAL, VALUE
 from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.setting import Setting
 from mdp_ui.studies.rounds import (
@@ -90,8 +90,9 @@ def film(setting: Setting, seed: int | None, focus: int) -> bytes:
             scene = Scene(
                 values, scale=scale, actions=marks(model, shown), selected=outlined, focus=focus
             )
-            so_far = [*rows[max(number - 12, 0) : number - 1], row]
-            aside = table(HEADER, so_far, "lrrr", [len(so_far) - 1])
+            earlier = rows[max(number - 12, 0) : number - 1]
+            later = [[span("later", str(cell)) for cell in row] for row in rows[number:][:8]]
+            aside = table(HEADER, [*earlier, row, *later], "lrrr", [len(earlier)])
             is_stop = number <= 2 or number == last
             frames.append(
                 plot.Frame(
@@ -181,7 +182,7 @@ def race() -> None:
         charts.line(
             list(by_values.kept),
             [values[model.start] for values, _ in by_values.kept.values()],
-            REWARD,
+            RIVAL,
             "value iteration",
             "dash",
         ),

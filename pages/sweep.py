@@ -45,9 +45,8 @@ def card(scenario: Setting, seed: int) -> tuple[Figure, str]:
             "{} <b>{}</b>".format(*risk(fate)[0])
             + f"<small>sim. {100 * low:.2f}–{100 * high:.2f}%</small>"
         )
-    facts += (
-        f"{fate.mean_steps:.1f} steps on average" if fate.mean_steps < np.inf else "May never end"
-    )
+    never = "May never end" if any(fate.chances.values()) else "Never ends"
+    facts += f"{fate.mean_steps:.1f} steps on average" if fate.mean_steps < np.inf else never
     if played.cut_off:
         facts += f"<small>{played.cut_off:,} cut off at step {played.steps.max()}</small>"
     scene = Scene(solution.values, actions=solution.best, route=fate.route, compact=True)
@@ -92,7 +91,7 @@ def scenarios() -> None:
         Nobody told any of these agents to be careful, hasty or brave. Each has the best policy for
         its own numbers. **Whoever designs the rewards designs the behaviour.**
 
-        The figures in bold are exact: they come from solving linear equations. Under each, "sim."
+        An agent "usually ends" at its likeliest ending. The figures in bold are exact: they come from solving linear equations. Under each, "sim."
         is a check: the 95% confidence interval from {sampling.EPISODES:,} simulated episodes. About
         one such interval in twenty should miss.
         """

@@ -10,7 +10,7 @@ from mdp_core.iteration import policy_sweeps, value_sweeps
 from mdp_ui import formulas, game, plot, url
 from mdp_ui.lesson import Lesson, Question, source
 from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import ACCENT, MUTED, REWARD, VALUE
+from mdp_ui.pictures.colours import ACCENT, MUTED, RIVAL, VALUE
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.studies import behaviour, routes
 from mdp_ui.studies.rounds import iterate_values, round_cap
@@ -150,7 +150,7 @@ def algorithms() -> None:
             dash,
         )
         for (name, run), colour, dash in zip(
-            runs.items(), (REWARD, VALUE), ("dash", "solid"), strict=True
+            runs.items(), (RIVAL, VALUE), ("dash", "solid"), strict=True
         )
     ]
     with picture:

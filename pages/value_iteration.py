@@ -11,7 +11,7 @@ from mdp_ui.arithmetic import best_names
 from mdp_ui.cache import cached
 from mdp_ui.lesson import Lesson, Question
 from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import ACCENT, INK, REWARD, VALUE
+from mdp_ui.pictures.colours import ACCENT, INK, RIVAL, VALUE
 from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.setting import Setting
 from mdp_ui.studies.rounds import TOLERANCE, Convergence, convergence
@@ -170,16 +170,13 @@ def converge() -> None:
         tolerance = url.choice("Tolerance", "tolerance", TOLERANCES, TOLERANCE, menu=True)
         with_error = url.toggle("Show the true error", "error")
     run, second = convergence(setting, tolerance), convergence(setting.but(gamma=other), tolerance)
-    traces = curves(run, gamma, VALUE, with_error) + curves(second, other, REWARD, with_error)
-    for shown, colour in ((run, VALUE), (second, REWARD)):
+    traces = curves(run, gamma, VALUE, with_error) + curves(second, other, RIVAL, with_error)
+    for shown, colour in ((run, VALUE), (second, RIVAL)):
         if shown.converged:
-            traces.append(charts.dots([shown.rounds], [tolerance], colour, 11))
-            below = "bottom left" if shown.rounds <= min(run.rounds, second.rounds) else "top right"
-            traces.append(
-                charts.labels(
-                    [shown.rounds], [tolerance], [f" {shown.rounds} "], colour, at=below, weight=700
-                )
-            )
+            end = charts.dots([shown.rounds], [tolerance], colour, 11)
+            place = "bottom left" if shown.rounds == min(run.rounds, second.rounds) else "top right"
+            words = charts.labels([shown.rounds], [tolerance], [shown.rounds], colour, at=place)
+            traces.append(end | words | {"mode": "markers+text"})
     longest = max(run.rounds, second.rounds, 5) * 1.08
     side = "left" if run.settled < longest / 2 else "right"
     rules = [

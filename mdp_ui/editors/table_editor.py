@@ -28,6 +28,10 @@ EXAMPLES = {
 }
 EDITABLE_ROWS = 2000
 PREVIEW_ROWS = 100
+WIDTHS = {
+    name: st.column_config.Column(width=width)
+    for name, width in zip(("_index", *COLUMNS), (44, 88, 76, 102, 100, 80), strict=True)
+}
 #: A row takes at least this many bytes of text.
 SHORTEST_ROW = 10
 
@@ -123,7 +127,13 @@ def _editor(draft: Draft, model: MDP) -> None:
         )
         return
     edited = st.data_editor(
-        frame, height=282, num_rows="dynamic", hide_index=False, key=key, alt="The transition table"
+        frame,
+        height=282,
+        num_rows="dynamic",
+        hide_index=False,
+        column_config=WIDTHS,
+        key=key,
+        alt="The transition table",
     )
     cells: Cells = edited.fillna("").astype(str).to_numpy().tolist()
     if cells != draft.cells:
@@ -152,7 +162,7 @@ def show(lesson: Lesson) -> None:
     world, setting = lesson.world, lesson.setting
     model = world.build(step_cost=0)
     draft = _draft(world, model)
-    panel, picture = st.columns(2, gap="medium")
+    panel, picture = st.columns([6, 5], gap="medium")
     with panel:
         with st.container(horizontal=True):
             pick = url.tie(

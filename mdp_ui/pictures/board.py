@@ -42,7 +42,7 @@ class Board(Picture):
         traces = [self._floor(scene), self._fixtures, self._seams]
         if scene.chances:
             traces.append(self._tint(scene))
-        traces.append(self._route(model, scene.route))
+        traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
         traces.append(self._outline(scene.selected))
         if scene.q is not None and numbered:
             traces += self._q_values(scene.q, scene.actions)
@@ -186,10 +186,9 @@ class Board(Picture):
         y = np.add.outer(self.y, offsets[:, 0]).ravel()
         largest = np.abs(q).max()
         digits = 2 if largest < 1.5 else 1 if largest < 15 else 0
-        text = [
-            fixed(round(value, digits), digits).replace("0.", ".", largest < 1.5)
-            for value in q.tolist()
-        ]
+        text = [fixed(round(value, digits), digits) for value in q.tolist()]
+        if digits == 2:
+            text = [number.replace("0.", ".") for number in text]
         best = np.zeros(len(q), bool) if best is None else best
         badge = dots(x[best], y[best], "#ffffff", "0.44u", opacity=0.85)
         return [
@@ -197,12 +196,14 @@ class Board(Picture):
             labels(x, y, text, CELL_INK, "0.2u", weight=np.where(best, 700, 400).tolist()),
         ]
 
-    def _route(self, model: MDP, route: Sequence[int]) -> Trace:
+    def _route(self, model: MDP, route: Sequence[int], faint: bool) -> Trace:
         states = [*model.outcome_state[list(route[:1])], *model.next_state[list(route)]]
         x, y = (np.array(side, dtype=float) for side in self._at(states))
         if len(states) > 1 and model.terminal[states[-1]]:  # Stop short of the cell's number.
             x[-1], y[-1] = 0.35 * x[-2] + 0.65 * x[-1], 0.35 * y[-2] + 0.65 * y[-1]
-        return line(x, y, CELL_ACCENT, width="0.16u", opacity=0.4)
+        return line(
+            x, y, CELL_ACCENT, width="0.3u" if faint else "0.16u", opacity=0.2 if faint else 0.45
+        )
 
     def _outline(self, states: Sequence[int]) -> Trace:
         square = 0.45 * np.array([[-1, 1, 1, -1, -1, 1, np.nan], [-1, -1, 1, 1, -1, -1, np.nan]])

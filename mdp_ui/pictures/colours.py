@@ -6,7 +6,8 @@ from mdp_ui.pictures.scene import Scene
 
 INK, MUTED, FAINT, PAPER = "var(--ink)", "var(--muted)", "var(--faint)", "var(--paper)"
 PROBABILITY, REWARD, VALUE = "var(--probability)", "var(--reward)", "var(--value)"
-ACCENT = "var(--accent)"
+#: What the reader has chosen; and the second of two things that are being compared.
+ACCENT, RIVAL = "var(--accent)", "var(--rival)"
 
 # Cells and nodes keep their colours in both themes, and are light enough for dark writing.
 CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"

@@ -31,7 +31,7 @@ def mean_chart(
     traces: list[charts.Trace], exact: list[float], reach: tuple[float, float]
 ) -> Figure:
     rules = [
-        charts.rule("y", value, colour=VALUE, dash="dash") for value in exact if np.isfinite(value)
+        charts.rule("y", value, colour=MUTED, dash="dash") for value in exact if np.isfinite(value)
     ]
     return charts.chart(traces, _EPISODES, charts.axis("mean return", range=reach), rules)
 

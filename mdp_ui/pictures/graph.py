@@ -21,6 +21,8 @@ class Node(NamedTuple):
     at: complex
     #: Where its name goes. With none, inside the circle.
     name_at: complex | None = None
+    #: A faded repeat of a state that is drawn in full elsewhere.
+    is_copy: bool = False
 
 
 class Fork(NamedTuple):
@@ -58,22 +60,32 @@ class Diagram(Picture):
 
     span: tuple[float, float]
     states: Mapping[Hashable, tuple[float, float]]
-    actions: Mapping[tuple[Hashable, Hashable], tuple[float, float]]
+    #: By (state, action): x and y, then the offset of the label.
+    actions: Mapping[tuple[Hashable, Hashable], tuple[float, float, float, float]]
+    #: By (state, action, next state): how far the arrow bows to its left.
     bends: Mapping[tuple[Hashable, Hashable, Hashable], float]
-    label_below: Collection[tuple[Hashable, Hashable]]
+    #: By (action, next state): where to draw that state again, for these arrows to end at.
+    copies: Mapping[tuple[Hashable, Hashable], tuple[float, float]] = field(default_factory=dict)
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
-        at = [complex(*self.states[name]) for name in model.states]
-        plan = Plan(self.span, 0.68, 0.32, [Node(*node) for node in enumerate(at)])
+        nodes = [Node(model.index[name], complex(*at)) for name, at in self.states.items()]
+        nodes += [
+            Node(model.index[name], complex(*at), is_copy=True)
+            for (_, name), at in self.copies.items()
+        ]
+        plan = Plan(self.span, 0.78, 0.3 + self.span[0] / 150, nodes)
         for pair, state in enumerate(model.pair_state):
-            names = model.states[state], model.action_of(pair)
-            fork = complex(*self.actions[names])
-            side = -0.4j if names in self.label_below else 0.4j
-            plan.forks.append(Fork(pair, at[state], fork, fork + side))
+            name, action = model.states[state], model.action_of(pair)
+            x, y, right, up = self.actions[name, action]
+            fork = complex(x, y)
+            plan.forks.append(
+                Fork(pair, complex(*self.states[name]), fork, fork + complex(right, up))
+            )
             for outcome in model.outcomes(pair):
-                target = model.next_state[outcome]
-                bend = self.bends.get((*names, model.states[target]), 0)
-                plan.edges.append(Edge(outcome, fork, at[target], bend, 0.5 if bend else 0.36))
+                target = model.states[model.next_state[outcome]]
+                end = complex(*self.copies.get((action, target), self.states[target]))
+                bend = self.bends.get((name, action, target), 0)
+                plan.edges.append(Edge(outcome, fork, end, bend, 0.42))
         return _render(model, scene, plan)
 
 
@@ -93,7 +105,7 @@ class Tree(Picture):
         rows = sum(len(outcomes) for forks in branches.values() for outcomes in forks.values())
         height = max(rows, 6) * self.ROW_HEIGHT + 0.7
         state_x, fork_x, end_x = (1.1, 3.4, 7.6) if whole else (3.2, 5.2, 8.6)
-        plan = Plan((end_x + 2.8, height), 0.42, 0.29)
+        plan = Plan((end_x + 2.4, height), 0.42, 0.31)
         spacing = (height - 0.7) / rows
         heights = iter(height - 0.35 - spacing * (np.arange(rows) + 0.5))
         for state, forks in branches.items():
@@ -161,16 +173,17 @@ def _arrow(origin: complex, end: complex, bend: float, radius: float) -> list[co
     return [*shaft, tip + 0.2 * back * (1 + 0.5j), tip, tip + 0.2 * back * (1 - 0.5j), GAP]
 
 
-def _edge_label_at(edge: Edge, clearance: float) -> complex:
+def _edge_label_at(edge: Edge, font: float) -> complex:
     along = edge.end - edge.origin
     outward = 1j * along / abs(along) * (np.sign(edge.bend) or np.sign(along.real))
     on_curve = edge.origin + along * edge.label_along + 0.5j * edge.bend * along
     # Text is wider than it is tall, so it needs more room beside a steep arrow.
-    return complex(on_curve + clearance * complex(2.2 * outward.real, outward.imag))
+    clearance = font * (1.9 * abs(outward.real) + 0.85 * abs(outward.imag))
+    return complex(on_curve + clearance * outward)
 
 
 def _render(model: MDP, scene: Scene, plan: Plan) -> Figure:
-    font = f"{plan.font * (1.7 if scene.compact else 1):.2f}u"
+    font = f"{plan.font * (1.4 if scene.compact else 1):.2f}u"
     traces = [*_links(model, scene, plan, font), *_states(model, scene, plan, font)]
     if plan.notes and not scene.compact:
         places, text = zip(*plan.notes, strict=True)
@@ -182,7 +195,7 @@ def _render(model: MDP, scene: Scene, plan: Plan) -> Figure:
 
 def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     """Chosen actions and the route taken are drawn thick, and the rest thin."""
-    taken = set(scene.route)
+    taken = set() if scene.compact and scene.actions is not None else set(scene.route)
     strong = {int(model.outcome_pair[outcome]) for outcome in taken}
     if not taken and scene.actions is not None:
         strong = {fork.pair for fork in plan.forks if scene.actions[fork.pair]}
@@ -215,7 +228,7 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
         labels(*_xy([fork.label_at for fork in plan.forks]), names, INK, font, weight=weight),
     ]
     if not scene.compact:
-        x, y = _xy([_edge_label_at(edge, 0.8 * plan.font) for edge in plan.edges])
+        x, y = _xy([_edge_label_at(edge, plan.font) for edge in plan.edges])
         chances = [
             short(round(model.probability[edge.outcome], 3)) + "\u2009" for edge in plan.edges
         ]
@@ -231,7 +244,8 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
 
 def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     states = [node.state for node in plan.nodes]
-    ringed = [state in scene.selected or state == scene.agent for state in states]
+    ringed = [not n.is_copy and n.state in (*scene.selected, scene.agent) for n in plan.nodes]
+    opacity = [0.6 if node.is_copy else 1 for node in plan.nodes]
     rim = {
         "color": [ACCENT if r else MUTED for r in ringed],
         "width": [f"{0.11 if r else 0.02}u" for r in ringed],
@@ -250,7 +264,9 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
         fill = {"colorscale": colours.COUNTING, "cmin": 0, "cmax": 1.2}
         numbers = [f"{scene.chances[s]:.0%}" if s in scene.chances else "" for s in states]
     x, y = _xy([node.at for node in plan.nodes])
-    circles = dots(x, y, shade, f"{2 * plan.radius}u", symbol=shape, line=rim, **fill)
+    circles = dots(
+        x, y, shade, f"{2 * plan.radius}u", symbol=shape, line=rim, opacity=opacity, **fill
+    )
     hover = {"hoverinfo": "text", "hovertext": [state_name(model, state, 200) for state in states]}
 
     inside = plan.nodes[0].name_at is None

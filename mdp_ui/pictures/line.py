@@ -60,9 +60,12 @@ class Line(Picture):
         figure = chart(
             traces, x_axis, axes.pop("yaxis"), self._bands(x[list(scene.selected)]), **axes
         )
-        if scene.compact:
-            figure["layout"]["margin"] |= {"l": "3.6em", "r": "0.8em"}
-        figure["layout"]["showlegend"] = False
+        margins = {"t": "1em", "l": "3.6em" if scene.compact else "4.4em"}
+        if scene.values is None and (scene.actions is None or scene.chances):
+            margins["l"] = "1em"
+        figure["layout"] |= {"showlegend": False, "margin": figure["layout"]["margin"] | margins}
+        if scene.values is None and len(panels) == 1 and not scene.compact:
+            figure["span"] = [10, 6]  # One panel alone needs less height.
         return figure | {"targets": [(int(x[state]), None, int(state)) for state in model.live]}
 
     def _bands(self, places: Iterable[int]) -> list[Trace]:
@@ -105,6 +108,10 @@ class Line(Picture):
             dots(x[ends], np.zeros(len(ends)), REWARD, "1.1em", symbol="square"),
         ]
         route = list(scene.route)
+        if scene.agent is not None and model.action_count[scene.agent] <= 4:
+            onward = model.next_state[model.outcome_state == scene.agent]
+            offered = _arcs(x, np.full(len(onward), scene.agent), onward, MUTED)
+            traces.append(offered | {"line": {"color": MUTED, "dash": "dot", "width": 1.5}})
         traces.append(_arcs(x, model.outcome_state[route], model.next_state[route], ACCENT))
         landing = [state for state, chance in scene.chances.items() if chance >= 0.005]
         if landing:
@@ -117,7 +124,11 @@ class Line(Picture):
                 )
         if scene.agent is not None:
             traces.append(dots([x[scene.agent]], [0], ACCENT, "1.7em"))
-        return 3, axis(range=[-0.15 if landing else -0.6, 1.15], visible=False), traces
+        return (
+            3,
+            axis(range=[-0.15 if landing and not route else -0.45, 1.15], visible=False),
+            traces,
+        )
 
 
 def _arcs(x: Ints, sources: Ints, targets: Ints, colour: str) -> Trace:

@@ -40,7 +40,7 @@ def region_map(
             1:-1, 1:-1
         ]
         row, column = np.unravel_index(room.argmax(), room.shape)
-        text = "<br>".join(textwrap.wrap(name, 17, break_long_words=False))
+        text = "<br>".join(textwrap.wrap(name, 19, break_long_words=False))
         if room.max() - 0.5 < ROOM_FOR_WORDS * len(atlas.y):
             text = ascii_uppercase[len(key)]
             key[text] = name
@@ -51,7 +51,9 @@ def region_map(
     )
     traces = [heatmap, _borders(atlas, regions), charts.labels(x, y, words, CELL_INK), marker]
     x_axis, y_axis = (
-        charts.axis(dial.word, range=_edges(points)[[0, -1]], showgrid=False, zeroline=False)
+        charts.axis(
+            dial.label.lower(), range=_edges(points)[[0, -1]], showgrid=False, zeroline=False
+        )
         for dial, points in ((across, atlas.x), (up, atlas.y))
     )
     targets = [(a, b, [a, b]) for b in atlas.y for a in atlas.x]

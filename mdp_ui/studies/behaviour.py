@@ -83,7 +83,9 @@ def flips(
         for i in gaps[:MOST_FLIPS]
         for flip in find_flips(at, points[i], points[i + 1], tolerance)
     ]
-    return found[:MOST_FLIPS]
+    # What happens only at the very end of the range is a special case, not a flip.
+    inside = [flip for flip in found if points[0] + tolerance < flip.at < points[-1] - tolerance]
+    return inside[:MOST_FLIPS]
 
 
 class Atlas(NamedTuple):

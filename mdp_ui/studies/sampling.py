@@ -18,10 +18,14 @@ Z = 1.96
 
 
 def play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Episodes:
-    """Long episodes are cut off once the discount has left nothing to count, or at `MAX_STEPS`."""
-    limit, gamma = MAX_STEPS, setting.gamma
-    if gamma < 1 and endings(setting.model, policy).mean_steps > MAX_STEPS / 10:
-        limit = min(limit, max(20, math.ceil(math.log(1e-6) / math.log(max(gamma, 0.01)))))
+    """Episodes run to their end, unless they are very long on average.
+
+    Those are cut off once the discount has left next to nothing to count, or at `MAX_STEPS`.
+    """
+    gamma, limit = setting.gamma, 30 * MAX_STEPS
+    if endings(setting.model, policy).mean_steps > MAX_STEPS / 2:
+        fading = math.log(1e-6) / math.log(max(gamma, 0.5)) if gamma < 1 else MAX_STEPS
+        limit = min(MAX_STEPS, math.ceil(fading))
     return simulate(setting.model, gamma, policy, episodes, seed, limit)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mdp_core import MDP, Grid, named_policy, read_map
 from mdp_core.model import Ints
 from mdp_ui.pictures.board import Board
 from mdp_ui.text import short, signed
-from mdp_ui.worlds.world import Parameter, World
+from mdp_ui.worlds.world import Parameter, World, first_move_and_ending
 
 SLIP = Parameter(
     "slip", "Slip", 0.2, 0.0, 1.0, 0.01, "The chance that a move goes astray.",
@@ -78,6 +79,7 @@ def grid_world(
         rules=lambda **values: _rules(grid, **values),
         wishful=("slip", 0.0),
         noun="cell",
+        behaviour=partial(first_move_and_ending, verb="goes"),
         **usual | details,
     )
 
@@ -100,9 +102,9 @@ CLIFF = grid_world(
     example=("r4c2", "right"),
     followed=("r3c5", "r3c4"),
     puzzles={
-        "hugs the cliff on its way to +10": "starts with right, ends at +10",
-        "settles for +1": "ends at +1$",
-        "jumps off the cliff": "starts with down, ends at the cliff",
+        "hugs the cliff on its way to +10": r"goes right .* at \+10",
+        "settles for +1": r"at \+1$",
+        "jumps off the cliff": "goes down .* the cliff",
     },
 )
 

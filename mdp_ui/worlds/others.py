@@ -21,12 +21,15 @@ def _numbers_where(model: MDP, policy: Ints, action: str) -> list[str]:
     return [str(state).split()[-1] for state in states]
 
 
+TABLE = "the table"
+
+
 def _dice(end_chance: float, stay_pays: float, quit_pays: float) -> MDP:
     return MDP.from_rows(
         [
-            ("in", "stay", "in", 1 - end_chance, stay_pays),
-            ("in", "stay", "end", end_chance, stay_pays),
-            ("in", "quit", "end", 1, quit_pays),
+            (TABLE, "stay", TABLE, 1 - end_chance, stay_pays),
+            (TABLE, "stay", "end", end_chance, stay_pays),
+            (TABLE, "quit", "end", 1, quit_pays),
         ]
     )
 
@@ -34,7 +37,7 @@ def _dice(end_chance: float, stay_pays: float, quit_pays: float) -> MDP:
 DICE = World(
     key="dice",
     title="The dice game",
-    story="Quit and take a lump sum. Or stay for a smaller sum, and let a die decide if you play on.",
+    story="Quit and take a lump sum. Or stay, take a round's pay, and let a die decide if you go on.",
     credit="From Stanford's CS221.",
     gamma=1,
     parameters=(
@@ -47,15 +50,14 @@ DICE = World(
     ),
     build=_dice,
     picture=Diagram(
-        span=(8, 5),
-        states={"in": (1, 2.5), "end": (7, 2.5)},
-        actions={("in", "stay"): (4, 3.6), ("in", "quit"): (4, 0.9)},
-        bends={("in", "stay", "in"): -0.55},
-        label_below={("in", "stay"), ("in", "quit")},
+        span=(9, 5.6),
+        states={TABLE: (1, 2.5), "end": (8, 2.5)},
+        actions={(TABLE, "stay"): (4.5, 3.7, 0, -0.5), (TABLE, "quit"): (4.5, 0.9, 0, -0.45)},
+        bends={(TABLE, "stay", TABLE): -0.55},
     ),
     rules=lambda end_chance, stay_pays, quit_pays: (
         f"Quit pays {short(quit_pays)} and ends the game. Stay pays {short(stay_pays)}, and then "
-        f"the game ends with probability {short(end_chance)}. Otherwise you are still in."
+        f"the game ends with probability {short(end_chance)}. Otherwise you are still at the table."
     ),
     scenarios={
         "The lecture": {},
@@ -67,8 +69,8 @@ DICE = World(
     policies={"Always stay": first_actions, "Always quit": _last_actions},
     ending_names={"end": "the end"},
     routes=lambda _: {
-        "Stay three times": [("in", "stay", "in")] * 2 + [("in", "stay", "end")],
-        "Quit at once": [("in", "quit", "end")],
+        "Stay three times": [(TABLE, "stay", TABLE)] * 2 + [(TABLE, "stay", "end")],
+        "Quit at once": [(TABLE, "quit", "end")],
     },
     behaviour=lambda model, policy, _: f"{action_name(model, policy[model.start])}s",
 )  # fmt: skip
@@ -107,7 +109,9 @@ def _tram_behaviour(model: MDP, policy: Ints, _: str | None) -> str:
         riding = model.action_of(policy[stop]) == "tram"
         rides += [str(stop + 1)] * riding
         stop = 2 * stop + 1 if riding else stop + 1
-    return f"rides from {listed(rides)}" if rides else "walks all the way"
+    return (
+        f"rides from stop{'s' * (len(rides) > 1)} {listed(rides)}" if rides else "walks all the way"
+    )
 
 
 TRAM = World(
@@ -180,7 +184,7 @@ def _gambler_behaviour(model: MDP, policy: Ints, ending: str | None) -> str:
         if model.pair_action[pair] == 0
         else "some"
     )
-    return f"stakes {size}, ends at {ending}"
+    return f"stakes {size} and usually ends at {ending}"
 
 
 GAMBLER = World(
@@ -204,10 +208,10 @@ GAMBLER = World(
     scenarios={
         "Textbook": {},
         "Poor odds": {"heads": 0.25},
-        "Good odds": {"heads": 0.55},
-        "Good odds, hurried": {"heads": 0.55, "gamma": 0.99},
+        "Good odds": {"heads": 0.6},
+        "Good odds, hurried": {"heads": 0.6, "gamma": 0.99},
     },
-    wishful=("heads", 0.55),
+    wishful=("heads", 0.6),
     policies={"Timid: stake 1": first_actions, "Bold: stake the most": _last_actions},
     example=("capital 25", "stake 10"),
     followed=("capital 25", "capital 50", "capital 75"),
@@ -257,20 +261,16 @@ FOREST = World(
     ),
     build=_forest,
     picture=Diagram(
-        span=(10.6, 6.8),
-        states={"age 0": (1, 3), "age 1": (5.2, 3), "age 2": (9.4, 3)},
+        span=(11.6, 8.2),
+        states={"age 0": (0.9, 4.1), "age 1": (5.4, 4.1), "age 2": (9.9, 4.1)},
         actions={
-            ("age 0", "wait"): (2.8, 3), ("age 1", "wait"): (7, 3), ("age 2", "wait"): (8.6, 5.5),
-            ("age 0", "cut"): (1.2, 0.8), ("age 1", "cut"): (4.9, 1.5), ("age 2", "cut"): (8, 0.8),
+            ("age 0", "wait"): (2.5, 4.1, 0, -0.45), ("age 0", "cut"): (0.9, 0.9, 0, -0.45),
+            ("age 1", "wait"): (7, 4.1, 0, -0.45), ("age 1", "cut"): (6.8, 2.5, 1, 0),
+            ("age 2", "wait"): (9.1, 7.2, 0, 0.45), ("age 2", "cut"): (9.9, 0.9, 0, -0.45),
         },
-        bends={
-            ("age 0", "wait", "age 0"): -0.8, ("age 1", "wait", "age 0"): -0.62,
-            ("age 2", "wait", "age 0"): -0.45, ("age 2", "wait", "age 2"): 0.45,
-            ("age 0", "cut", "age 0"): 0.55, ("age 1", "cut", "age 0"): 0.12,
-            ("age 2", "cut", "age 0"): 0.42,
-        },
-        label_below={(f"age {age}", action) for age in range(3) for action in ("wait", "cut")}
-        - {("age 2", "wait")},
+        bends={("age 2", "wait", "age 2"): 0.3},
+        # Six arrows lead back to age 0. Two more copies of it keep them from crossing.
+        copies={("wait", "age 0"): (4, 7.2), ("cut", "age 0"): (4.2, 0.9)},
     ),
     rules=lambda fire: (
         f"Wait pays 4 at age 2 and otherwise 0. Then fire, with probability {short(fire)}, resets the "

@@ -43,9 +43,9 @@ def discount(default: float) -> Parameter:
     return Parameter("gamma", "Discount γ", float(default), 0.0, 1.0, 0.01, meaning, (0.2, 1.0))
 
 
-def first_move_and_ending(model: MDP, policy: Ints, ending: str | None) -> str:
-    end = f"ends at {ending}" if ending else "never ends"
-    return f"starts with {action_name(model, policy[model.start], 16)}, {end}"
+def first_move_and_ending(model: MDP, policy: Ints, ending: str | None, verb: str = "takes") -> str:
+    end = f"usually ends at {ending}" if ending else "may never end"
+    return f"{verb} {action_name(model, policy[model.start], 16)} first and {end}"
 
 
 Move = tuple[Hashable, Hashable, Hashable]

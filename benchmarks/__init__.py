@@ -1,0 +1,1 @@
+"""Each benchmark prints ratios measured within one run. See docs/speed.md."""
