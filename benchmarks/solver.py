@@ -80,10 +80,11 @@ def is_accurate(values: Floats, exact: Floats) -> bool:
 def best_peer(model: MDP, gamma: float, exact: Floats, can_factor: bool) -> tuple[float, str]:
     problem, given = quantecon_problem(model, gamma), mdpsolver_input(model)
     methods: dict[str, Callable[[], tuple[float, Floats]]] = {}
+    # Ties can keep its policy iteration going for ever, so that gets a tight cap.
     for method, k in [("mpi", 20), ("mpi", 5), ("mpi", 50), ("vi", 0)] + [("pi", 0)] * can_factor:
-        run = partial(problem.solve, method, epsilon=ACCURACY, max_iter=100_000, k=k)
+        run = partial(problem.solve, method, epsilon=ACCURACY, max_iter=100 if method == "pi" else 10_000, k=k)
         methods[f"QuantEcon {method}" + f" k={k}" * bool(k)] = partial(timed, lambda run=run: run().v, 1)
-    for algorithm in ("mpi", "vi", "pi"):
+    for algorithm in ("mpi", "vi", "pi")[: 2 + can_factor]:
         for update, parallel in (("standard", True), ("standard", False), ("gs", False)):
             name = f"mdpsolver {algorithm} {update}" + " parallel" * parallel
             methods[name] = partial(mdpsolver_time, given, gamma, algorithm=algorithm, update=update, parallel=parallel)

@@ -67,13 +67,19 @@ def policy_values(model: MDP, gamma: float, policy: Policy) -> Floats:
 
 
 def _totals(model: MDP, chain: Chain, weight: Floats, reward: Floats) -> Floats:
-    sides = np.column_stack([reward, np.abs(reward), np.ones(model.size)])
-    solved = solve_chain(chain.source, chain.target, weight, sides, model.copies)
-    total, magnitude, horizon = solved.T
+    """Solve V = reward + weight V. Terminal states are worth 0, so they need no equation."""
+    live, row = model.live, model.live_position
+    sides = np.ones((len(live), 3))
+    sides[:, 0], sides[:, 1] = reward[live], np.abs(reward[live])
+    onward = np.flatnonzero(row[chain.target] >= 0)
+    links = row[chain.source[onward]], row[chain.target[onward]], weight[onward]
+    total, magnitude, horizon = solve_chain(*links, sides, model.copies).T
     if not (horizon.min() > 0.5 and horizon.max() < LONGEST_HORIZON):
         raise NotConvergedError(TOO_LONG)
+    values = np.zeros(model.size)
     # Gains and losses that cancel leave rounding dust, which would break ties.
-    return np.where(np.abs(total) <= 1e-14 * np.abs(magnitude), 0.0, total)
+    values[live] = np.where(np.abs(total) <= 1e-14 * np.abs(magnitude), 0.0, total)
+    return values
 
 
 def _traps(model: MDP, chain: Chain) -> tuple[Ints, Bools]:

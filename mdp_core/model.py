@@ -105,6 +105,11 @@ class MDP:
         return np.flatnonzero(~self.terminal)
 
     @cached_property
+    def live_position(self) -> Ints:
+        """Each state's position in `live`, or -1."""
+        return np.where(self.terminal, -1, np.cumsum(~self.terminal) - 1)
+
+    @cached_property
     def pair_state(self) -> Ints:
         return np.repeat(np.arange(self.size), self.action_count)
 
@@ -119,7 +124,7 @@ class MDP:
     @cached_property
     def transition(self) -> sparse.csr_array:
         """P(s' | s, a), with a row for each pair and a column for each next state."""
-        parts = (self.probability, self.next_state, self.first_outcome)
+        parts = self.probability, self.next_state.astype(np.int32), self.first_outcome.astype(np.int32)
         return sparse.csr_array(parts, shape=(self.pair_count, self.size))
 
     @cached_property

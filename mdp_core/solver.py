@@ -6,17 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from mdp_core.bellman import best_of, first_marked, greedy, q_values
-from mdp_core.errors import NotConvergedError, check_gamma, check_time
+from mdp_core.errors import NotConvergedError, check_gamma
 from mdp_core.evaluation import policy_values
 from mdp_core.improvement import MAX_ROUNDS, improve, policy_rounds, starting_policy
+from mdp_core.large import approach
 from mdp_core.linear import DENSE_STATES
 from mdp_core.model import MDP, Bools, Floats, Ints
 from mdp_core.solution import Solution
 
 ACCURACY = 1e-6
-SWEEPS_PER_POLICY = 20
-MAX_POLICIES = 300
-LOOKAHEAD_SWEEPS = 40
 
 
 class Estimate(Solution):
@@ -36,8 +34,9 @@ def solve(model: MDP, gamma: float) -> Solution:
     check_gamma(gamma)
     if gamma == 1 or model.size <= DENSE_STATES:
         return solve_exactly(model, gamma)
-    values, error = _modified_policy_iteration(model, gamma)
-    if error <= ACCURACY:
+    values, error = approach(model, gamma, 0.9 * ACCURACY)
+    # The bound knows nothing of rounding, which a discount very near 1 magnifies.
+    if error <= 0.9 * ACCURACY and gamma < 1 - 1e-7:
         return Estimate(model, gamma, values)
     return solve_exactly(model, gamma, values)
 
@@ -69,27 +68,6 @@ def _only_noise(previous: Floats, values: Floats) -> bool:
 def _look_ahead(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
     if gamma == 1:
         return policy
-    for _ in range(LOOKAHEAD_SWEEPS):
+    for _ in range(max(40, int(model.size**0.5) // 2)):  # About the cost of one linear solve.
         values = best_of(model, q_values(model, gamma, values))
     return improve(model, gamma, values, policy)
-
-
-def _modified_policy_iteration(model: MDP, gamma: float) -> tuple[Floats, float]:
-    """Alternate one full backup with cheap sweeps of the greedy policy. Returns an error bound."""
-    values, reach = np.zeros(model.size), gamma / (1 - gamma)
-    for _ in range(MAX_POLICIES):
-        check_time()
-        q = q_values(model, gamma, values)
-        backed_up = best_of(model, q)
-        # MacQueen's bounds: V* lies between these two shifts of the backed-up values.
-        change = backed_up - values
-        low, high = reach * change.min(), reach * change.max()
-        if (high - low) / 2 <= ACCURACY / 2:
-            break
-        policy = first_marked(model, q >= backed_up[model.pair_state])[model.live]
-        transition, reward = gamma * model.transition[policy], model.expected_reward[policy]
-        values = backed_up
-        for _ in range(SWEEPS_PER_POLICY):
-            values[model.live] = reward + transition @ values
-    estimate = np.where(model.terminal, 0, backed_up + (low + high) / 2)
-    return estimate, float(high - low) / 2

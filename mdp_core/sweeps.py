@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from mdp_core.bellman import best_of, first_marked, q_values
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.evaluation import expected_visits
 from mdp_core.improvement import policy_rounds, starting_policy
 from mdp_core.linear import DENSE_STATES
 from mdp_core.model import MDP, Bools, Floats, Ints, offsets
 from mdp_core.solution import Solution
-from mdp_core.solver import solve_exactly
+from mdp_core.solver import solve
 
 
 def side_by_side(models: Sequence[MDP]) -> MDP:
@@ -68,27 +69,34 @@ class Sweep:
 
 
 def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
-    """Solve every model at every discount. Each discount starts from the last one's policies."""
+    """Solve every model at every discount. Neighbouring discounts should be close together."""
     stack, gammas = side_by_side(models), tuple(map(float, gammas))
     values = np.full((len(gammas), len(models), models[0].size), np.nan)
-    policy = None
-    for line, gamma in zip(values, gammas, strict=True):
+    for number, gamma in enumerate(gammas):
         check_gamma(gamma)
         if models[0].size <= DENSE_STATES:
             try:
-                if policy is None or gamma == 1:
-                    policy = starting_policy(stack, gamma)
-                *_, (policy, solved, _) = policy_rounds(stack, gamma, policy)
-                line[:] = solved.reshape(line.shape)
+                policy = _warm_start(stack, gamma, values[max(number - 3, 0) : number])
+                *_, last = policy_rounds(stack, gamma, policy)
+                values[number] = last.values.reshape(len(models), -1)
                 continue
             except MDPError:
                 check_time()  # Otherwise one model has no answer: find out which, below.
-        for row, model in zip(line, models, strict=True):
+        for row, model in zip(values[number], models, strict=True):
             try:
-                row[:] = solve_exactly(model, gamma).values
+                row[:] = solve(model, gamma).exact.values
             except MDPError:
                 check_time()
     return Sweep(stack, gammas, values)
+
+
+def _warm_start(stack: MDP, gamma: float, earlier: Floats) -> Ints:
+    """Be greedy for values extrapolated from the last discounts. Often that is already optimal."""
+    if gamma == 1 or not len(earlier) or np.isnan(earlier).any():
+        return starting_policy(stack, gamma)
+    guess = earlier[-1] if len(earlier) < 3 else 3 * (earlier[2] - earlier[1]) + earlier[0]
+    q = q_values(stack, gamma, guess.ravel())
+    return first_marked(stack, q >= best_of(stack, q)[stack.pair_state])
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def test_slider_ends(page, step, world):
     for ends in slider_ends(app):
         app.query_params = {"step": step, "world": world} | {k: str(v) for k, v in ends.items()}
         assert_sound(checked(app.run()))
-        assert all(app.slider(key=name).value == end for name, end in ends.items())
+        assert all(slider.value == ends.get(slider.key, slider.value) for slider in app.slider)
         assert "more time" not in words(app)
 
 
@@ -75,7 +75,7 @@ def test_readers_worlds(page, step, name):
 def test_every_button_and_option(page):
     for step, world in itertools.product(steps_of(page), ("cliff", "forest")):
         first = visit(page, step=step, world=world)
-        for label in (button.label for button in first.button):
+        for label in (button.label for button in first.button if not button.disabled):
             assert_sound(press(visit(page, step=step, world=world), label))
         for kind in ("segmented_control", "selectbox"):
             for position, widget in enumerate(first.main.get(kind)):

@@ -1,0 +1,110 @@
+"""From a key press on a slider to the finished picture: python -m benchmarks.repaint"""
+
+import random
+import sys
+import time
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.models import random_grid, random_model
+from mdp_core import write_map, write_table
+from mdp_ui.course import PAGES
+from mdp_ui.worlds import saved
+from tests.browser.driving import launch, open_page, server, settle, slider
+from tests.ui.visiting import steps_of
+
+PRESSES = 9
+# Waits for the run to end and the page to go quiet, and reports the frame after the last change.
+WATCH = """() => { window.repaint = new Promise(resolve => {
+    const main = document.querySelector("[data-testid=stMain]"), app = document.querySelector(".stApp")
+    const tops = () => [...main.querySelectorAll(".pane, .say")].map(e => e.getBoundingClientRect().top)
+    let pressed, painted, changed = 0, ran = false, blank = false, before = tops()
+    addEventListener("keydown", event => (pressed = event.timeStamp), { capture: true, once: true })
+    const watcher = new MutationObserver(changes => {
+        if (changes.some(change => change.target === app)) ran = true
+        if (changes.every(change => change.target === app)) return
+        changed = performance.now()
+        requestAnimationFrame(() => setTimeout(() => (painted = performance.now())))
+    })
+    watcher.observe(main, { subtree: true, childList: true, characterData: true })
+    watcher.observe(app, { attributeFilter: ["data-test-script-state"] })
+    const check = () => {
+        blank ||= [...main.querySelectorAll(".pane")].some(pane => !pane.querySelector(".trace, .hm"))
+        const idle = app.dataset.testScriptState === "notRunning"
+        if (!(ran && idle && performance.now() - changed > 200)) return requestAnimationFrame(check)
+        watcher.disconnect()
+        const jump = Math.max(0, ...tops().map((top, i) => Math.abs(top - before[i]) || 0))
+        resolve({ ms: painted - pressed, blank, jump })
+    }
+    check()
+}) }"""
+
+
+def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
+    """Every press goes to a γ that this page has not shown."""
+    slider(page, "Discount").focus()
+    samples = []
+    for _ in range(presses):
+        page.evaluate(WATCH)
+        page.keyboard.press("ArrowLeft")
+        samples.append(page.evaluate("window.repaint"))
+    return {
+        "ms": median(sample["ms"] for sample in samples),
+        "flaws": " blank frame" * any(s["blank"] for s in samples) + " jump" * any(s["jump"] > 1 for s in samples),
+    }
+
+
+def go_to(page: Page, name: str, step: str, world: str) -> None:
+    """Within the session, which holds the large table."""
+    gamma = 0.9 - random.random() / 1000
+    page.evaluate(
+        "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+        f"/{name}?step={step}&world={world}&gamma={gamma}" + f"&map={MAP}" * (world == "map"),
+    )
+    page.wait_for_timeout(300)
+    settle(page)
+
+
+MAP = saved.pack(write_map(random_grid(40)))
+
+
+def main(only: list[str]) -> None:
+    floor_command = sys.executable, "-m", "streamlit", "run", "benchmarks/floor.py"
+    with sync_playwright() as playwright, server(*floor_command) as (floor, _):
+        browser = launch(playwright)
+        context = browser.new_context(viewport={"width": 1366, "height": 768})
+        context.set_default_timeout(60_000)
+        page, began = context.new_page(), time.perf_counter()
+        with server() as (address, _):
+            up = time.perf_counter()
+            page.goto(f"{address}/bellman")
+            page.wait_for_selector("[data-drawn]")
+            print(f"Cold server: up in {up - began:.1f} s, first picture {time.perf_counter() - up:.1f} s later.")
+            empty = context.new_page()
+            open_page(empty, floor)
+            least = measure(empty, 25)["ms"]
+            empty.close()
+            print(f"Floor: {least:.0f} ms\n")
+
+            open_page(page, f"{address}/build?step=table")
+            table = {"name": "large.csv", "mimeType": "text/csv", "buffer": write_table(random_model(10_000)).encode()}
+            page.set_input_files("input[type=file]", table)  # type: ignore[arg-type]
+            page.get_by_text("too large for the link").wait_for()
+
+            print("| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|")
+            for name in only or [lesson.name for lesson in PAGES]:
+                for step in steps_of(name):
+                    go_to(page, name, step, "cliff")
+                    small, cells = measure(page), []
+                    for world in ("map", "table") if name not in ("dice", "tram") else ():
+                        go_to(page, name, step, world)
+                        large = measure(page, 3)
+                        cells.append(f"{large['ms'] / small['ms']:.1f}{large['flaws']}")
+                    ratio = f"{small['ms'] / least:.1f}{small['flaws']}"
+                    print(f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells or '––')} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,114 @@
+"""Two quick ways to approach V* on a large discounted model. Each comes with an error bound.
+
+Both do the backup of `bellman.py` on a rearranged copy of the transition matrix, with a block of
+rows for each action, so that the maximum over actions is a maximum over a few long arrays.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from mdp_core.bellman import best_of
+from mdp_core.errors import check_time
+from mdp_core.model import MDP, Floats, Ints
+
+MAX_ROUNDS = 1000
+#: A model counts as long, like a maze or a chain, if some state is this far from the best reward.
+LONG = 40
+
+
+def approach(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
+    """Values, and how far from V* they can be. That is above `accuracy` if a cap was hit."""
+    if model.action_count.max() * model.size > 4 * model.pair_count + 4 * model.size:
+        return np.zeros(model.size), np.inf  # A few states have most of the actions: blocks would bloat.
+    if model.terminal.any():
+        steps = _steps_to_best_reward(model)
+        if steps.max() >= LONG:
+            return _ordered_sweeps(model, gamma, accuracy, steps)
+    return _modified_policy_iteration(model, gamma, accuracy)
+
+
+def _by_action(model: MDP, states: Ints) -> Ints:
+    """Row a holds each state's a-th pair, or its last if it has fewer."""
+    last = model.action_count[states] - 1
+    return model.first_pair[states] + np.minimum(np.arange(model.action_count.max())[:, None], last)
+
+
+def _modified_policy_iteration(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
+    """Alternate one full backup with cheap sweeps of the greedy policy."""
+    # Terminal states get an extra row, which pays nothing and leads nowhere.
+    states, full = np.arange(model.size), model.transition
+    pairs = np.where(model.terminal, model.pair_count, _by_action(model, states))
+    parts = gamma * full.data, full.indices, np.append(full.indptr, full.indptr[-1])
+    transition = sparse.csr_array(parts, shape=(model.pair_count + 1, model.size))
+    reward = np.append(model.expected_reward, 0)
+    values, reach = np.zeros(model.size), gamma / (1 - gamma)
+    for number in range(MAX_ROUNDS // 5):
+        check_time()
+        q = (reward + transition @ values).take(pairs)
+        backed_up = q.max(axis=0)
+        # MacQueen's bounds: V* lies between these two shifts of the backed-up values.
+        change = backed_up - values
+        low, high = reach * change.min(), reach * change.max()
+        if (high - low) / 2 <= accuracy:
+            break
+        policy = (pairs * (q == backed_up)).max(axis=0)
+        chain, paid, values = transition[policy], reward.take(policy), backed_up
+        for _ in range(min(2 + 2 * number, 40)):
+            values = chain @ values
+            values += paid
+    return np.where(model.terminal, 0, backed_up + (low + high) / 2), float(high - low) / 2
+
+
+def _steps_to_best_reward(model: MDP) -> Ints:
+    """0 where it can't be reached."""
+    full = model.transition
+    parts = full.data, full.indices, full.indptr[model.first_pair]
+    backwards = sparse.csc_array(parts, shape=(model.size, model.size))
+    goal = model.pair_state[model.expected_reward.argmax()]
+    steps = csgraph.dijkstra(backwards, indices=goal, unweighted=True)
+    return np.where(steps < np.inf, steps, 0).astype(np.intp)
+
+
+def _ordered_sweeps(model: MDP, gamma: float, accuracy: float, steps: Ints) -> tuple[Floats, float]:
+    """Gauss-Seidel value iteration, outwards from the best reward.
+
+    States are dealt into groups by their distance from it. Each group uses the values that the
+    one before has just found, so one sweep carries the news as many steps as there are groups.
+    """
+    groups = int(np.clip(np.sqrt(model.size) / 12, 4, 32))
+    group = np.where(model.terminal, groups, steps % groups).astype(np.uint8)
+    order = np.argsort(group, kind="stable")
+    place = np.empty(model.size, dtype=model.transition.indices.dtype)
+    place[order] = np.arange(model.size)
+
+    # Staying put is solved for at once: V = (r + gamma * the rest) / (1 - gamma * P(stay)).
+    stays = np.flatnonzero(model.next_state == model.outcome_state)
+    staying = np.bincount(model.outcome_pair[stays], model.probability[stays], model.pair_count)
+    boost = 1 / (1 - gamma * staying)
+    weight = model.probability * (gamma * boost).take(model.outcome_pair)
+    weight[stays] = 0
+    parts = weight, place.take(model.next_state), model.transition.indptr
+    transition = sparse.csr_array(parts, shape=model.transition.shape)
+    reward = model.expected_reward * boost
+
+    # Good news spreads faster than bad, so begin at the worth of a typical step taken for ever.
+    typical = np.median(best_of(model, model.expected_reward)[model.live])
+    values = np.where(model.terminal[order], 0.0, typical / (1 - gamma))
+    edges = np.cumsum(np.bincount(group, minlength=groups))[:groups]
+    blocks = [
+        (view, transition[pairs], reward.take(pairs))
+        for view, states in zip(np.split(values, edges), np.split(order, edges)[:-1], strict=False)
+        if len(pairs := _by_action(model, states).ravel())
+    ]
+    for _ in range(MAX_ROUNDS):
+        check_time()
+        before = values.copy()
+        for view, block, paid in blocks:
+            q = block @ values
+            q += paid
+            np.maximum.reduce(q.reshape(-1, len(view)), out=view)
+        error = float(np.abs(values - before).max()) * gamma / (1 - gamma)
+        if error <= accuracy:
+            break
+    return values[place], error
