@@ -16,24 +16,27 @@ from tests.browser.driving import launch, open_page, server, settle, slider
 from tests.ui.visiting import steps_of
 
 PRESSES = 9
-# Waits for the run to end and the page to go quiet, and reports the frame after the last change.
-WATCH = """() => { window.repaint = new Promise(resolve => {
-    const main = document.querySelector("[data-testid=stMain]"), app = document.querySelector(".stApp")
+LISTEN = """window.WebSocket = class extends WebSocket {
+    constructor(...args) { super(...args); this.addEventListener("message", () => window.onNews?.()) }
+}"""
+# Waits for the page to go quiet, and reports the frame after the last message or change.
+WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
+    const main = document.querySelector("[data-testid=stMain]")
     const tops = () => [...main.querySelectorAll(".pane, .say")].map(e => e.getBoundingClientRect().top)
-    let pressed, painted, changed = 0, ran = false, blank = false, before = tops()
+    let pressed, painted, changed, answered = false, blank = false, before = tops()
     addEventListener("keydown", event => (pressed = event.timeStamp), { capture: true, once: true })
-    const watcher = new MutationObserver(changes => {
-        if (changes.some(change => change.target === app)) ran = true
-        if (changes.every(change => change.target === app)) return
+    const note = () => {
         changed = performance.now()
         requestAnimationFrame(() => setTimeout(() => (painted = performance.now())))
-    })
+    }
+    window.onNews = () => { answered = true; note() }
+    const watcher = new MutationObserver(note)
     watcher.observe(main, { subtree: true, childList: true, characterData: true })
-    watcher.observe(app, { attributeFilter: ["data-test-script-state"] })
+    setTimeout(() => reject(new Error("No answer to the key press")), 20000)
     const check = () => {
         blank ||= [...main.querySelectorAll(".pane")].some(pane => !pane.querySelector(".trace, .hm"))
-        const idle = app.dataset.testScriptState === "notRunning"
-        if (!(ran && idle && performance.now() - changed > 200)) return requestAnimationFrame(check)
+        const idle = answered && document.querySelector("[data-test-script-state=notRunning]")
+        if (!(idle && performance.now() - changed > 200)) return requestAnimationFrame(check)
         watcher.disconnect()
         const jump = Math.max(0, ...tops().map((top, i) => Math.abs(top - before[i]) || 0))
         resolve({ ms: painted - pressed, blank, jump })
@@ -52,7 +55,8 @@ def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
         samples.append(page.evaluate("window.repaint"))
     return {
         "ms": median(sample["ms"] for sample in samples),
-        "flaws": " blank frame" * any(s["blank"] for s in samples) + " jump" * any(s["jump"] > 1 for s in samples),
+        "flaws": " blank frame" * any(s["blank"] for s in samples)
+        + " jump" * any(s["jump"] > 1 for s in samples),
     }
 
 
@@ -75,13 +79,16 @@ def main(only: list[str]) -> None:
     with sync_playwright() as playwright, server(*floor_command) as (floor, _):
         browser = launch(playwright)
         context = browser.new_context(viewport={"width": 1366, "height": 768})
+        context.add_init_script(LISTEN)
         context.set_default_timeout(60_000)
         page, began = context.new_page(), time.perf_counter()
         with server() as (address, _):
             up = time.perf_counter()
             page.goto(f"{address}/bellman")
             page.wait_for_selector("[data-drawn]")
-            print(f"Cold server: up in {up - began:.1f} s, first picture {time.perf_counter() - up:.1f} s later.")
+            print(
+                f"Cold server: up in {up - began:.1f} s, first picture {time.perf_counter() - up:.1f} s later."
+            )
             empty = context.new_page()
             open_page(empty, floor)
             least = measure(empty, 25)["ms"]
@@ -89,11 +96,17 @@ def main(only: list[str]) -> None:
             print(f"Floor: {least:.0f} ms\n")
 
             open_page(page, f"{address}/build?step=table")
-            table = {"name": "large.csv", "mimeType": "text/csv", "buffer": write_table(random_model(10_000)).encode()}
+            table = {
+                "name": "large.csv",
+                "mimeType": "text/csv",
+                "buffer": write_table(random_model(10_000)).encode(),
+            }
             page.set_input_files("input[type=file]", table)  # type: ignore[arg-type]
             page.get_by_text("too large for the link").wait_for()
 
-            print("| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|")
+            print(
+                "| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|"
+            )
             for name in only or [lesson.name for lesson in PAGES]:
                 for step in steps_of(name):
                     go_to(page, name, step, "cliff")
@@ -103,7 +116,10 @@ def main(only: list[str]) -> None:
                         large = measure(page, 3)
                         cells.append(f"{large['ms'] / small['ms']:.1f}{large['flaws']}")
                     ratio = f"{small['ms'] / least:.1f}{small['flaws']}"
-                    print(f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells or '––')} |", flush=True)
+                    print(
+                        f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells or '––')} |",
+                        flush=True,
+                    )
 
 
 if __name__ == "__main__":

@@ -50,7 +50,11 @@ def peer_form(model: MDP) -> tuple[Floats, sparse.csr_matrix]:
 def quantecon_problem(model: MDP, gamma: float, dense: bool = False) -> Any:
     reward, transition = peer_form(model)
     if dense:
-        return DiscreteDP(reward.reshape(model.size, -1), transition.toarray().reshape(model.size, -1, model.size), gamma)
+        return DiscreteDP(
+            reward.reshape(model.size, -1),
+            transition.toarray().reshape(model.size, -1, model.size),
+            gamma,
+        )
     states, actions = divmod(np.arange(len(reward)), len(model.actions))
     return DiscreteDP(reward, transition, gamma, states, actions)
 
@@ -82,12 +86,18 @@ def best_peer(model: MDP, gamma: float, exact: Floats, can_factor: bool) -> tupl
     methods: dict[str, Callable[[], tuple[float, Floats]]] = {}
     # Ties can keep its policy iteration going for ever, so that gets a tight cap.
     for method, k in [("mpi", 20), ("mpi", 5), ("mpi", 50), ("vi", 0)] + [("pi", 0)] * can_factor:
-        run = partial(problem.solve, method, epsilon=ACCURACY, max_iter=100 if method == "pi" else 10_000, k=k)
-        methods[f"QuantEcon {method}" + f" k={k}" * bool(k)] = partial(timed, lambda run=run: run().v, 1)
+        run = partial(
+            problem.solve, method, epsilon=ACCURACY, max_iter=100 if method == "pi" else 10_000, k=k
+        )
+        methods[f"QuantEcon {method}" + f" k={k}" * bool(k)] = partial(
+            timed, lambda run=run: run().v, 1
+        )
     for algorithm in ("mpi", "vi", "pi")[: 2 + can_factor]:
         for update, parallel in (("standard", True), ("standard", False), ("gs", False)):
             name = f"mdpsolver {algorithm} {update}" + " parallel" * parallel
-            methods[name] = partial(mdpsolver_time, given, gamma, algorithm=algorithm, update=update, parallel=parallel)
+            methods[name] = partial(
+                mdpsolver_time, given, gamma, algorithm=algorithm, update=update, parallel=parallel
+            )
     best = np.inf, ""
     for name, measure in methods.items():
         for _ in range(5):
@@ -100,7 +110,10 @@ def best_peer(model: MDP, gamma: float, exact: Floats, can_factor: bool) -> tupl
 
 
 def report(name: str, ours: float, theirs: float, peer: str) -> float:
-    print(f"| {name} | {1000 * ours:.1f} | {1000 * theirs:.1f} ({peer}) | {theirs / ours:.1f}× |", flush=True)
+    print(
+        f"| {name} | {1000 * ours:.1f} | {1000 * theirs:.1f} ({peer}) | {theirs / ours:.1f}× |",
+        flush=True,
+    )
     return theirs / ours
 
 
@@ -108,7 +121,10 @@ def sweep_the_cliff() -> None:
     models = [CLIFF.build(slip, 0) for slip in np.linspace(0, 0.5, 41)]
     gammas = np.linspace(0.2, 0.99, 41)
     ours, swept = timed(lambda: sweep(models, gammas))
-    problems, inputs = [quantecon_problem(m, 0.5, dense=True) for m in models], list(map(mdpsolver_input, models))
+    problems, inputs = (
+        [quantecon_problem(m, 0.5, dense=True) for m in models],
+        list(map(mdpsolver_input, models)),
+    )
 
     def with_quantecon() -> Floats:
         values = np.zeros(swept.values.shape)
@@ -120,8 +136,15 @@ def sweep_the_cliff() -> None:
 
     theirs, values = timed(with_quantecon)
     assert is_accurate(swept.values, values)
-    rival = min(sum(mdpsolver_time(given, g, parallel=False)[0] for g in gammas for given in inputs) for _ in range(3))
-    report("41×41 sweep of the cliff", ours, *min((theirs, "QuantEcon pi, warm-started"), (rival, "mdpsolver mpi")))
+    rival = min(
+        sum(mdpsolver_time(given, g, parallel=False)[0] for g in gammas for given in inputs)
+        for _ in range(3)
+    )
+    report(
+        "41×41 sweep of the cliff",
+        ours,
+        *min((theirs, "QuantEcon pi, warm-started"), (rival, "mdpsolver mpi")),
+    )
 
 
 def play_the_cliff() -> None:
@@ -132,7 +155,9 @@ def play_the_cliff() -> None:
     chain = MarkovChain(peer_form(model)[1][np.arange(model.size) * 4 + actions].toarray())
     # It can't stop an episode early, so it is told how long the longest one is. It adds up no rewards.
     length = int(played.steps.max()) + 1
-    theirs, _ = timed(lambda: chain.simulate_indices(length, model.start, 10_000, random_state=0), 20)
+    theirs, _ = timed(
+        lambda: chain.simulate_indices(length, model.start, 10_000, random_state=0), 20
+    )
     report("10,000 episodes", ours, theirs, "QuantEcon")
 
 

@@ -19,7 +19,8 @@ from mdp_core.model import (
     offsets,
 )
 
-RowNumber = Callable[[int], int]
+#: What to call the row at each position in a message. None if the caller never saw any rows.
+RowNumber = Callable[[int], int] | None
 
 
 def from_rows(
@@ -28,7 +29,17 @@ def from_rows(
     row_number: RowNumber = lambda position: position + 1,
     listed_first: Iterable[Hashable] = (),
 ) -> MDP:
-    """See `MDP.from_rows`. Messages call the row at each position by its `row_number`."""
+    """See `MDP.from_rows`."""
+
+    def place(*positions: int) -> str:
+        if row_number is None:
+            return "In the model"
+        shown = ", ".join(str(row_number(int(position))) for position in positions[:8])
+        return f"Row{'s' * (len(positions) > 1)} {shown}{' and more' * (len(positions) > 8)}"
+
+    def move(position: int) -> str:
+        return f"state {list(states)[codes[3 * position]]}, action {list(actions)[codes[3 * position + 1]]}"
+
     states = {name: state for state, name in enumerate(listed_first)}
     actions: dict[Hashable, int] = {}
     # Typed arrays keep a table of millions of rows to a few bytes a cell.
@@ -43,14 +54,14 @@ def from_rows(
             codes.append(states.setdefault(next_state, len(states)))
         except (TypeError, ValueError, OverflowError):
             raise ModelError(
-                f"Row {row_number(position)}: expected three names and two numbers (state, "
+                f"{place(position)}: expected three names and two numbers (state, "
                 f"action, next_state, probability, reward), but found {row!r:.80}."
             ) from None
     if not codes:
         raise ModelError("The table has no rows of transitions.")
     source, action_code, target = np.frombuffer(codes, np.int64).reshape(-1, 3).T
     probabilities, rewards = np.frombuffer(numbers).reshape(-1, 2).T
-    _check_numbers(probabilities, rewards, row_number)
+    _check_numbers(probabilities, rewards, place, move)
 
     names = tuple(states)
     if not fixed_order:
@@ -70,12 +81,10 @@ def from_rows(
 
     sums = np.add.reduceat(probabilities, pair_start)
     for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE + FLOAT_ROUNDING)[:1]:
-        at = [str(row_number(int(p))) for p in order[pair_start[pair] :][: sizes[pair]]]
-        place = f"Row {at[0]}" if len(at) == 1 else f"Rows {', '.join(at[:8])}"
+        at = order[pair_start[pair] :][: sizes[pair]].tolist()
+        total = f"{sums[pair]:.6g}"
         raise ModelError(
-            f"{place}{' and more' * (len(at) > 8)}: the probabilities for state "
-            f"{names[source[first_rows[pair]]]}, action "
-            f"{list(actions)[action_code[first_rows[pair]]]} sum to {sums[pair]:.6g}, not 1."
+            f"{place(*at)}: the probabilities for {move(at[0])} sum to {total}, not 1."
         )
     # Sums that are 1 to the last few bits stay untouched, so a saved model reloads bit for bit.
     probabilities /= np.repeat(np.where(np.abs(sums - 1) > 1e-14, sums, 1), sizes)
@@ -101,17 +110,21 @@ def _first_row(codes: Ints, count: int) -> Ints:
     return first
 
 
-def _check_numbers(probability: Floats, reward: Floats, row_number: RowNumber) -> None:
+def _check_numbers(
+    probability: Floats, reward: Floats, place: Callable[[int], str], move: Callable[[int], str]
+) -> None:
     checks = (
         (probability, (probability >= 0) & (probability <= 1 + SUM_TOLERANCE),
-         "the probability must be between 0 and 1"),
+         "the probability for {} must be between 0 and 1"),
         (reward, np.abs(reward) <= LARGEST_REWARD,
-         f"the reward must be a finite number, at most {LARGEST_REWARD:g} in size"),
+         f"the reward for {{}} must be a finite number, at most {LARGEST_REWARD:g} in size"),
     )  # fmt: skip
     for column, valid, rule in checks:
         if not valid.all():
             position = int(valid.argmin())
-            raise ModelError(f"Row {row_number(position)}: {rule}, not {column[position]:g}.")
+            raise ModelError(
+                f"{place(position)}: {rule.format(move(position))}, not {column[position]:g}."
+            )
 
 
 def from_gymnasium(table: Any) -> MDP:
@@ -122,18 +135,22 @@ def from_gymnasium(table: Any) -> MDP:
         for action, outcomes in actions.items()
         for probability, next_state, reward, terminated in outcomes
     )
-    return from_rows(rows, listed_first=table)
+    return from_rows(rows, row_number=None, listed_first=table)
 
 
 def from_arrays(transitions: Any, rewards: Any) -> MDP:
-    matrices = [sparse.coo_array(matrix) for matrix in transitions]
+    matrices = [sparse.coo_array(matrix) for matrix in transitions if np.ndim(matrix) == 2]
     size = matrices[0].shape[0] if matrices else 0
-    if not size or any(matrix.shape != (size, size) for matrix in matrices):
+    if (
+        not size
+        or len(matrices) < len(transitions)
+        or any(matrix.shape != (size, size) for matrix in matrices)
+    ):
         raise ModelError("P must hold one square matrix for each action, all of the same size.")
     if sparse.issparse(rewards):
         rewards = rewards.toarray()
-    per_transition = np.ndim(rewards[0]) == 2
-    shape = (len(rewards), *np.shape(rewards[0]))
+    shape = (len(rewards), *np.shape(rewards[0])) if np.iterable(rewards) and len(rewards) else ()
+    per_transition = len(shape) == 3
     if shape not in ((size,), (size, len(matrices)), (len(matrices), size, size)):
         raise ModelError(
             f"R must have the shape (S,), (S, A) or (A, S, S), where S is {size} and "
@@ -153,4 +170,4 @@ def from_arrays(transitions: Any, rewards: Any) -> MDP:
             columns = here.tolist(), [action] * len(here), there.tolist(), matrix.data, paid
             yield from zip(*columns, strict=True)
 
-    return from_rows(rows(), listed_first=range(size))
+    return from_rows(rows(), row_number=None, listed_first=range(size))

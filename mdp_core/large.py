@@ -20,7 +20,9 @@ LONG = 40
 def approach(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
     """Values, and how far from V* they can be. That is above `accuracy` if a cap was hit."""
     if model.action_count.max() * model.size > 4 * model.pair_count + 4 * model.size:
-        return np.zeros(model.size), np.inf  # A few states have most of the actions: blocks would bloat.
+        return np.zeros(
+            model.size
+        ), np.inf  # A few states have most of the actions: blocks would bloat.
     if model.terminal.any():
         steps = _steps_to_best_reward(model)
         if steps.max() >= LONG:

@@ -124,7 +124,11 @@ class MDP:
     @cached_property
     def transition(self) -> sparse.csr_array:
         """P(s' | s, a), with a row for each pair and a column for each next state."""
-        parts = self.probability, self.next_state.astype(np.int32), self.first_outcome.astype(np.int32)
+        parts = (
+            self.probability,
+            self.next_state.astype(np.int32),
+            self.first_outcome.astype(np.int32),
+        )
         return sparse.csr_array(parts, shape=(self.pair_count, self.size))
 
     @cached_property

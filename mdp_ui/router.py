@@ -25,9 +25,16 @@ def current_menu(folder: Path) -> Menu:
     """The pages by name.
 
     When the first visit to a new server is a deep link, Streamlit runs that page without
-    app.py. So a page that finds no menu puts it up itself.
+    app.py. So a page that finds no menu puts it up itself, which sends all later runs through
+    app.py, and starts again so that its widgets are the same ones as in those runs.
     """
-    return _menu.get() or _navigation(folder)[0]
+    if menu := _menu.get():
+        return menu
+    menu, _ = _navigation(folder)
+    if not st.session_state.get("_has_rerouted"):
+        st.session_state["_has_rerouted"] = True
+        st.rerun()
+    return menu
 
 
 def _navigation(folder: Path) -> tuple[Menu, st.Page]:

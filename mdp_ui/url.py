@@ -162,9 +162,7 @@ def choice(
     keys = list(options)
     default = keys[0] if default is None else default
     value = option(name, keys, default)
-    # Streamlit knows an option by its label, so other labels need a widget of their own.
-    key = f"{name}_{hash(tuple(options.values())):x}" if on_change is None else name
-    more |= tie(key, value, on_change or _store(name, default))
+    more |= tie(name, value, on_change or _store(name, default))
     if menu:
         st.selectbox(label, keys, keys.index(value), options.__getitem__, **more)
     else:

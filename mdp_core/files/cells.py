@@ -25,8 +25,7 @@ class Numbers:
         if not text:
             raise ValueError("is empty")
         plain = _plain(text)
-        if plain.startswith("(") and plain.endswith(")"):  # An accountant's minus.
-            plain = "-" + plain[1:-1]
+        plain = re.sub(r"^\((.+)\)$|^(.*\d)-$", r"-\1\2", plain)  # An accountant's minus.
         top, slash, bottom = plain.removesuffix("%").partition("/")
         try:
             value = self._decimal(top.strip(), is_probability)

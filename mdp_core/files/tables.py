@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
+from unicodedata import normalize
 
 from mdp_core.building import from_rows
 from mdp_core.errors import ModelError, check_time
@@ -124,7 +125,7 @@ def read_cells(rows: Rows, start: Hashable | None = None, separator: str = "") -
     name, chance, amount = (
         lru_cache(2**16)(read)
         for read in (
-            _read_name,
+            partial(_read_name, spellings={}),
             lambda cell: numbers.read(cell.strip(PADDING), is_probability=True),
             lambda cell: numbers.read(cell.strip(PADDING)),
         )
@@ -156,7 +157,8 @@ def _check_no_spill(number: int, extra: Cells) -> None:
         )
 
 
-def _read_name(cell: str) -> str:
+def _read_name(cell: str, spellings: dict[str, str]) -> str:
+    """Names that look the same (é in one piece or two, any kind of space) are the first of them."""
     name = unguard_name(cell.strip(PADDING))
     if not name:
         raise ValueError("is empty (a terminal state needs no row of its own)")
@@ -164,13 +166,15 @@ def _read_name(cell: str) -> str:
         raise ValueError(f"{quoted(name)} is longer than {MAX_NAME_LENGTH} characters")
     if re.search(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", name := name.replace("\r\n", "\n")):
         raise ValueError("contains a control character")
-    return name
+    return spellings.setdefault(
+        " ".join(normalize("NFC", name).replace("\u200b", "").split()), name
+    )
 
 
 def _is_filler(cells: Iterable[str]) -> bool:
-    """An empty row, a ruled line, a comment, or the header over again."""
+    """An empty row, a ruled line, a comment, a code fence, or the header over again."""
     filled = [text for cell in cells if (text := cell.strip(PADDING + "-:=\x1a"))]
-    comment = len(filled) < len(COLUMNS) and "".join(filled).startswith("#")
+    comment = len(filled) < len(COLUMNS) and "".join(filled).startswith(("#", "```"))
     return not filled or comment or tuple(map(_column_name, filled)) == COLUMNS
 
 

@@ -92,13 +92,14 @@ def _values_table(
     """The values of the states that these actions can reach; and their outcomes, if no rules give those."""
     model = setting.model
     reached = sorted({part.next_state for pair in pairs for part in terms(model, values, pair)})
-    names = [
-        state_name(model, state, 20) + " (terminal)" * bool(model.terminal[state])
-        for state in reached
-    ]
-    cells = ["?" if state == unknown else span("value", short(values[state])) for state in reached]
     listing = "; ".join(
-        span("term", f"V({name}) = {cell}") for name, cell in zip(names, cells, strict=True)
+        span(
+            "term",
+            f"V({state_name(model, state)}) = "
+            + ("?" if state == unknown else span("value", short(values[state]))),
+        )
+        + " (terminal)" * bool(model.terminal[state])
+        for state in reached
     )
     return f"<p>{listing}</p>" + _outcomes_table(setting, pairs)
 

@@ -1,0 +1,91 @@
+"""Every view fits its screen, and can be read by everyone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from mdp_ui.worlds.catalogue import WORLDS
+from tests.browser.driving import settle
+from tests.ui.test_every_page import ONE_WORLD, VIEWS
+
+SMALL_TEXT = """() => {
+    const walker = document.createTreeWalker(document.querySelector(".stMain"), NodeFilter.SHOW_TEXT)
+    const small = []
+    while (walker.nextNode()) {
+        const text = walker.currentNode.data.replace(/\\u200b/g, "").trim(), box = walker.currentNode.parentElement
+        const shown = text && box.checkVisibility() && !box.closest(".katex-mathml, style")
+        if (shown && parseFloat(getComputedStyle(box).fontSize) < 17.9) small.push(text)
+    }
+    return small
+}"""
+LOWEST = """() => Math.max(...[...document.querySelectorAll("[class*=st-key-step_] :is(.pane, .say, .sheet, .controls, button)")]
+    .map(part => part.getBoundingClientRect().bottom))"""
+SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")]
+    .some(part => part.scrollWidth > part.clientWidth)"""
+
+
+def tour(page, go, world, extra=""):
+    """Visits each view in one session, which is much quicker than loading it afresh."""
+    go(f"exercises?{extra}")
+    for name, step in VIEWS:
+        if ONE_WORLD.get(name, world) == world:
+            to = f"/{name}?world={world}&step={step}&{extra}"
+            page.evaluate(
+                "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+                to,
+            )
+            page.wait_for_selector(f".st-key-step_{step}")
+            settle(page)
+            yield to
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_presenting_fits_720p_in_large_type(page, go, world):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    faults = []
+    for view in tour(page, go, world, "present=true"):
+        over = page.evaluate(LOWEST) - page.locator(".st-key-strip").bounding_box()["y"]
+        scrolls = page.locator(".stMain").evaluate("main => main.scrollHeight > main.clientHeight")
+        small = page.evaluate(SMALL_TEXT)
+        if over > 0 or scrolls or small or page.evaluate(SIDEWAYS):
+            faults.append(f"{view}: {over:.0f} px too low, small text {small[:4]}")
+    assert not faults, "\n".join(faults)
+
+
+def test_presenting_fills_1080p(page, go):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    go("bellman?present=true")
+    assert 900 < page.evaluate(LOWEST) < 1020
+
+
+@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "gambler"])
+def test_the_main_view_is_on_a_laptops_first_screen(page, go, world):
+    views = tour(page, go, world)
+    assert [
+        v
+        for v in views
+        if page.locator(".say:visible").count() and "build" not in v and bottom(page) > 768
+    ] == []
+
+
+def bottom(page):
+    box = page.locator(".say:visible").first.bounding_box()
+    return box["y"] + box["height"]
+
+
+@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "gambler"])
+def test_a_phone_never_scrolls_sideways(page, go, world):
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert [view for view in tour(page, go, world) if page.evaluate(SIDEWAYS)] == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("world", ["cliff", "dice", "tram"])
+def test_axe_finds_nothing_serious(page, go, world, scheme):
+    page.emulate_media(color_scheme=scheme)
+    faults = {
+        f"{view}: {violation['id']} {violation['nodes'][0]['html'][:150]} {violation['nodes'][0]['any'][:1]}"
+        for view in tour(page, go, world)
+        for violation in Axe().run(page, ".stMain").response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    }
+    assert not faults, "\n".join(sorted(faults))

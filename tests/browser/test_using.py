@@ -1,0 +1,206 @@
+"""Clicks, keys, playback and the URL, in a real browser."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from mdp_core import read_table
+from mdp_ui.course import PAGES
+from tests.browser.driving import ROOT, click_cell, open_page, server, settle, slider
+
+expect.set_options(timeout=15_000)
+
+
+def said(page):
+    return page.locator(".say:visible").first
+
+
+def parameters(page):
+    settle(page)
+    return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def use_menu(page, part, title):
+    page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
+    page.get_by_role("link", name=title).last.click()
+    settle(page)
+
+
+@pytest.mark.parametrize(("path", "text"), [("bellman?gamma=0.99", "8.690"), ("start", "r4c1")])
+def test_a_deep_link_to_a_fresh_server(page, path, text):
+    with server() as (address, _):
+        open_page(page, f"{address}/{path}")
+        expect(said(page)).to_contain_text(text)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        use_menu(page, "Solving it", "Value iteration")
+        expect(page.locator("h1")).to_have_text("How do you find the values?")
+
+
+def test_the_board_takes_clicks_and_keys(page, go):
+    go("bellman")
+    click_cell(page, 3, 5)
+    expect(said(page)).to_contain_text("At r3c5, right is best")
+    click_cell(page, 2, 2)  # A wall.
+    assert parameters(page) == {"state": "r3c5"}
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(said(page)).to_contain_text("At r2c5")
+
+
+def test_settings_survive_a_page_switch_a_reload_and_back(page, go):
+    go("bellman")
+    entries = page.evaluate("history.length")
+    for _ in range(5):
+        slider(page, "Discount").press("ArrowLeft")
+    click_cell(page, 1, 1)
+    assert parameters(page) == {"gamma": "0.85", "state": "r1c1"}
+    assert page.evaluate("history.length") == entries
+    use_menu(page, "Solving it", "Value iteration")
+    assert parameters(page) == {"gamma": "0.85"}
+    page.go_back()
+    expect(said(page)).to_contain_text("At r1c1")
+    page.go_forward()
+    page.reload()
+    expect(page.locator("h1")).to_have_text("How do you find the values?")
+    expect(slider(page, "Discount")).to_have_value("0.85")
+
+
+def test_the_course_map_keeps_the_settings(page, go):
+    go("?slip=0")
+    page.locator("[class*=st-key-course_] a", has_text="The Bellman equation").click()
+    expect(said(page)).to_contain_text("5.905")
+
+
+def test_playback_runs_in_the_browser_and_ends_up_in_the_link(page, go):
+    go("value_iteration?slip=0")
+    page.get_by_role("button", name="Step back").click()
+    expect(page.locator(".position")).to_have_text("Round 2 of 9")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(said(page)).to_contain_text("It stops at round 9")
+    expect(page).to_have_url(re.compile("round=9"))
+    page.get_by_role("slider", name="Position").fill("4")
+    expect(page).to_have_url(re.compile("round=4"))
+    page.reload()
+    expect(page.locator(".position")).to_have_text("Round 4 of 9")
+
+
+def test_the_policy_follows_while_a_dial_is_dragged(page, go):
+    go("sweep?step=drag")
+    box = page.get_by_role("slider", name="Position").bounding_box()
+    page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2, steps=5)
+    expect(said(page)).to_contain_text("At slip 0 the agent goes right first")
+    page.mouse.up()
+    expect(slider(page, "Slip")).to_have_value("0")
+
+
+def test_clicking_the_map_of_behaviours_moves_the_sliders(page, go):
+    go("sweep?step=atlas")
+    page.locator(".pane").first.click(position={"x": 110, "y": 60})
+    expect(said(page)).to_contain_text("usually ends at +1.")
+    assert parameters(page).keys() == {"step", "gamma", "slip"}
+
+
+def test_walking_with_the_arrow_keys_and_watching_the_agent(page, go):
+    go("?slip=0")
+    for key in ["ArrowRight"] * 5 + ["ArrowUp"]:
+        page.keyboard.press(key)
+    expect(said(page)).to_contain_text("return of 5.905")
+    page.get_by_role("button", name="Let the optimal agent play").click()
+    expect(said(page)).to_contain_text("After 6 moves the optimal agent ends at +10")
+
+
+def test_making_your_own_policy(page, go):
+    go("evaluation?step=loss&policy=own")
+    expect(said(page)).to_contain_text("loses nothing")
+    click_cell(page, 4, 1)
+    expect(said(page)).to_contain_text("loses most at r4c1")
+
+
+def test_painting_quickly_loses_no_click_and_undoes(page, go):
+    go("build")
+    for column in range(1, 7):
+        click_cell(page, 1, column)
+    text = page.locator("textarea")
+    expect(text).to_have_value(re.compile(r"^( +#){6}\n"))
+    page.get_by_role("button", name="Undo").click()
+    expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
+    settle(page)
+    page.reload()
+    expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
+    page.get_by_role("link", name="Take this world").click()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("A grid of your own")
+
+
+def test_editing_a_table_in_place(page, go):
+    def type_into(x, row, text):
+        page.get_by_test_id("stDataFrame").dblclick(position={"x": x, "y": 35 * row + 17})
+        box = page.locator(".gdg-input")
+        box.fill(text)
+        box.press("Enter")
+        settle(page)
+
+    go("build?step=table")
+    type_into(390, 1, "1/2")
+    expect(said(page)).to_contain_text("Rows 2, 3: the probabilities for state working")
+    type_into(390, 2, "50%")
+    expect(said(page)).to_contain_text("The link holds this table")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Results (xlsx)").click()
+    assert read_table(download.value.path().read_bytes()).probability.tolist() == [0.5] * 4 + [1]
+
+
+def test_uploading(page, go):
+    go("build?step=table")
+    page.set_input_files("input[type=file]", ROOT / "examples/studying.csv")
+    expect(said(page)).to_contain_text("The start, behind, is worth 12.143")
+    use_menu(page, "Solving it", "The Bellman equation")
+    expect(said(page)).to_contain_text("At behind, study is best")
+
+
+def test_sharing_gives_this_very_view(page, go):
+    go("value_iteration?world=volcano&slip=0.3&round=5&seed=7")
+    sentence = said(page).inner_text()
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
+    open_page(page, page.get_by_role("dialog").locator("pre code").inner_text() + "&embed=true")
+    expect(said(page)).to_have_text(sentence)
+    slider(page, "Slip").press("ArrowLeft")
+    assert parameters(page).items() >= {"slip": "0.29", "seed": "7", "embed": "true"}.items()
+
+
+def test_a_clicker_reveals_steps_and_turns_the_page_even_from_a_slider(page, go):
+    go("bellman?present=true")
+    answer = page.locator(".answer")
+    expect(answer).to_be_hidden()
+    slider(page, "Discount").press("ArrowLeft")
+    page.keyboard.press("PageDown")
+    expect(answer).to_be_visible()
+    page.keyboard.press("PageDown")
+    assert parameters(page) == {"present": "true", "gamma": "0.89", "step": "q"}
+    expect(answer).to_be_hidden()
+    for _ in range(6):
+        page.keyboard.press("PageDown")
+        settle(page)
+    expect(page.locator(".position")).to_contain_text("Round 0")
+    page.keyboard.press("PageUp")
+    expect(page.locator(".question")).to_contain_text("terminal state")
+    assert parameters(page)["gamma"] == "0.89"
+
+
+def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, address):
+    requests, titles = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    go("?present=true")
+    for _ in range(200):
+        if page.title() not in titles:
+            titles.append(page.title())
+        if "step=printable" in page.url:
+            break
+        page.keyboard.press("PageDown")
+        settle(page)
+    assert titles == [f"{lesson.title} · Cliffside" for lesson in PAGES]
+    assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
