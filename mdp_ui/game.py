@@ -135,6 +135,8 @@ def route_frames(
 def play(lesson: Lesson, aside: str = "", show_best: bool = True) -> None:
     """The picture, the buttons, the score and the story of the last move."""
     setting, model, game = lesson.setting, lesson.model, current_game(lesson)
+    for action in plot.unseen("keys", lesson.arrow_keys):
+        game.move(setting, action)
     try:
         best: float | None = setting.start_value
     except MDPError:

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mdp_core import MDPError, time_limit
+from mdp_core import MDPError
 from mdp_ui import course, router, sidebar, url
+from mdp_ui.fairness import fair_share
 from mdp_ui.glossary import glossary
 from mdp_ui.plot import STATIC
 from mdp_ui.sharing import share
 from mdp_ui.text import escape
 from mdp_ui.worlds.world import World
 
-TIME_LIMIT = 10
 QUESTION_STEP = "question"
 
 _shell = st.components.v2.component(
@@ -105,7 +105,7 @@ class Lesson:
                     name: f"{i}\u2002{self._steps[name][0]}" for i, name in enumerate(names, 1)
                 }
                 url.choice("Step", "step", titles, label_visibility="collapsed")
-        with st.container(key=f"step_{current}"), time_limit(TIME_LIMIT):
+        with st.container(key=f"step_{current}"), fair_share(self.model):
             try:
                 self._steps[current][1]()
             except MDPError as error:
@@ -169,12 +169,11 @@ class Lesson:
         view = f"{self.name} {current} {st.session_state.get('_tries', 0)}"
         with st.container(key="shell"):
             data = {"presenting": self.presenting, "view": view}
-            shell = _shell(
-                key="shell_events",
-                data=data,
-                on_turn_change=lambda: None,
-                on_open_change=lambda: None,
-            )
+            events: dict[str, Any] = {
+                f"on_{name}_change": lambda: None for name in ("turn", "open", "keys")
+            }
+            shell = _shell(key="shell_events", data=data, **events)
+        self.arrow_keys = shell.get("keys")
         if shell.turn in (1, -1):
             self._turn(current, shell.turn)
         if shell.open in list(self.pages):
@@ -246,7 +245,7 @@ class Lesson:
 
 def _try(changes: Mapping[str, object]) -> None:
     """Start from the defaults, so that the button shows what its label promises."""
-    url.keep_only(("world", "own", *sidebar.LASTING))
+    url.keep_only(("world", *sidebar.LASTING))
     url.put(**changes)
     st.session_state["_tries"] = st.session_state.get("_tries", 0) + 1  # Scrolls back to the top.
 

@@ -4,7 +4,7 @@
 This component (static/plot.js) updates Plotly in place, and takes clicks and keys.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -85,6 +85,14 @@ def thinned(last: int, states: int, keep: Sequence[int] = ()) -> list[int]:
     return sorted({*range(room // 2), *later, *keep})
 
 
+def unseen(kind: str, events: Sequence[tuple[int, Any]] | None) -> Iterator[Any]:
+    """The browser numbers its events and repeats the last few, so that quick ones are never lost."""
+    for number, event in events or ():
+        if number > st.session_state.get(f"_last_{kind}", 0):
+            st.session_state[f"_last_{kind}"] = number
+            yield event
+
+
 def show(
     key: str,
     figure: Figure,
@@ -128,10 +136,8 @@ def play(
             on_seek(place)
 
     def pick() -> None:
-        # Picks come numbered, with the last few repeated, so that quick clicks are never lost.
-        for number, target in st.session_state[key].get("picks") or ():
-            if on_pick and number > st.session_state.get("_last_pick", 0):
-                st.session_state["_last_pick"] = number
+        for target in unseen("picks", st.session_state[key].get("picks")):
+            if on_pick:
                 on_pick(target)
 
     data = {

@@ -8,12 +8,13 @@ from mdp_ui.setting import Setting
 from mdp_ui.text import escape
 from mdp_ui.worlds import saved
 from mdp_ui.worlds.catalogue import PARAMETER_NAMES, WORLDS
+from mdp_ui.worlds.custom import EXTRA_COST
 from mdp_ui.worlds.world import World
 
 MAX_SEED = 999_999
 #: Parameters that outlast a change of world, and those that outlast a change of page.
 LASTING = ("present", "seed", *saved.KINDS)
-CARRIED = ("world", *PARAMETER_NAMES, *LASTING)
+CARRIED = ("world", "own", EXTRA_COST.name, *PARAMETER_NAMES, *LASTING)
 
 
 def available_worlds() -> tuple[dict[str, World], str]:

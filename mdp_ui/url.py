@@ -167,6 +167,12 @@ def choice(
         st.selectbox(label, keys, keys.index(value), options.__getitem__, **more)
     else:
         st.segmented_control(
-            label, keys, default=value, required=True, format_func=options.__getitem__, **more
+            label,
+            keys,
+            default=value,
+            required=True,
+            wrap=True,
+            format_func=options.__getitem__,
+            **more,
         )
     return value

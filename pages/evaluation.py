@@ -50,7 +50,7 @@ def episode() -> None:
     lesson.formula(formulas.RETURN)
     with st.container(horizontal=True):
         policy, actions = choose_policy()
-        st.button("Another episode", on_click=draw_again)
+        st.button("Again", on_click=draw_again)
     route = rollout(
         model, policy, lesson.seed, LONGEST_ROLLOUT if model.size <= 400 else 20, model.start
     )

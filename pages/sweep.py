@@ -187,7 +187,13 @@ def drag() -> None:
         labels = {name: dial.label for name, dial in dials.items()}
         dial = dials[
             url.choice(
-                "Dial", "dial", labels, world.parameters[0].name, label_visibility="collapsed"
+                "Dial",
+                "dial",
+                labels,
+                world.parameters[0].name,
+                menu=len(dials) > 3,
+                width=220 if len(dials) > 3 else "content",
+                label_visibility="collapsed",
             )
         ]
     now = setting.dials[dial.name]

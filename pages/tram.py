@@ -14,7 +14,7 @@ from mdp_ui.pictures.colours import ACCENT, MUTED, RIVAL, VALUE
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.studies import behaviour, routes
 from mdp_ui.studies.rounds import iterate_values, round_cap
-from mdp_ui.text import count, figures, fixed, listed, short, span, table, value_text
+from mdp_ui.text import count, escape, figures, fixed, listed, short, span, table, value_text
 
 LECTURE_TOLERANCE = 1e-5
 
@@ -161,9 +161,17 @@ def algorithms() -> None:
             "The value of the first stop after each sweep, for both algorithms.",
             spare=8.5,
         )
-    for column, function in zip(st.columns(2), (policy_sweeps, value_sweeps), strict=True):
-        body = source(function).partition(":\n")[2]
-        column.code(f"# {function.__name__}\n{textwrap.dedent(body)}", "python")
+    bodies = [
+        textwrap.dedent(source(f).partition(":\n")[2]).splitlines()
+        for f in (policy_sweeps, value_sweeps)
+    ]
+    for column, title, lines, others in zip(
+        st.columns(2), ("Policy evaluation", "Value iteration"), bodies, bodies[::-1], strict=True
+    ):
+        marked = (
+            escape(line) if line in others else f"<mark>{escape(line)}</mark>" for line in lines
+        )
+        column.html(f'<p class="source"><b># {title}</b><br>{"<br>".join(marked)}</p>')
     results = [
         f"{name} {'stops' if run.converged else 'is cut off'} after <b>{count(run.rounds, 'sweep')}</b>, at {value_text(run.values[model.start])}"
         for name, run in runs.items()

@@ -64,9 +64,7 @@ def caption(run: Convergence, number: int, states: tuple[int, ...]) -> str:
     values, best = run.kept[number]
     if number == run.rounds:
         return f"{ending(run, TOLERANCE)} The start is at {value_text(values[model.start])}."
-    sentence = (
-        f"Round {number} changes no value by more than <b>{fixed(run.changes[number - 1])}</b>."
-    )
+    sentence = f"Round {number} changes no value by more than <b>{fixed(run.changes[number - 1])}</b>, and puts the start at {value_text(values[model.start])}."
     before = run.kept.get(number - 1, (None, None))[1]
     if before is not None and best is not None:
         flips = [
@@ -181,15 +179,7 @@ def converge() -> None:
     side = "left" if run.settled < longest / 2 else "right"
     rules = [
         charts.rule("y", tolerance, " tolerance", INK),
-        charts.rule(
-            "x",
-            run.settled,
-            " last policy change ",
-            ACCENT,
-            xanchor=side,
-            textposition="start",
-            yanchor="bottom",
-        ),
+        charts.rule("x", run.settled, " last policy change ", ACCENT, xanchor=side),
     ]
     top = (
         np.log10(
@@ -199,7 +189,7 @@ def converge() -> None:
                 *(run.errors[:1] if with_error and run.errors is not None else ()),
             )
         )
-        + 0.5
+        + 1
     )
     y = charts.axis("largest change", range=[np.log10(tolerance) - 1.6, top], **charts.LOG)
     with picture:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mdp_core import MDPError, time_limit
 from mdp_core.files.writing import write_results, write_workbook
-from mdp_ui.lesson import TIME_LIMIT
+from mdp_ui.fairness import TIME_LIMIT
 from mdp_ui.setting import Setting
 
 # The byte-order mark tells Excel that names in any script are UTF-8.
@@ -14,7 +14,13 @@ CSV_ENCODING = "utf-8-sig"
 
 
 def offer(label: str, file_name: str, make: Callable[[], bytes]) -> None:
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
+    st.download_button(
+        label,
+        time_limit(TIME_LIMIT)(make),
+        file_name,
+        on_click="ignore",
+        icon=":material/download:",
+    )
 
 
 def offer_results(setting: Setting) -> None:

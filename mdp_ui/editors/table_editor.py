@@ -1,5 +1,6 @@
 """Edit a transition table in place, or upload one."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,6 +17,7 @@ from mdp_ui.editors import files
 from mdp_ui.launcher import SITE
 from mdp_ui.lesson import Lesson, problem
 from mdp_ui.pictures.scene import Scene
+from mdp_ui.setting import Setting
 from mdp_ui.text import escape, state_name, value_text
 from mdp_ui.worlds import custom, saved
 from mdp_ui.worlds.world import World
@@ -77,6 +79,21 @@ def _draft(world: World, model: MDP) -> Draft:
     return draft
 
 
+def _history() -> deque[MDP]:
+    history: deque[MDP] = st.session_state.setdefault("_table_history", deque(maxlen=30))
+    return history
+
+
+def _undo() -> None:
+    """Drop a faulty edit or, if there is none, go back to the table before this one."""
+    draft: Draft = st.session_state["_table_draft"]
+    if draft.error:
+        draft.digest = ""
+    elif _history():
+        _adopt(_history().pop)
+        _history().pop()  # Undoing is no step to undo.
+
+
 def _adopt(read: Callable[[], MDP], keep_cells: bool = False) -> None:
     """Save what `read` returns. If it fails, the last good table stays."""
     draft: Draft = st.session_state["_table_draft"]
@@ -86,6 +103,10 @@ def _adopt(read: Callable[[], MDP], keep_cells: bool = False) -> None:
     except MDPError as error:
         draft.error = str(error)
         return
+    before = Setting.default(saved.load("table") or _first_example()).model
+    if len(before.reward) > EDITABLE_ROWS:
+        _history().clear()  # Keep one large table at most.
+    _history().append(before)
     small = len(model.reward) * SHORTEST_ROW <= saved.LONGEST_UNPACKED
     saved.save(world, write_table(model) if small else None)
     url.put(state=None)
@@ -160,16 +181,17 @@ def _start_picker(model: MDP) -> None:
 
 def show(lesson: Lesson) -> None:
     world, setting = lesson.world, lesson.setting
-    model = world.build(step_cost=0)
+    model = Setting.default(world).model
     draft = _draft(world, model)
     panel, picture = st.columns([6, 5], gap="medium")
     with panel:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             pick = url.tie(
                 "example", None, lambda title: title and _read_file(_example(EXAMPLES[title]))
             )
             st.selectbox("Load", EXAMPLES, None, placeholder="An example…", **pick)
             _start_picker(model)
+            st.button("Undo", on_click=_undo, disabled=not (_history() or draft.error))
         _editor(draft, model)
     try:
         scene, trouble = (

@@ -47,7 +47,7 @@ class Board(Picture):
         if scene.q is not None and numbered:
             traces += self._q_values(scene.q, scene.actions)
         elif scene.actions is not None:
-            traces.append(self._arrows(scene.actions, with_values))
+            traces.append(self._arrows(scene.actions, with_values, crowded=not numbered))
         if with_values and scene.values is not None:
             text = [scene.label(value) for value in scene.values[self.live].tolist()]
             y = self.y if scene.actions is None else self._below
@@ -167,15 +167,13 @@ class Board(Picture):
     def _start_ring(self) -> Trace:
         return dots(*self._at([self.grid.start]), CELL_INK, "0.8u", symbol="circle-open")
 
-    def _arrows(self, actions: Bools, above_values: bool) -> Trace:
+    def _arrows(self, actions: Bools, above_values: bool, crowded: bool) -> Trace:
         glyphs = _GLYPHS[actions.reshape(-1, 4) @ (1, 2, 4, 8)]
         size = 0.36 if above_values else 0.5 if self.labelled else 0.95
         y = self._above if above_values else self.y
-        text = (
-            glyphs.tolist()
-            if self.labelled
-            else np.where(np.char.str_len(glyphs) > 2, "+", glyphs).tolist()
-        )
+        if crowded:  # A cross stands for three or four tied arrows.
+            glyphs = np.where(np.char.str_len(glyphs) > 2, "+", glyphs)
+        text = glyphs.tolist()
         # Tied arrows stand side by side, and shrink to share the cell.
         sizes = [f"{min(size, 1.1 / (len(arrows) or 1)):.2f}u" for arrows in text]
         return labels(self.x, y, text, CELL_INK, sizes) | {"meta": "symbols"}

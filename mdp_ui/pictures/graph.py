@@ -245,7 +245,7 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
 def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     states = [node.state for node in plan.nodes]
     ringed = [not n.is_copy and n.state in (*scene.selected, scene.agent) for n in plan.nodes]
-    opacity = [0.6 if node.is_copy else 1 for node in plan.nodes]
+    opacity = [0.75 if node.is_copy else 1 for node in plan.nodes]
     rim = {
         "color": [ACCENT if r else MUTED for r in ringed],
         "width": [f"{0.11 if r else 0.02}u" for r in ringed],
@@ -270,8 +270,14 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     hover = {"hoverinfo": "text", "hovertext": [state_name(model, state, 200) for state in states]}
 
     inside = plan.nodes[0].name_at is None
-    shift = 0.2j * (inside and any(numbers))
-    name_places = [node.name_at or node.at + shift for node in plan.nodes]
+    numbers = [
+        "again" if node.is_copy and not scene.compact else text
+        for text, node in zip(numbers, plan.nodes, strict=True)
+    ]
+    lifts = [0.2j * bool(inside and number) for number in numbers]
+    name_places = [
+        node.name_at or node.at + lift for node, lift in zip(plan.nodes, lifts, strict=True)
+    ]
     sides = [
         "middle right" if (node.name_at or node.at).real > node.at.real else "middle center"
         for node in plan.nodes
@@ -280,5 +286,10 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     return [
         circles | hover,
         labels(*_xy(name_places), names, CELL_INK if inside else INK, font, sides, weight=600),
-        labels(*_xy([node.at - shift for node in plan.nodes]), numbers, CELL_INK, font),
+        labels(
+            *_xy([node.at - lift for node, lift in zip(plan.nodes, lifts, strict=True)]),
+            numbers,
+            CELL_INK,
+            font,
+        ),
     ]

@@ -82,7 +82,7 @@ class Line(Picture):
         )
         if model.size <= FEW:
             text = [scene.label(value) for value in shown.tolist()]
-            trace |= {"text": text, "textposition": "outside", "constraintext": "none"}
+            trace |= {"text": text, "textposition": "outside"}
         low, high = -1.2 * scene.limit * (height.min() < 0), 1.2 * scene.limit * (height.max() > 0)
         return 5, axis(scene.quantity, range=[low, high if low or high else scene.limit]), [trace]
 

@@ -34,12 +34,17 @@ def region_map(
     }  # fmt: skip
     key: dict[str, str] = {}
     spots = []
+    clear = np.ones(regions.shape, dtype=bool)  # Words keep away from the dot.
+    clear[
+        np.abs(np.subtract(atlas.y, here[1])).argmin(),
+        np.abs(np.subtract(atlas.x, here[0])).argmin(),
+    ] = False
     for position, name in enumerate([*names, OTHER][: regions.max() + 1]):
         # Words are wider than they are tall, so room to the sides counts for less.
-        room = distance_transform_edt(np.pad(regions == position, 1), sampling=(1, 0.55))[
+        room = distance_transform_edt(np.pad((regions == position) & clear, 1), sampling=(1, 0.55))[
             1:-1, 1:-1
         ]
-        row, column = np.unravel_index(room.argmax(), room.shape)
+        row, column = np.unravel_index((room + (regions == position)).argmax(), room.shape)
         text = "<br>".join(textwrap.wrap(name, 19, break_long_words=False))
         if room.max() - 0.5 < ROOM_FOR_WORDS * len(atlas.y):
             text = ascii_uppercase[len(key)]
@@ -49,7 +54,12 @@ def region_map(
     marker = charts.dots(
         [here[0]], [here[1]], CELL_ACCENT, "1.1em", line={"color": "#ffffff", "width": 2}
     )
-    traces = [heatmap, _borders(atlas, regions), charts.labels(x, y, words, CELL_INK), marker]
+    traces = [
+        heatmap,
+        _borders(atlas, regions),
+        charts.labels(x, y, words, CELL_INK, "0.027u"),
+        marker,
+    ]
     x_axis, y_axis = (
         charts.axis(
             dial.label.lower(), range=_edges(points)[[0, -1]], showgrid=False, zeroline=False

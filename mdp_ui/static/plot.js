@@ -48,7 +48,13 @@ function resolved(value, context, key = "") {
 // Text that would be too small is enlarged a little or, failing that, left to the hover label.
 function keepLegible(trace, smallest) {
   const size = trace.textfont?.size
-  if (typeof size !== "number" || trace.meta === "symbols") return
+  if (trace.meta === "symbols") {
+    // Arrows on a tiny board have no room to grow, and nothing to give way to.
+    const fits = Math.max(...size) >= 0.8 * smallest
+    if (fits) trace.textfont.size = size.map(each => Math.max(each, smallest))
+    return
+  }
+  if (typeof size !== "number") return
   if (size < 0.62 * smallest) trace.visible = false
   trace.textfont.size = Math.max(size, smallest)
 }
@@ -82,7 +88,7 @@ class Pane {
   draw(Plotly, look) {
     const { clientWidth: width, clientHeight: height } = this.box
     if (!width || !height) return
-    const context = { ...look, u: this.figure.span ? width / this.figure.span[0] : 1 }
+    const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data, context)
     data.forEach(trace => keepLegible(trace, look.smallest))
     const clear = "rgba(0,0,0,0)"

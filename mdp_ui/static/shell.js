@@ -2,6 +2,7 @@
 
 const MOVES = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
 const CLICKS = { PageDown: 1, PageUp: -1 }
+let keys = []
 
 // Streamlit adds a history entry for each change of a parameter. Back should go back a page.
 function replaceHistoryWithinPage() {
@@ -32,11 +33,12 @@ function onKey(event) {
     event.stopImmediatePropagation()
     return onClicker(CLICKS[event.key])
   }
-  const button = document.querySelector(`.st-key-move_${MOVES[event.key]} button`)
   const busy = "input, textarea, [role=slider], [role=radio], [role=menu], [role=application]"
-  if (button && !event.target.closest(busy)) {
+  if (MOVES[event.key] && document.querySelector(".st-key-compass") && !event.target.closest(busy)) {
     event.preventDefault()
-    button.click()
+    // Numbered, as `plot.unseen` expects.
+    keys = [...keys.slice(-30), [Math.max(Date.now(), (keys.at(-1)?.[0] ?? 0) + 1), MOVES[event.key]]]
+    window.cliffsideShell.setStateValue("keys", keys)
   }
 }
 

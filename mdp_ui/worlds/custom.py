@@ -6,13 +6,24 @@ from dataclasses import replace
 from mdp_core import MDP, Grid, ModelError, read_map, read_table, write_map
 from mdp_core.files.sources import MEGABYTE
 from mdp_ui.pictures.graph import Tree
-from mdp_ui.worlds.grids import STEP_COST, grid_world
-from mdp_ui.worlds.world import World
+from mdp_ui.worlds.grids import grid_world
+from mdp_ui.worlds.world import Parameter, World
 
 MAX_BYTES = 5 * MEGABYTE
 MAX_STATES = 10_000
 MAX_SIDE = 40
 GAMMA = 0.9
+# Not called step_cost, or one left over from a grid would quietly change the table's rewards.
+EXTRA_COST = Parameter(
+    "extra_cost",
+    "Extra cost",
+    0.0,
+    0.0,
+    5.0,
+    0.01,
+    "Taken off every reward in the table.",
+    (0, 4.8),
+)
 
 
 def map_world(grid: Grid) -> World:
@@ -43,17 +54,17 @@ def table_world(model: MDP) -> World:
         story="An MDP of your own. Change it under Your turn, Build a world.",
         credit="",
         gamma=GAMMA,
-        parameters=(replace(STEP_COST, help="Taken off every reward in the table."),),
-        build=lambda step_cost: (
-            replace(model, reward=model.reward - step_cost) if step_cost else model
+        parameters=(EXTRA_COST,),
+        build=lambda extra_cost: (
+            replace(model, reward=model.reward - extra_cost) if extra_cost else model
         ),
         picture=Tree(),
-        rules=lambda step_cost: "",
+        rules=lambda extra_cost: "",
         scenarios={
             "As given": {},
             "Patient": {"gamma": 0.99},
             "Impatient": {"gamma": 0.5},
-            "Costly steps": {"step_cost": 1},
+            "Costly steps": {"extra_cost": 1},
         },
         wishful=("gamma", 0.0),
         digest=digest.hexdigest(),

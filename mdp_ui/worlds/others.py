@@ -212,7 +212,7 @@ GAMBLER = World(
         "Good odds, hurried": {"heads": 0.6, "gamma": 0.99},
     },
     wishful=("heads", 0.6),
-    policies={"Timid: stake 1": first_actions, "Bold: stake the most": _last_actions},
+    policies={"Timid": first_actions, "Bold": _last_actions},
     example=("capital 25", "stake 10"),
     followed=("capital 25", "capital 50", "capital 75"),
     ending_names={"capital 0": "ruin", f"capital {GOAL}": "the goal"},

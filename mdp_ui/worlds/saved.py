@@ -53,16 +53,21 @@ def save(world: World, text: str | None) -> None:
     `text` is what the link should hold. Leave it out if it is sure to be too long.
     """
     packed = pack(text) if text else None
-    st.session_state[f"_large_{world.key}"] = None if packed else world
-    url.put(world=world.key, **{world.key: packed})
+    st.session_state[f"_saved_{world.key}"] = packed or world
+    url.put(world=world.key, own=None, **{world.key: packed})
 
 
 def load(kind: str) -> World | None:
-    """The reader's map or table, if there is one. Raises if the link's copy is damaged."""
-    if packed := url.read(kind, "", str):
-        return _from_link(kind, packed)
-    large: World | None = st.session_state.get(f"_large_{kind}")
-    return large
+    """The reader's map or table, if there is one. Raises if the link's copy is damaged.
+
+    The session's copy also rescues a world when Back leads to a link from before it was made.
+    """
+    kept: str | World | None = url.read(kind, "", str) or st.session_state.get(f"_saved_{kind}")
+    if not isinstance(kept, str):
+        return kept
+    world = _from_link(kind, kept)
+    url.put(**{kind: kept})
+    return world
 
 
 def travels_in_link(world: World) -> bool:

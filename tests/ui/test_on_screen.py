@@ -1,8 +1,10 @@
 """The reference values, as a reader sees them."""
 
+import re
+
 import pytest
 
-from tests.ui.visiting import checked, press, visit, words
+from tests.ui.visiting import checked, markup, press, visit, words
 
 
 @pytest.mark.parametrize(
@@ -64,5 +66,7 @@ def test_changing_world_brings_its_own_defaults_and_reset_restores_them():
 
 
 def test_the_tram_sources_differ_in_one_line():
-    first, second = (code.value.splitlines()[1:] for code in visit("tram", step="algorithms").code)
-    assert sum(a != b for a, b in zip(first, second, strict=True)) == 1
+    assert re.findall("<mark> *(.*?)</mark>", markup(visit("tram", step="algorithms"))) == [
+        "values = chosen_by(model, q, policy)",
+        "values = best_of(model, q)",
+    ]

@@ -81,6 +81,12 @@ def test_a_faulty_upload_keeps_the_last_good_table():
     assert app.query_params["table"] == good
 
 
+def test_loading_an_example_over_a_table_can_be_undone():
+    app = upload(visit("build", step="table", step_cost=1), HEADER + "a,go,b,1,7")
+    checked(app.selectbox(key="example").set_value("A template").run())
+    assert "The start, a, is worth 7.000" in words(press(app, "Undo"))
+
+
 def test_the_chosen_start_travels_in_the_link():
     app = checked(visit("build", step="table").selectbox(key="table_start").set_value("worn").run())
     assert "Best possible average 21.429" in words(visit("start", **app.query_params))
