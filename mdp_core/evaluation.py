@@ -1,5 +1,6 @@
 """What a fixed policy is worth and where it ends up, found exactly by linear algebra."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -95,7 +96,7 @@ class Endings:
 
     #: For each state, the chance that the episode ends there.
     probability: Floats
-    #: The chance that it never ends.
+    #: The chance that it never ends, or goes on for billions of steps.
     never: float
     #: Infinite if it may never end.
     mean_steps: float
@@ -104,25 +105,30 @@ class Endings:
 def endings(model: MDP, policy: Policy, start: int | None = None) -> Endings:
     """Exact ending probabilities and mean episode length, from `start` or the model's own."""
     check_policy(model, policy)
-    visits, trapped = expected_visits(
-        model, policy, np.array([model.start if start is None else start])
-    )
-    never = float(visits[trapped].sum())
-    steps = np.inf if never > 0 else float(visits[model.live].sum())
-    return Endings(np.where(model.terminal, visits, 0), never, steps)
+    starts = np.array([model.start if start is None else start])
+    visits, may_go_on = expected_visits(model, policy, starts)
+    probability = np.where(model.terminal, visits, 0)
+    if may_go_on:
+        return Endings(probability, max(0.0, 1 - float(probability.sum())), np.inf)
+    return Endings(probability, 0.0, float(visits[model.live].sum()))
 
 
-def expected_visits(model: MDP, policy: Policy, starts: Ints) -> tuple[Floats, Bools]:
-    """Visits to each state before the episode ends or is trapped for ever, and the traps."""
+def expected_visits(model: MDP, policy: Policy, starts: Ints) -> tuple[Floats, bool]:
+    """Visits to each state before the episode ends or is trapped, and whether it may never end."""
     chain = chain_of(model, policy)
     trapped = _traps(model, chain)[1]
     begun = np.zeros(model.size, dtype=bool)
     begun[starts] = True
     reached = steps_to(begun, chain.target, chain.source) < np.inf
     weight = chain.probability * (reached & ~trapped)[chain.source]
-    visits = solve_chain(chain.target, chain.source, weight, 1.0 * begun[:, None], model.copies)[
-        :, 0
-    ]
-    if not np.abs(visits).max() < LONGEST_HORIZON:
-        raise NotConvergedError(TOO_LONG)
-    return np.where(reached, np.maximum(visits, 0), 0), trapped
+
+    def visits_if(survival: float) -> Floats:
+        links = chain.target, chain.source, survival * weight
+        return np.where(reached, solve_chain(*links, 1.0 * begun[:, None], model.copies)[:, 0], 0)
+
+    with suppress(NotConvergedError):
+        visits = visits_if(1)
+        if visits.min() > -1e-9 and visits.max() < LONGEST_HORIZON:
+            return visits.clip(0), bool((reached & trapped).any())
+    # Rounding can't follow an episode for billions of steps, so those count as never ending.
+    return visits_if(1 - 1 / LONGEST_HORIZON).clip(0), True

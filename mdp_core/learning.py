@@ -48,7 +48,7 @@ class Training:
 def q_learning(
     model: MDP,
     gamma: float,
-    episodes: int = 4000,
+    episodes: int = 3000,
     alpha: float = 0.2,
     epsilon: float = 0.5,
     seed: int = 0,

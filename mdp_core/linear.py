@@ -67,9 +67,15 @@ def _factor_work(matrix: sparse.csr_array) -> float:
 def _solve_iteratively(matrix: sparse.csr_array, b: Floats) -> Floats | None:
     answer = np.zeros_like(b)
     for column, side in enumerate(b.T):
-        x, _ = linalg.bicgstab(matrix, side, rtol=1e-15, maxiter=400)
-        check_time()
-        if not np.abs(side - matrix @ x).max() <= 1e-14 * np.abs(x).max():
+        x = np.zeros(len(side))
+        for _ in range(6):  # Restarting from the true residual recovers the last digits.
+            check_time()
+            residual = side - matrix @ x
+            if np.abs(residual).max() <= 1e-14 * np.abs(x).max():
+                break
+            size = np.abs(residual).max()
+            x += size * linalg.bicgstab(matrix, residual / size, rtol=1e-8, maxiter=100)[0]
+        else:
             return None
         answer[:, column] = x
     return answer

@@ -68,9 +68,10 @@ def rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
 
 
 def without_dawdling(model: MDP, values: Floats, best: Bools) -> Bools:
-    """Drop tied actions that could go round for ever without collecting the value they tie on."""
+    """Of tied actions that could go round for ever, keep those likeliest to get nearer the end."""
     loops = looping(model, best)
     if not loops.any():
         return best
     steps, chance = _way_out(model, best, values == 0)
-    return best & (~loops | (chance > 0) | (steps == np.inf)[model.pair_state])
+    briskest = (chance > 0) & (chance >= best_of(model, chance)[model.pair_state] - 1e-12)
+    return best & (~loops | briskest | (steps == np.inf)[model.pair_state])

@@ -20,7 +20,7 @@ from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.setting import Setting
 from mdp_ui.text import action_name, count, fixed, short, state_name, table, value_text
 
-ALPHA, EPSILON, EPISODES = 0.2, 0.5, 4000
+ALPHA, EPSILON, EPISODES = 0.2, 0.5, 3000
 MOST_SAMPLES = 1000
 
 lesson = Lesson(__file__)
@@ -128,7 +128,7 @@ def train(
     setting: Setting, episodes: int, alpha: float, epsilon: float, seed: int, anywhere: bool
 ) -> Training:
     snapshots = (
-        np.geomspace(1, episodes, 24 if model.size <= 400 else 10).round().astype(int).tolist()
+        np.geomspace(1, episodes, 19 if model.size <= 400 else 10).round().astype(int).tolist()
     )
     return q_learning(model, gamma, episodes, alpha, epsilon, seed, anywhere, snapshots=snapshots)
 

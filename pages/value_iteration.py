@@ -65,8 +65,8 @@ def caption(run: Convergence, number: int, states: tuple[int, ...]) -> str:
     if number == run.rounds:
         return f"{ending(run, TOLERANCE)} The start is at {value_text(values[model.start])}."
     sentence = f"Round {number} changes no value by more than <b>{fixed(run.changes[number - 1])}</b>, and puts the start at {value_text(values[model.start])}."
-    before = run.kept.get(number - 1, (None, None))[1]
-    if before is not None and best is not None:
+    if number > 1 and number - 1 in run.kept:
+        before = run.kept[number - 1][1]
         flips = [
             f"from {old} to <b>{new}</b> at {state_name(model, state)}"
             for state in states
@@ -86,9 +86,7 @@ def film(setting: Setting, states: tuple[int, ...]) -> bytes:
     header = ["Round", *(state_name(model, state, 14) for state in states)]
     rows, frames = [], []
     for number, (values, best) in run.kept.items():
-        moves = [
-            "" if best is None else best_names(model, best, state, "or", 2) for state in states
-        ]
+        moves = [best_names(model, best, state, "or", 2) for state in states]
         separator = "<br>" if len(states) > 2 else "&ensp;"
         cells = (
             f"{span('value', fixed(values[s]))}{separator}{move}"

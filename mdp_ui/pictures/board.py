@@ -24,6 +24,9 @@ _GLYPHS = np.array(
         for mask in range(16)
     ]
 )
+#: Where there is room for one sign only, a slanting arrow stands for a tie of two, and + for more.
+_ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
+_SYMBOLS = {"meta": "symbols"}
 
 
 class Board(Picture):
@@ -47,7 +50,7 @@ class Board(Picture):
         if scene.q is not None and numbered:
             traces += self._q_values(scene.q, scene.actions)
         elif scene.actions is not None:
-            traces.append(self._arrows(scene.actions, with_values, crowded=not numbered))
+            traces.append(self._arrows(scene.actions, with_values, scene.compact))
         if with_values and scene.values is not None:
             text = [scene.label(value) for value in scene.values[self.live].tolist()]
             y = self.y if scene.actions is None else self._below
@@ -167,16 +170,20 @@ class Board(Picture):
     def _start_ring(self) -> Trace:
         return dots(*self._at([self.grid.start]), CELL_INK, "0.8u", symbol="circle-open")
 
-    def _arrows(self, actions: Bools, above_values: bool, crowded: bool) -> Trace:
-        glyphs = _GLYPHS[actions.reshape(-1, 4) @ (1, 2, 4, 8)]
-        size = 0.36 if above_values else 0.5 if self.labelled else 0.95
-        y = self._above if above_values else self.y
-        if crowded:  # A cross stands for three or four tied arrows.
-            glyphs = np.where(np.char.str_len(glyphs) > 2, "+", glyphs)
-        text = glyphs.tolist()
+    def _arrows(self, actions: Bools, above_values: bool, compact: bool) -> Trace:
+        masks = actions.reshape(-1, 4) @ (1, 2, 4, 8)
+        if not self.labelled:
+            return labels(self.x, self.y, _ONE_GLYPH[masks].tolist(), CELL_INK, "0.95u") | _SYMBOLS
+        text = [
+            "+" if compact and len(arrows) > 2 else arrows for arrows in _GLYPHS[masks].tolist()
+        ]
         # Tied arrows stand side by side, and shrink to share the cell.
+        size = 0.36 if above_values else 0.5
         sizes = [f"{min(size, 1.1 / (len(arrows) or 1)):.2f}u" for arrows in text]
-        return labels(self.x, y, text, CELL_INK, sizes) | {"meta": "symbols"}
+        return (
+            labels(self.x, self._above if above_values else self.y, text, CELL_INK, sizes)
+            | _SYMBOLS
+        )
 
     def _q_values(self, q: Floats, best: Bools | None) -> list[Trace]:
         offsets = np.array(STEPS) * (0.31, 0.245)

@@ -50,7 +50,7 @@ function keepLegible(trace, smallest) {
   const size = trace.textfont?.size
   if (trace.meta === "symbols") {
     // Arrows on a tiny board have no room to grow, and nothing to give way to.
-    const fits = Math.max(...size) >= 0.8 * smallest
+    const fits = Array.isArray(size) && Math.max(...size) >= 0.8 * smallest
     if (fits) trace.textfont.size = size.map(each => Math.max(each, smallest))
     return
   }
@@ -88,6 +88,9 @@ class Pane {
   draw(Plotly, look) {
     const { clientWidth: width, clientHeight: height } = this.box
     if (!width || !height) return
+    const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
+    if (picture === this.picture) return
+    this.picture = picture
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data, context)
     data.forEach(trace => keepLegible(trace, look.smallest))
@@ -233,7 +236,8 @@ class Player {
     const known = {}
     const colour = name => (known[name] ??= ((this.probe.style.color = name), style.color))
     const smallest = parseFloat(style.minWidth) || SMALLEST_TEXT_PX
-    return { colour, smallest, em: parseFloat(style.fontSize), family: style.fontFamily }
+    const signature = [colour("var(--ink)"), style.fontSize]
+    return { colour, smallest, signature, em: parseFloat(style.fontSize), family: style.fontFamily }
   }
 
   jump(index) {

@@ -76,16 +76,12 @@ def flips(
     def at(point: float) -> str:
         return known.get(point) or track(setting, name, [point]).behaviours[0]
 
-    tolerance = 1e-5 if len(setting.model.reward) < LARGE else 4e-3
-    gaps = [i for i in range(len(points) - 1) if behaviours[i] != behaviours[i + 1]]
-    found = [
-        flip
-        for i in gaps[:MOST_FLIPS]
-        for flip in find_flips(at, points[i], points[i + 1], tolerance)
-    ]
+    tolerance = 2e-5 if len(setting.model.reward) < LARGE else 4e-3
     # What happens only at the very end of the range is a special case, not a flip.
-    inside = [flip for flip in found if points[0] + tolerance < flip.at < points[-1] - tolerance]
-    return inside[:MOST_FLIPS]
+    inside = [points[0] + tolerance, *points[1:-1], points[-1] - tolerance]
+    gaps = [i for i in range(len(points) - 1) if behaviours[i] != behaviours[i + 1]][:MOST_FLIPS]
+    found = (find_flips(at, inside[i], inside[i + 1], tolerance) for i in gaps)
+    return [flip for some in found for flip in some][:MOST_FLIPS]
 
 
 class Atlas(NamedTuple):

@@ -47,7 +47,7 @@ class Convergence(NamedTuple):
     #: The last round whose best actions differ from the round before.
     settled: int
     #: The values and best actions of the rounds that a film has room for.
-    kept: dict[int, tuple[Floats, Bools | None]]
+    kept: dict[int, tuple[Floats, Bools]]
 
     @property
     def rounds(self) -> int:
@@ -58,7 +58,7 @@ class Convergence(NamedTuple):
 def convergence(setting: Setting, tol: float = TOLERANCE) -> Convergence:
     model, exact, run = setting.model, optimum(setting), iterate_values(setting, tol)
     wanted = set(thinned(run.rounds, model.size))
-    kept: dict[int, tuple[Floats, Bools | None]] = {0: (run.initial, None)}
+    kept: dict[int, tuple[Floats, Bools]] = {0: (run.initial, np.zeros(model.pair_count, bool))}
     errors, before, settled = [], b"", 0
     for number, (old, new) in enumerate(pairwise(run.replay()), 1):
         best = greedy(model, setting.gamma, old)

@@ -139,6 +139,7 @@ def test_a_large_tangled_model_satisfies_the_bellman_equation(gamma):
     result = solve(MDP.from_rows(rows), gamma)
     assert result.exact.q.reshape(-1, 3).max(axis=1) == pytest.approx(result.exact.values[:-1])
     assert result.values == pytest.approx(result.exact.values, abs=1e-6)
+    assert policy_iteration(result.model, gamma).values == pytest.approx(result.values, abs=1e-6)
 
 
 def test_tiny_values_are_not_ties():

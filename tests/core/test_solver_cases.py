@@ -11,9 +11,11 @@ from mdp_core import (
     MDPError,
     NotConvergedError,
     UnboundedError,
+    endings,
     evaluate_policy,
     first_actions,
     policy_iteration,
+    read_map,
     solve,
     time_limit,
     value_iteration,
@@ -93,6 +95,18 @@ def test_a_policy_that_never_ends_has_a_value_not_an_exception():
 def test_bad_discounts_are_refused(solver, gamma):
     with pytest.raises(MDPError, match="between 0 and 1"):
         solver(MDP.from_rows([("a", "go", "end", 1, 1)]), gamma)
+
+
+def test_an_episode_that_would_outlast_rounding_counts_as_never_ending():
+    rows = [(s, "go", max(s + d, 0), p, 0) for s in range(60) for d, p in ((1, 0.2), (-1, 0.8))]
+    model = MDP.from_rows(rows)
+    ends = endings(model, first_actions(model))
+    assert (ends.never, ends.mean_steps) == (pytest.approx(1), np.inf)
+
+
+def test_among_ties_at_gamma_1_the_policy_heads_for_the_end():
+    model = read_map("S" + " ." * 39 + ("\n" + ". " * 40) * 38 + "\n" + ". " * 39 + "1").model(0.2)
+    assert endings(model, solve(model, 1).policy).mean_steps < 120
 
 
 def test_a_cap_never_passes_for_convergence():
