@@ -149,7 +149,11 @@ def from_arrays(transitions: Any, rewards: Any) -> MDP:
         raise ModelError("P must hold one square matrix for each action, all of the same size.")
     if sparse.issparse(rewards):
         rewards = rewards.toarray()
-    shape = (len(rewards), *np.shape(rewards[0])) if np.iterable(rewards) and len(rewards) else ()
+    shape = (
+        (len(rewards), *np.shape(rewards[0]))
+        if hasattr(rewards, "__len__") and len(rewards)
+        else ()
+    )
     per_transition = len(shape) == 3
     if shape not in ((size,), (size, len(matrices)), (len(matrices), size, size)):
         raise ModelError(

@@ -53,11 +53,10 @@ def q_learning(
     epsilon: float = 0.5,
     seed: int = 0,
     start_anywhere: bool = True,
-    fade: bool = True,
     max_steps: int = 50,
     snapshots: Collection[int] = (),
 ) -> Training:
-    """Train from Q = 0. With `fade`, the step size falls steadily from `alpha` towards 0."""
+    """Train from Q = 0. The step size falls steadily from `alpha` towards 0."""
     check_gamma(gamma)
     if not (0 <= alpha <= 1 and 0 <= epsilon <= 1):
         raise MDPError("The step size alpha and the exploration epsilon must be between 0 and 1.")
@@ -72,7 +71,7 @@ def q_learning(
     for episode in range(episodes):
         check_time()
         start = live[int(draw() * len(live))] if start_anywhere else model.start
-        rate = alpha * (1 - episode / episodes) if fade else alpha
+        rate = alpha * (1 - episode / episodes)
         for state, action in learn_from_episode(
             step, q, start, gamma, rate, epsilon, draw, max_steps
         ):

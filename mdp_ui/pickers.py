@@ -89,7 +89,7 @@ def _edits(lesson: Lesson) -> dict[int, int]:
     """The reader's changes, kept in the URL as state.action pairs of positions: 3.1-7.0."""
 
     def parse(text: str) -> dict[int, int]:
-        edits = dict(tuple(map(int, edit.split(".", 1))) for edit in text.split("-"))
+        edits = {int(s): int(a) for s, a in (edit.split(".") for edit in text.split("-"))}
         count = lesson.model.action_count
         if any(state >= len(count) or action >= count[state] for state, action in edits.items()):
             raise ValueError(text)

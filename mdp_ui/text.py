@@ -74,7 +74,7 @@ def action_name(model: MDP, pair: int, longest: int = LONGEST_NAME) -> str:
 def as_markdown(name: Hashable) -> str:
     """A name for a widget's label. Anything but plain words goes in a code span, where it is inert."""
     text = " ".join(str(name).split())[:LONGEST_NAME]
-    if re.fullmatch(r"[^\W_]+( [^\W_]+)*", text):
+    if re.fullmatch(r"[^\W_]+( [+−]?[^\W_]+)*", text):
         return text
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text.replace(':material/', ':material∕')} {fence}"

@@ -114,7 +114,7 @@ def flag(name: str, default: bool = False) -> bool:
     return read(name, default, lambda text: words[text.lower()])
 
 
-def tie(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
+def tie(name: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any]:
     """Keyword arguments that make a widget show `value` and report what the reader picks."""
     if st.session_state.get(name, value) != value:
         st.session_state[name] = value

@@ -1,6 +1,7 @@
 """Returns, the discount, and why an answer has to be a policy."""
 
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -51,7 +52,8 @@ def weighing_chart(rewards: np.ndarray) -> Figure:
         ("weight γᵗ", weights, MUTED, [0, 1.45]),
         ("reward", rewards, REWARD, reach),
     )
-    traces, axes = [], {}
+    traces = []
+    axes: dict[str, Any] = {}
     for row, (title, heights, colour, limits) in enumerate(rows):
         name = str(row + 1) * (row > 0)
         text = (
@@ -76,7 +78,7 @@ def weighing_chart(rewards: np.ndarray) -> Figure:
 def route() -> None:
     lesson.formula(formulas.RETURN)
     names = list(named_routes)
-    labels = {number: as_label(name) for number, name in enumerate(names, 1)}
+    labels = {number: as_markdown(plain(name)) for number, name in enumerate(names, 1)}
     name = names[url.choice("Route", "route", labels, label_visibility="collapsed") - 1]
     rewards = model.reward[named_routes[name]]
     total = discounted_return(rewards, gamma)
@@ -118,10 +120,6 @@ def route() -> None:
         table(("t", "reward + γ × the return after it", "Return from t"), backwards, "llr"),
         code=[discounted_return],
     )
-
-
-def as_label(name: str) -> str:
-    return plain(name) if lesson.world.key != "table" else as_markdown(plain(name))
 
 
 @lesson.step("Near or far")

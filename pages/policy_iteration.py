@@ -83,7 +83,13 @@ def film(setting: Setting, seed: int | None, focus: int) -> bytes:
             else f"No {noun} has a better action, so this policy is <b>optimal</b>. It took {count(last, 'round')}."
         )
         halves = (
-            ("evaluate", policy, [], evaluated, (*rows[number - 1][:2], "", rows[number - 1][3])),
+            (
+                "evaluate",
+                policy,
+                list[int](),
+                evaluated,
+                (*rows[number - 1][:2], "", rows[number - 1][3]),
+            ),
             ("improve", improved, changed, f"<b>Improve.</b> {outcome}", rows[number - 1]),
         )
         for half, (verb, shown, outlined, caption, row) in enumerate(halves):

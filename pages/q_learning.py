@@ -1,6 +1,7 @@
 """Q-learning: acting well without being told the rules."""
 
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -123,20 +124,27 @@ def update() -> None:
     )
 
 
-@cached
-def train(
-    setting: Setting, episodes: int, alpha: float, epsilon: float, seed: int, anywhere: bool
-) -> Training:
-    snapshots = (
-        np.geomspace(1, episodes, 19 if model.size <= 400 else 10).round().astype(int).tolist()
-    )
-    return q_learning(model, gamma, episodes, alpha, epsilon, seed, anywhere, snapshots=snapshots)
+class Regime(NamedTuple):
+    """In the order of `q_learning`'s own arguments."""
+
+    episodes: int
+    alpha: float
+    epsilon: float
+    seed: int
+    start_anywhere: bool
 
 
 @cached
-def film(setting: Setting, beside: str, focus: int, *options: float) -> bytes:
-    best, run = setting.solution, train(setting, *options)  # type: ignore[arg-type]
-    scale, frames = scale_of(best.values), []
+def train(setting: Setting, regime: Regime) -> Training:
+    moments = np.geomspace(1, regime.episodes, 19 if model.size <= 400 else 10)
+    return q_learning(setting.model, setting.gamma, *regime, snapshots=moments.astype(int).tolist())
+
+
+@cached
+def film(setting: Setting, regime: Regime, beside: str, focus: int) -> bytes:
+    best, run = setting.solution, train(setting, regime)
+    scale = scale_of(best.values)
+    frames: list[plot.Frame] = []
     optimal = setting.draw(Scene(best.values, scale=scale, actions=best.best, focus=focus))
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
         values, visits = best_of(model, q), np.bincount(model.pair_state, tries, model.size)
@@ -145,7 +153,9 @@ def film(setting: Setting, beside: str, focus: int, *options: float) -> bytes:
             Scene(values, scale=scale, actions=marks(model, policy), focus=focus)
         )
         other = (
-            optimal if beside == "optimal" else setting.draw(Scene(visits, "visits", focus=focus))
+            optimal
+            if beside == "optimal"
+            else setting.draw(Scene(visits.astype(float), "visits", focus=focus))
         )
         try:
             worth = value_text(evaluate_policy(model, gamma, policy)[model.start])
@@ -180,7 +190,9 @@ def training() -> None:
         alpha = step_size()
         episodes = url.slider("Episodes", "episodes", EPISODES, 100, 10_000, 100)
     headings = ["Learned", "Optimal" if beside == "optimal" else "Visits"]
-    frames = film(setting, beside, lesson.state(), episodes, alpha, epsilon, lesson.seed, anywhere)
+    frames = film(
+        setting, Regime(episodes, alpha, epsilon, lesson.seed, anywhere), beside, lesson.state()
+    )
     at = url.number("episode", 0 if lesson.presenting else episodes, 0, 10**6)
     plot.play(
         "training",

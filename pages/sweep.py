@@ -163,7 +163,7 @@ def track_film(setting: Setting, name: str, points: tuple[float, ...]) -> bytes:
     )
     # Values near γ = 1 can dwarf the rest, so the colours are scaled to the bulk of the frames.
     scale = float(np.quantile([scale_of(values) for values in track.values], 0.9))
-    frames = []
+    frames: list[plot.Frame] = []
     for i, point in enumerate(points):
         solved = np.isfinite(starts[i])
         picture = setting.draw(Scene(track.values[i], scale=scale, actions=track.best[i] & solved))

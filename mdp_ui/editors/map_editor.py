@@ -106,11 +106,10 @@ def _undo() -> None:
 
 def _start_from(title: str | None) -> None:
     world = next((world for world in WORLDS.values() if world.title == title), None)
-    if title:
-        _change(
-            lambda _: (world and grid_of(world)) or painting.blank(5, 6),
-            world and Setting.default(world),
-        )
+    if world:
+        _change(lambda before: grid_of(world) or before, Setting.default(world))
+    elif title:
+        _change(lambda _: painting.blank(5, 6))
 
 
 def _tools(grid: Grid) -> Cell:

@@ -64,7 +64,7 @@ class Board(Picture):
         if scene.agent is not None:
             x, y = self._at([scene.agent])
             ended = bool(model.terminal[scene.agent])
-            style = {"symbol": "circle-open", "line": {"width": "0.08u"}} if ended else {}
+            style: Trace = {"symbol": "circle-open", "line": {"width": "0.08u"}} if ended else {}
             traces.append(dots(x, y, CELL_ACCENT, "0.8u" if ended else "0.5u", **style))
         figure = canvas(traces, (-0.5, self.grid.width - 0.5), (self.grid.height - 0.5, -0.5))
         return figure | {"targets": self.targets}

@@ -255,7 +255,7 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     numbers = [""] * len(states)
     if scene.values is not None:
         shade = np.clip(np.nan_to_num(scene.values[states]), low, high)
-        fill = {"colorscale": scale, "cmin": low, "cmax": high}
+        fill: Trace = {"colorscale": scale, "cmin": low, "cmax": high}
         numbers = [scene.label(scene.values[state]) * (not scene.compact) for state in states]
     else:
         shade = np.array(

@@ -89,7 +89,10 @@ class Line(Picture):
     def _actions(self, model: MDP, scene: Scene, pairs: Ints, x: Ints) -> Panel:
         states, actions = model.pair_state[pairs], model.pair_action[pairs]
         if len(model.actions) <= 4:
-            ticks = {"tickvals": list(range(len(model.actions))), "ticktext": model.actions}
+            ticks: dict[str, Any] = {
+                "tickvals": list(range(len(model.actions))),
+                "ticktext": model.actions,
+            }
             weight, y, y_axis = 2, actions, axis(range=[-0.6, len(model.actions) - 0.4], **ticks)
         else:
             heights = np.array(_numbers(model.actions))

@@ -72,7 +72,7 @@ def region_map(
 
 def _edges(points: list[float]) -> np.ndarray:
     padded = np.array([2 * points[0] - points[1], *points, 2 * points[-1] - points[-2]])
-    return (padded[1:] + padded[:-1]) / 2  # type: ignore[no-any-return]
+    return (padded[1:] + padded[:-1]) / 2
 
 
 def _borders(atlas: Atlas, regions: np.ndarray) -> charts.Trace:

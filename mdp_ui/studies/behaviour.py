@@ -63,8 +63,10 @@ def track(setting: Setting, name: str, points: Sequence[float]) -> Track:
         swept = _run(setting, [{}], points)
     else:
         swept = _run(setting, [{name: point} for point in points], [setting.gamma])
-    values, best = (array.reshape(len(points), -1) for array in (swept.values, swept.best))
-    return Track(values, best, _behaviours(setting, swept))
+    shape = len(points), -1
+    return Track(
+        swept.values.reshape(shape), swept.best.reshape(shape), _behaviours(setting, swept)
+    )
 
 
 def flips(

@@ -33,8 +33,8 @@ class Fate(NamedTuple):
 
 def likeliest(chances: dict[str, float]) -> str | None:
     """The likeliest ending, or None if it is likelier never to end."""
-    options: dict[str | None, float] = {**chances, None: 1 - sum(chances.values())}  # type: ignore[dict-item]
-    return max(options, key=lambda name: round(options[name], 9))
+    options = [*chances.items(), (None, 1 - sum(chances.values()))]
+    return max(options, key=lambda option: round(option[1], 9))[0]
 
 
 def ending_groups(world: World, model: MDP) -> dict[str, list[int]]:

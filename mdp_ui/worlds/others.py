@@ -15,12 +15,6 @@ def _last_actions(model: MDP) -> Ints:
     return first_actions(model) + (model.action_count - 1).clip(0)
 
 
-def _numbers_where(model: MDP, policy: Ints, action: str) -> list[str]:
-    """The numbers of the states in which the policy takes this action."""
-    states = (model.states[s] for s in model.live if model.action_of(policy[s]) == action)
-    return [str(state).split()[-1] for state in states]
-
-
 TABLE = "the table"
 
 
@@ -236,7 +230,7 @@ def _forest(fire: float) -> MDP:
 
 
 def _forest_behaviour(model: MDP, policy: Ints, _: str | None) -> str:
-    ages = _numbers_where(model, policy, "cut")
+    ages = [str(age) for age in model.live if model.action_of(policy[age]) == "cut"]
     return f"cuts at age {listed(ages)}" if ages else "always waits"
 
 

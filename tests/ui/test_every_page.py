@@ -89,9 +89,41 @@ def test_every_button_and_option(page):
 )
 @pytest.mark.parametrize("page", [page.name for page in PAGES])
 def test_nonsense_in_the_url_falls_back_to_defaults(page, nonsense):
-    names = """world gamma slip step_cost failure stops seed present state action samples draw route
-        policy own move episodes tolerance round follow other error assumed dial axes from alpha
-        epsilon episode beside anywhere brush question""".split()
+    names = [
+        "world",
+        "gamma",
+        "slip",
+        "step_cost",
+        "failure",
+        "stops",
+        "seed",
+        "present",
+        "state",
+        "action",
+        "samples",
+        "draw",
+        "route",
+        "policy",
+        "own",
+        "move",
+        "episodes",
+        "tolerance",
+        "round",
+        "follow",
+        "other",
+        "error",
+        "assumed",
+        "dial",
+        "axes",
+        "from",
+        "alpha",
+        "epsilon",
+        "episode",
+        "beside",
+        "anywhere",
+        "brush",
+        "question",
+    ]
     for step in steps_of(page):
         app = visit(page, step=step, **dict.fromkeys(names, nonsense))
         assert words(app) == words(visit(page, step=step))
