@@ -32,10 +32,11 @@ def read_map(data: bytes | str, max_side: int = MAX_SIDE, limit: int = DEFAULT_L
     check_size(len(data), limit)
     if isinstance(data, bytes) and is_workbook(data):
         rows = next((sheet for sheet in sheets(data, limit) if sheet), [])
+        while rows and not any(rows[-1]):
+            rows.pop()
         width = max(map(len, rows), default=0)
-        rows = [
-            row + [""] * (width - len(row)) for row in rows if len(rows) <= 2 * max_side or any(row)
-        ]
+        _check_roughly(max(len(rows), width), max_side)
+        rows = [row + [""] * (width - len(row)) for row in rows]
     else:
         rows = _split(as_text(data), max_side)
     rows = [[cell.strip(PADDING) for cell in row] for row in rows]
@@ -69,13 +70,18 @@ def _paying(text: str, numbers: Numbers, place: str) -> Cell:
     return Cell("floor" if text.startswith("~") else "terminal", reward)
 
 
+def _check_roughly(side: int, max_side: int) -> None:
+    """Refuse the huge before any work is done on it. A title and margins get some leeway."""
+    if side > max_side + 30:
+        raise ModelError(f"The map is too large. The limit is {max_side}×{max_side}.")
+
+
 def _split(text: str, max_side: int) -> list[Cells]:
     # FrozenLake's maps are often copied out of Python, as a list of strings.
     if re.fullmatch(r"""[^\[]*\[(\s*(["'])[SFHG]+\2\s*,?)+\s*\][\s,]*""", text[: 2 * MAX_SIDE**2]):
         text = "\n".join(re.findall(r"[SFHG]+", text.partition("[")[2]))
     lines = [line for line in text.splitlines() if line.strip(" \u00a0")]
-    if len(lines) > max_side + 20 or max(map(len, lines), default=0) > 30 * max_side:
-        raise ModelError(f"The map is too large. The limit is {max_side}×{max_side}.")
+    _check_roughly(max(len(lines), max(map(len, lines), default=0) // 30), max_side)
 
     def by(separator: str, lines: list[str]) -> list[Cells]:
         if separator == " ":

@@ -13,7 +13,6 @@ MEGABYTE = 2**20
 DEFAULT_LIMIT = 100 * MEGABYTE
 #: A workbook may unpack to this many times the limit on its own size.
 UNPACKING_FACTOR = 5
-MAX_SHEET_COLUMNS = 64
 #: What editors and Excel write on Windows, macOS and Linux, in Excel's main languages.
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -60,12 +59,18 @@ def sheets(data: bytes, limit: int) -> Iterator[list[Cells]]:
             )
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        cells = 0
         for sheet in book.worksheets:
             sheet.reset_dimensions()
             rows = []
             for row in sheet.iter_rows(values_only=True):
                 check_time()
-                rows.append([_cell_text(cell) for cell in row[:MAX_SHEET_COLUMNS]])
+                # One cell in a far corner is a few bytes in the file, but millions of blanks here.
+                if (cells := cells + max(len(row), 8)) > limit:
+                    raise ModelError(
+                        f"The sheet {sheet.title} is too large. Clear any far-off cells."
+                    )
+                rows.append(list(map(_cell_text, row)))
             yield rows
     except MDPError:
         raise

@@ -76,7 +76,8 @@ def travels_in_link(world: World) -> bool:
 
 def whereabouts(world: World) -> str:
     """Tell the reader what will bring this world back."""
-    if world.key not in KINDS or world is not load(world.key):
+    kept = load(world.key) if world.key in KINDS else None
+    if kept is None or kept.digest != world.digest:
         return "Change anything to make it your own."
     if travels_in_link(world):
         return f"The link holds this {world.key}, so bookmark or share it to keep it."

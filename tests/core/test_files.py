@@ -150,6 +150,12 @@ def test_oversized_input_is_refused():
         read_table(bomb.getvalue(), limit=2**20)
 
 
+def test_a_workbook_is_read_to_its_last_column_or_refused():
+    assert read_map(workbook([["S", *["."] * 98, 5]])).width == 100
+    with pytest.raises(ModelError, match="far-off cells"):
+        read_table(workbook([{16_000: 1}] * 100), limit=2**20)
+
+
 NAMES = st.text("ab7'=+-@,;|\"#é字 .\n", min_size=1, max_size=5).filter(lambda n: n == n.strip())
 
 
