@@ -38,8 +38,8 @@ def load(path: Path, slip: float | None, step_cost: float | None) -> MDP:
     except NoHeaderError as no_header:
         try:
             grid = read_map(data)
-        except NotAMapError:
-            raise no_header from None
+        except NotAMapError as no_map:
+            raise ModelError(f"As a table: {no_header} As a map: {no_map}") from None
         slip, step_cost = DEFAULT_SLIP if slip is None else slip, step_cost or 0.0
         model = grid.model(slip, step_cost)
         note(f"Read as a map, with slip {slip:g} and step cost {step_cost:g}.")

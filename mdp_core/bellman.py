@@ -62,3 +62,12 @@ def first_marked(model: MDP, marked: Bools) -> Ints:
     policy = np.full(model.size, -1)
     policy[model.pair_state[pairs]] = pairs
     return policy
+
+
+def first_best(model: MDP, scores: Floats) -> Ints:
+    """The policy that takes each state's highest-scoring pair, with no allowance for near-ties."""
+    return first_marked(model, scores >= best_of(model, scores)[model.pair_state])
+
+
+def greedy_policy(model: MDP, gamma: float, values: Floats) -> Ints:
+    return first_best(model, q_values(model, gamma, values))

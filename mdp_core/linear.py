@@ -11,6 +11,7 @@ DENSE_STATES = 120
 # Limits on the estimated arithmetic of a sparse factorisation: always fine, and the last resort.
 CHEAP_FACTORS = 2e8
 AFFORDABLE_FACTORS = 5e10
+TOO_LONG = "Episodes last so long that rounding would spoil the answer. Try a smaller discount."
 
 
 def solve_chain(source: Ints, target: Ints, weight: Floats, b: Floats, copies: int = 1) -> Floats:
@@ -28,13 +29,10 @@ def solve_chain(source: Ints, target: Ints, weight: Floats, b: Floats, copies: i
         raise NotConvergedError(TOO_LONG) from None
 
 
-TOO_LONG = "Episodes last so long that rounding would spoil the answer. Try a smaller discount."
-
-
 def _solve_dense(source: Ints, target: Ints, weight: Floats, b: Floats, copies: int) -> Floats:
     size = len(b) // copies
     # Shrinking each row against the one above (by a power of 2: exact) keeps LAPACK from swapping.
-    shrink = np.tile(16.0 ** (size // 2 - np.arange(size)), copies)
+    shrink = np.tile(2.0 ** (min(480 // size, 40) * (size // 2 - np.arange(size))), copies)
     cells = np.bincount(source * size + target % size, -weight * shrink[source], len(b) * size)
     matrices = cells.astype(float, copy=False).reshape(copies, size * size)
     matrices[:, :: size + 1] += shrink[:size]
@@ -46,7 +44,7 @@ def _solve_sparse(source: Ints, target: Ints, weight: Floats, b: Floats) -> Floa
     size = len(b)
     matrix = sparse.eye_array(size) - sparse.csr_array((weight, (source, target)), (size, size))
     work = _factor_work(sparse.csr_array(matrix))
-    if work > CHEAP_FACTORS:
+    if work > max(CHEAP_FACTORS, 3 * size**2):  # A flat grid stays below the second.
         # Richly connected models fill their factors in, but they also mix fast, so iterate.
         answer = _solve_iteratively(sparse.csr_array(matrix), b)
         if answer is not None:

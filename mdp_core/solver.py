@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mdp_core.bellman import best_of, first_marked, greedy, q_values
+from mdp_core.bellman import best_of, greedy_policy, q_values
 from mdp_core.errors import NotConvergedError, check_gamma
 from mdp_core.evaluation import policy_values
 from mdp_core.improvement import MAX_ROUNDS, improve, policy_rounds, starting_policy
@@ -47,14 +47,16 @@ def solve_exactly(model: MDP, gamma: float, guess: Floats | None = None) -> Solu
     if model.size <= DENSE_STATES:
         return Solution(model, gamma, deque(policy_rounds(model, gamma, policy), 1)[0].values)
     if guess is not None and gamma < 1:
-        policy = first_marked(model, greedy(model, gamma, guess))
+        policy = greedy_policy(model, gamma, guess)
     values = np.full(model.size, -np.inf)
     for _ in range(MAX_ROUNDS):
         previous, values = values, policy_values(model, gamma, policy)
         improved = improve(model, gamma, values, policy)
         if np.array_equal(improved, policy) or _only_noise(previous, values):
-            return Solution(model, gamma, values)
-        policy = _look_ahead(model, gamma, values, improved)
+            return Solution(model, gamma, values if gamma == 1 else _polished(model, gamma, values))
+        if gamma < 1:
+            improved = improve(model, gamma, _swept(model, gamma, values), improved)
+        policy = improved
     raise NotConvergedError(f"The policy was still changing after {MAX_ROUNDS} rounds.")
 
 
@@ -65,9 +67,12 @@ def _only_noise(previous: Floats, values: Floats) -> bool:
     return bool(tiny and (gain < -1e-12 * np.abs(values)).any())
 
 
-def _look_ahead(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
-    if gamma == 1:
-        return policy
+def _swept(model: MDP, gamma: float, values: Floats) -> Floats:
     for _ in range(max(40, int(model.size**0.5) // 2)):  # About the cost of one linear solve.
         values = best_of(model, q_values(model, gamma, values))
-    return improve(model, gamma, values, policy)
+    return values
+
+
+def _polished(model: MDP, gamma: float, values: Floats) -> Floats:
+    """Near-ties that improvement let stand add up along a long route, enough to hide a true tie."""
+    return policy_values(model, gamma, greedy_policy(model, gamma, _swept(model, gamma, values)))

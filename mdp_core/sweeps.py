@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mdp_core.bellman import best_of, first_marked, q_values
+from mdp_core.bellman import greedy_policy
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.evaluation import expected_visits
 from mdp_core.improvement import policy_rounds, starting_policy
@@ -95,8 +95,7 @@ def _warm_start(stack: MDP, gamma: float, earlier: Floats) -> Ints:
     if gamma == 1 or not len(earlier) or np.isnan(earlier).any():
         return starting_policy(stack, gamma)
     guess = earlier[-1] if len(earlier) < 3 else 3 * (earlier[2] - earlier[1]) + earlier[0]
-    q = q_values(stack, gamma, guess.ravel())
-    return first_marked(stack, q >= best_of(stack, q)[stack.pair_state])
+    return greedy_policy(stack, gamma, guess.ravel())
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdp_core.bellman import best_of, first_marked
+from mdp_core.bellman import best_of, first_best, first_marked
 from mdp_core.errors import UnboundedError
 from mdp_core.graphs import looping, progress
 from mdp_core.model import MDP, Bools, Floats, Ints
@@ -41,7 +41,7 @@ def finite_policy(model: MDP) -> Ints:
             int(steps.argmax()),
             "is unbounded or has no limit: the episode never ends and the rewards never stop",
         )
-    return first_marked(model, chance >= best_of(model, chance)[model.pair_state])
+    return first_best(model, chance)
 
 
 def check_not_infinite(model: MDP, values: Floats) -> None:

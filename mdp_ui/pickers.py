@@ -66,7 +66,11 @@ def example_pair(lesson: Lesson) -> int:
     """Pickers for a state and an action, which begin at the world's own example."""
     model, state = lesson.model, example_state(lesson)
     wanted = lesson.world.example[1] if lesson.world.example else None
-    default = next((pair for pair in model.pairs(state) if model.action_of(pair) == wanted), None)
+    # Failing the world's own example, the action that has the most to show.
+    default = max(
+        model.pairs(state),
+        key=lambda pair: (model.action_of(pair) == wanted, len(model.outcomes(pair))),
+    )
     with st.container(horizontal=True):
         state_picker(lesson, state)
         return action_picker(lesson, state, default)

@@ -64,6 +64,9 @@ def check() -> None:
         - $\sum_{{s'}} {formulas.P}$ averages over the outcomes, because the world chooses those.
         - $\max_a$ takes the best action, because you choose that.
 
+        All that follows the max is the action's **Q-value**, and working out the right-hand side is
+        called a **backup**. Q-values that agree to eleven digits count as tied.
+
         There is one such equation for each state. When $\gamma < 1$, exactly one set of values
         satisfies them all.
         """,
@@ -190,10 +193,9 @@ lesson.show(
     f"The best values obey one equation. Click any {lesson.world.noun} to check it by hand.",
     tries={
         "Find a tie": {"world": "cliff", "slip": 0, "state": "r4c4"},
-        "Turn away from the best neighbour": {
+        "See an arrow avoid the best neighbour": {
             "world": "four_by_three",
             "state": "r3c3",
-            "step": "q",
         },
         "Check fifty actions at once": {"world": "gambler", "state": "capital 50", "step": "q"},
     },
@@ -202,6 +204,6 @@ lesson.show(
         ["10", "10 × γ", "0"],
         right=2,
         why="Value counts only what is still to come. The +10 belongs to the move <i>into</i> the "
-        "terminal state, and after that there is nothing.",
+        "terminal state, and after that there is nothing. A board prints that reward in the cell, and some books do call it the value.",
     ),
 )

@@ -175,7 +175,7 @@ def mix() -> None:
 def tipping_point(value: float, low: float, high: float, direction: str) -> str:
     return (
         f"{direction} {short(value)}"
-        if low <= value <= high
+        if low <= value <= high and (value or direction == "above")
         else "always"
         if stay > leave
         else "never"

@@ -124,7 +124,7 @@ def route() -> None:
 
 @lesson.step("Near or far")
 def compare() -> None:
-    lesson.formula(formulas.BOUND)
+    lesson.formula(formulas.RETURN)
     contenders = {name: model.reward[route] for name, route in list(named_routes.items())[:2]}
 
     def winner(discount: float) -> str:
@@ -160,12 +160,12 @@ def compare() -> None:
         plot.show("compare", figure, "The returns of two routes, as curves over the discount.")
     panel.html(
         table(
-            ("γ", "Means", "Better route"), [(g, text, winner(g)) for g, text in MEANINGS.items()]
+            ("γ", "Means", "Returns more"), [(g, text, winner(g)) for g, text in MEANINGS.items()]
         )
     )
 
     worth = [
-        f"“{name}” returns {value_text(discounted_return(r, gamma))}"
+        f"“{name}” returns {value_text(discounted_return(r, gamma))} in {count(len(r), 'step')}"
         for name, r in contenders.items()
     ]
     crossing = (
@@ -173,7 +173,7 @@ def compare() -> None:
         if crossings
         else "The curves never cross."
     )
-    lesson.say(f"At γ = {short(gamma)}, {listed(worth)}. {crossing}")
+    lesson.say(f"At γ = {short(gamma)}, and if luck plays along, {listed(worth)}. {crossing}")
     largest = short(model.reward_bound)
     bound = (
         rf"Here that is ${largest} / (1 - {short(gamma)}) = {short(model.reward_bound / (1 - gamma))}$."
@@ -186,7 +186,10 @@ def compare() -> None:
         A smaller γ makes the agent less patient, so it can change which prize is worth going for.
         You can also read $1 - \gamma$ as the chance, at each step, that everything suddenly stops.
 
-        It keeps returns finite, too. If no reward is larger in size than ${formulas.R_MAX}$ and
+        These curves are for two particular routes, with every step going as drawn. What a way of
+        acting is worth once luck is averaged in is the next lesson.
+
+        The discount keeps returns finite, too. If no reward is larger in size than ${formulas.R_MAX}$ and
         $\gamma < 1$, then even an endless route has ${formulas.BOUND}$. {bound}
         """,
         proof=r"""
@@ -222,11 +225,11 @@ def policy() -> None:
 
     as_planned = percent(float(np.prod(model.probability[plan])))
     sentence = f"The list of moves goes exactly as planned <b>{as_planned}</b> of the time."
-    if fate.likeliest:
-        arrives = after[routes.ending_groups(lesson.world, model)[fate.likeliest]].sum()
+    if fate.aim:
+        arrives = after[routes.ending_groups(lesson.world, model)[fate.aim]].sum()
         sentence += (
-            f" By its last move it has reached {fate.likeliest} in <b>{percent(arrives)}</b> of episodes. "
-            f"The policy, which reacts for as long as it takes, gets there in <b>{percent(fate.chances[fate.likeliest])}</b>."
+            f" By its last move it has reached {fate.aim} in <b>{percent(arrives)}</b> of episodes. "
+            f"The policy, which reacts for as long as it takes, gets there in <b>{percent(fate.chances[fate.aim])}</b>."
         )
     else:
         sentence += " Then it runs out. The policy has an answer wherever the agent is, for ever."

@@ -31,6 +31,8 @@ def choose_policy(default: str = "optimal") -> tuple[Policy, Bools | None]:
     name, policy = pickers.policy_picker(lesson, default)
     if name == "own" and model.action_count.max() > pickers.BUTTONS:
         pickers.own_action_picker(lesson, policy)
+    elif name == "own" and url.read("step", "", str) in ("", "loss"):
+        st.html(f'<p class="note hint">Click a {noun} to change its action.</p>', width="content")
     return policy, None if name == "random" else marks(model, policy)
 
 
@@ -124,10 +126,14 @@ def episodes() -> None:
         if np.isfinite(exact)
         else f"That estimates nothing: this policy may never end, and its true total is <b>{fixed(exact)}</b>."
     )
-    lesson.say(
-        f"{size:,} episodes average <b>{fixed(running.mean[-1])}</b> ± {running.margin[-1]:.3f} (95% confidence). "
-        f"{truth}{cut_off_report(played, values)}"
+    is_luck = np.ptp(played.returns) == 0 and not np.isclose(played.returns[0], exact, atol=1e-4)
+    margin = (
+        ". They were all alike, which gives no estimate of the error"
+        if is_luck
+        else f" ± {fixed(running.margin[-1])} (95% confidence)"
     )
+    average = f"{size:,} episodes average <b>{fixed(running.mean[-1])}</b>"
+    lesson.say(f"{average}{margin}. {truth}{cut_off_report(played, values)}")
     lesson.explain(
         r"""
         ## Monte Carlo evaluation
@@ -219,7 +225,8 @@ def exact() -> None:
         {formulas.FIXED_POLICY}
         $$
 
-        The right-hand side is called $Q(s, \pi(s))$. **Bootstrapping** works it out from the current
+        The right-hand side is called $Q(s, \pi(s))$: the worth of taking that action in that state.
+        Working it out is a **backup**. **Bootstrapping** does a backup from the current
         guesses, and takes the result as the new guess. One **sweep** does that for every state. It stops
         when the largest change in any state, the $L_\infty$ distance, is below the tolerance.
 
@@ -272,6 +279,7 @@ def loss() -> None:
         )
         for s in worst
     ]
+    rows = rows or [("none", "", "", "", "")]
     panel.html(
         table((noun.capitalize(), "Gets", "Could get", "Loss", "By taking"), rows, "lrrrl", spare=3)
     )
@@ -300,7 +308,7 @@ lesson.show(
     "What is a policy worth?",
     "Choose a policy and follow it: once, then many times. Then get the exact answer with no dice at all.",
     tries={
-        "Watch a rare fall drag the mean": {
+        "Average ten thousand walks on the cliff": {
             "world": "cliff",
             "step": "episodes",
             "episodes": sampling.EPISODES,
@@ -310,7 +318,12 @@ lesson.show(
             "step": "exact",
             "policy": "random",
         },
-        "Spoil one action of the best policy": {"step": "loss", "policy": "own"},
+        "Spoil one action of the best policy": {
+            "world": "cliff",
+            "step": "loss",
+            "policy": "own",
+            "own": "15.1",
+        },
     },
     question=Question(
         "With γ below 1, you start the sweeps from 100 instead of 0. What changes?",

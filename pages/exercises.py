@@ -27,7 +27,8 @@ def answer_form(asked: Question, key: str) -> tuple[str | None, bool]:
             typed = st.selectbox("Your answer", asked.options, None, placeholder="Choose an action")
         else:
             typed = st.text_input("Your answer", max_chars=40, autocomplete="off")
-        st.form_submit_button("Check", type="primary")
+        if st.form_submit_button("Check", type="primary") and not typed:
+            st.toast("Enter an answer first.")
         return typed, st.form_submit_button("Show me")
 
 
@@ -40,7 +41,7 @@ def questions() -> None:
         st.button("New set", on_click=lambda: url.put(seed=(seed + 1) % 10**6, question=None))
     paper = paper_setting(world, seed)
     asked = question(paper, seed, number - 1)
-    rules = f"{paper.rules} The discount is <b>γ = {short(paper.gamma)}</b>."
+    rules = paper.rules
     picture, panel = st.columns([2, 3], gap="medium")
     with picture:
         plot.show(
@@ -51,12 +52,14 @@ def questions() -> None:
         )
     if lesson.presenting:
         panel.html(
-            f'<div class="reveals"><div class="until"><p>{rules}</p><p>{asked.ask}</p>{asked.given}</div><div class="answer">{asked.solution}</div></div>'
+            f'<div class="reveals"><div class="until"><p>{rules}</p><p><b>γ = {short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}</div><div class="answer">{asked.solution}</div></div>'
         )
         lesson.say(f"The answer: <b>{asked.answer_text}</b>.")
         return
     with panel:
-        st.html(f'<p class="muted">{rules}</p><p class="ask">{asked.ask}</p>{asked.given}')
+        st.html(
+            f'<p class="muted">{rules}</p><p class="ask"><b>γ = {short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}'
+        )
         typed, gave_up = answer_form(asked, f"answer {world.key} {world.digest} {seed} {number}")
     if typed or gave_up:
         right, remark = (False, "") if gave_up else mark(asked, typed or "")

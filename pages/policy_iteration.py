@@ -216,10 +216,13 @@ def race() -> None:
         if agree
         else "Value iteration has not reached that policy yet."
     )
+    work = f"that many linear solves, or {'over ' * (None in run.sweeps)}{count(sweeps, 'sweep')}"
+    if not all(np.isfinite(done.values).all() for done in run.history):
+        work = "sweeps alone would never finish evaluating a policy that doesn't end"
     lesson.say(
-        f"Out of <b>{policy_count()}</b> policies, it finds a best one in <b>{count(len(starts), 'round')}</b>: that many "
-        f"linear solves, or {'over ' * (None in run.sweeps)}{count(sweeps, 'sweep')}. To the same tolerance, value iteration takes "
-        f"{'over ' * (not rival.converged)}<b>{count(rival.rounds, 'sweep')}</b>. {verdict}"
+        f"Out of <b>{policy_count()}</b> policies, it finds a best one in "
+        f"<b>{count(len(starts), 'round')}</b>: {work}. To the same tolerance, value iteration "
+        f"takes {'over ' * (not rival.converged)}<b>{count(rival.rounds, 'sweep')}</b>. {verdict}"
     )
     lesson.explain(
         """
@@ -240,7 +243,13 @@ lesson.show(
     tries={
         "Start from a random policy": {"from": "random", "seed": lesson.seed % 1000 + 1},
         "Start from one that never ends": {"world": "corners"},
-        "Race a very patient forester": {"world": "forest", "gamma": 0.99, "step": "race"},
+        "Race a very patient forester": {
+            "world": "forest",
+            "gamma": 0.99,
+            "step": "race",
+            "from": "random",
+            "seed": 1,
+        },
     },
     question=Question(
         "Can policy iteration get stuck on a policy that is good, but not the best?",

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from mdp_core import MDPError, evaluate_policy, q_learning
-from mdp_core.bellman import best_of, first_marked
+from mdp_core.bellman import best_of, first_best
 from mdp_core.learning import Training, learn_from_episode
 from mdp_core.policies import marks
 from mdp_core.simulation import sample_outcomes
@@ -148,7 +148,7 @@ def film(setting: Setting, regime: Regime, beside: str, focus: int) -> bytes:
     optimal = setting.draw(Scene(best.values, scale=scale, actions=best.best, focus=focus))
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
         values, visits = best_of(model, q), np.bincount(model.pair_state, tries, model.size)
-        policy = first_marked(model, q == values[model.pair_state])
+        policy = first_best(model, q)
         learned = setting.draw(
             Scene(values, scale=scale, actions=marks(model, policy), focus=focus)
         )
@@ -215,7 +215,8 @@ def training() -> None:
         each episode in a random state spreads the visits out. Without that, it may find a small prize
         and never look further. This is the dilemma of **exploration and exploitation**.
 
-        If every action is tried without end, and α shrinks at a suitable rate, Q-learning converges
+        If every action is tried without end in every state, α shrinks at a suitable rate, and γ is below 1
+        (or every episode ends), Q-learning converges
         to $Q^*$. It never needs the probabilities.
         """,
         code=[learn_from_episode],

@@ -34,7 +34,7 @@ def card(scenario: Setting, seed: int) -> tuple[Figure, str]:
     estimate = sampling.running_mean(played.returns, points=2)
     facts = (
         f"Start value {value_text(scenario.start_value)}"
-        f"<small>sim. {fixed(estimate.mean[-1])} ± {estimate.margin[-1]:.3f}</small>"
+        f"<small>sim. {fixed(estimate.mean[-1])} ± {fixed(estimate.margin[-1])}</small>"
     )
     if world.hazard:
         falls = np.isin(
@@ -207,7 +207,7 @@ def drag() -> None:
     lesson.explain(
         """
         ## Values bend, policies jump
-        As a dial turns, the value changes smoothly, but the best action switches all at once, at the
+        As a dial turns, the value changes gradually (as long as γ is below 1), but the best action switches all at once, at the
         point where two Q-values cross. The dotted lines mark where the behaviour named in the sentence
         changes. Each is found by **bisection**: solve at the midpoint of two settings that behave
         differently, keep the half whose ends still differ, and repeat.

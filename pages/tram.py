@@ -21,6 +21,8 @@ LECTURE_TOLERANCE = 1e-5
 lesson = Lesson(__file__, world=lambda worlds: worlds["tram"])
 setting, model, gamma = lesson.setting, lesson.model, lesson.setting.gamma
 failure, stops = setting.parameters.values()
+# Rewards are minutes only if none of them is discounted.
+CAVEAT = " With γ below 1, later minutes count for less." * (gamma < 1)
 policies = {name: make(model) for name, make in lesson.world.policies.items()}
 
 
@@ -36,7 +38,7 @@ def fail() -> None:
         f"<b>{behaviour.behaviour(s)}</b>, for {value_text(s.start_value)}" for s in settings
     )
     lesson.say(
-        f"With a reliable tram the best route {reliable}. With yours, the best policy {flaky} on average."
+        f"With a reliable tram the best route {reliable}. With yours, the best policy {flaky} on average.{CAVEAT}"
     )
     lesson.explain(
         f"""
@@ -44,7 +46,7 @@ def fail() -> None:
         Walking from stop $i$ to $i + 1$ takes 1 minute. The tram from $i$ to $2i$ takes 2. If it always
         runs, this is a shortest-path problem, and any search algorithm will do.
 
-        To make it an MDP, write each **cost as a negative reward**, so that the least time is the
+        To make it an MDP, write each **cost as a negative reward**, so that at γ = 1 the least time is the
         greatest return. Then let the tram fail: you lose the 2 minutes and stay where you are. Each
         action now has a list of outcomes, and its probabilities must sum to 1.
 
@@ -116,12 +118,12 @@ def where() -> None:
     )
     lesson.say(
         f"The tram beats walking {where_it_pays}. A ride takes 2 / {short(1 - failure)} = "
-        f"<b>{fixed(2 / (1 - failure), 2)}</b> minutes on average, counting its failures."
+        f"<b>{fixed(2 / (1 - failure), 2)}</b> minutes on average, counting its failures.{CAVEAT}"
     )
     lesson.explain(
         """
         ## A good ride can spoil a better one
-        A ride from stop $i$ saves $i$ minutes of walking, so it can pay only where $i$ is more than the
+        At γ = 1, a ride from stop $i$ saves $i$ minutes of walking, so it can pay only where $i$ is more than the
         time that the ride takes. That is not enough, though. A ride may carry you past a stop with a
         better one. The Q-values count all of this, because each is the value of an action *and of
         playing well afterwards*.

@@ -124,11 +124,11 @@ def parts() -> None:
     most, fewest = model.action_count.max(), model.action_count[model.live].min()
     rewards = [signed(reward) for reward in np.unique(model.reward).tolist()]
     rows = [
-        ("<i>S</i>", "States", f"{model.size:,}, of which {model.terminal.sum():,} end the episode"),
+        ("<i>S</i>", "States", f"{model.size:,}, including {model.terminal.sum():,} terminal"),
         ("<i>A</i>", "Actions", listed([escape(action, 20) for action in model.actions[:200]], most=5)
          + f" ({fewest} to {most} in a state)" * bool(fewest < most)),
         (span("probability", "<i>P</i>"), "Transitions",
-         f"up to {count(int(np.diff(model.first_outcome).max()), 'outcome')} for each action"),
+         f"at most {count(int(np.diff(model.first_outcome).max()), 'outcome')} for each action"),
         (span("reward", "<i>R</i>"), "Rewards", listed(rewards, "or") if len(rewards) < 7 else f"{rewards[0]} to {rewards[-1]}"),
         ("<i>γ</i>", "Discount", short(setting.gamma)),
     ]  # fmt: skip
@@ -136,8 +136,8 @@ def parts() -> None:
     chancy = int((np.diff(model.first_outcome) > 1).sum())
     if chancy:
         lesson.say(
-            f"<b>{chancy:,}</b> of the {model.pair_count:,} ways to act in this world have more than "
-            "one outcome. A single planned path is not enough here."
+            f"Chance decides the outcome of <b>{chancy:,}</b> of the {model.pair_count:,} ways to "
+            "act in this world. A single planned path is not enough here."
         )
     else:
         lesson.say(
@@ -145,6 +145,11 @@ def parts() -> None:
         )
     lesson.explain(
         r"""
+        ## The five parts
+        A **state** is a situation that you can be in, and an **action** is a choice that you have
+        there. A **terminal** state has no actions, and ends the episode. The discount has the next
+        lesson to itself.
+
         ## The Markov property
         The chances of what comes next depend on the current state and action, and not on how you
         got there:

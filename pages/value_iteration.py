@@ -52,7 +52,7 @@ def follow(state: int) -> None:
 def ending(run: Convergence, tolerance: float) -> str:
     if run.errors is None:
         return "At γ = 1 the rewards here never stop, so the values never settle. Lower γ to see them converge."
-    error = f"The values are within {fixed(run.errors[-1], 2) if run.errors[-1] > 1e-12 else 'rounding error'} of V*."
+    error = f"The values end within {fixed(run.errors[-1], 2) if run.errors[-1] > 1e-12 else 'rounding error'} of V*."
     if not run.converged:
         return f"It is cut off after {count(run.rounds, 'round')}, <b>not converged</b>. {error}"
     return f"It stops at <b>round {run.rounds}</b>, where the change falls below {TOLERANCES[tolerance]}. {error}"
@@ -199,7 +199,7 @@ def converge() -> None:
         )
 
     compared = (
-        f"At γ = {short(other)} it takes {second.rounds}."
+        f"At γ = {short(other)} it takes {count(second.rounds, 'round')}."
         if second.converged
         else f"At γ = {short(other)} it is still going at round {second.rounds:,}."
     )
@@ -211,7 +211,7 @@ def converge() -> None:
         rf"""
         ## Each round is a contraction
         Measure the distance between two sets of values by their largest difference in any state,
-        $\|U - V\|$. One round of backups, $B$, brings any two closer by a factor of γ or better:
+        $\|U - V\|$. One round of backups, $B$, leaves any two at most γ times as far apart:
 
         $$
         \|BU - BV\| \le \gamma\,\|U - V\|
@@ -223,7 +223,7 @@ def converge() -> None:
 
         When $\gamma < 1$, this holds from any first guess, so the guess changes the time taken and
         never the answer. A curve may fall much faster than its bound when episodes end quickly.
-        When $\gamma = 1$, that is all there is to rely on.
+        When $\gamma = 1$, only the ending of episodes can make it converge.
         """,
         proof=r"""
         Take any state and action. The two backups have the same rewards, so they differ by

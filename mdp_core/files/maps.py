@@ -24,7 +24,7 @@ _CELL_LIKE = re.compile(r"[SFHG.#]|~?[-+−–]?[\d.,/]*\d(e[-+]?\d+)?", re.IGNO
 
 
 class NotAMapError(ModelError):
-    """Most of the text is no kind of cell."""
+    """Most of the text is no kind of cell, or there is far too much of it."""
 
 
 def read_map(data: bytes | str, max_side: int = MAX_SIDE, limit: int = DEFAULT_LIMIT) -> Grid:
@@ -73,7 +73,7 @@ def _paying(text: str, numbers: Numbers, place: str) -> Cell:
 def _check_roughly(side: int, max_side: int) -> None:
     """Refuse the huge before any work is done on it. A title and margins get some leeway."""
     if side > max_side + 30:
-        raise ModelError(f"The map is too large. The limit is {max_side}×{max_side}.")
+        raise NotAMapError(f"This is too large for a map. The limit is {max_side}×{max_side}.")
 
 
 def _split(text: str, max_side: int) -> list[Cells]:
@@ -81,7 +81,6 @@ def _split(text: str, max_side: int) -> list[Cells]:
     if re.fullmatch(r"""[^\[]*\[(\s*(["'])[SFHG]+\2\s*,?)+\s*\][\s,]*""", text[: 2 * MAX_SIDE**2]):
         text = "\n".join(re.findall(r"[SFHG]+", text.partition("[")[2]))
     lines = [line for line in text.splitlines() if line.strip(" \u00a0")]
-    _check_roughly(max(len(lines), max(map(len, lines), default=0) // 30), max_side)
 
     def by(separator: str, lines: list[str]) -> list[Cells]:
         if separator == " ":
@@ -91,10 +90,12 @@ def _split(text: str, max_side: int) -> list[Cells]:
         return [next(csv.reader([line], delimiter=separator)) for line in lines]
 
     def cells_found(separator: str) -> int:
-        rows = by(separator, lines[:20])
+        rows = by(separator, [line[:2000] for line in lines[:20]])
         return sum(bool(_CELL_LIKE.fullmatch(cell.strip())) for row in rows for cell in row)
 
-    return by(max(("\t", ";", ",", " ", ""), key=cells_found), lines)
+    separator = max(("\t", ";", ",", " ", ""), key=cells_found)
+    _check_roughly(max(len(lines), max(map(len, lines), default=0) // 30), max_side)
+    return by(separator, lines)
 
 
 def _without_margins(rows: list[Cells]) -> list[Cells]:

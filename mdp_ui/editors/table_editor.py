@@ -118,6 +118,8 @@ def _adopt(read: Callable[[], MDP], keep_cells: bool = False) -> None:
 
 def _read_file(data: bytes) -> None:
     _adopt(lambda: read_table(data, limit=custom.MAX_BYTES))
+    draft: Draft = st.session_state["_table_draft"]
+    draft.error = draft.error and f"The uploaded file can't be used. {draft.error}"
 
 
 def _read_editor(cells: Cells, start: object) -> MDP:
@@ -149,7 +151,7 @@ def _editor(draft: Draft, model: MDP) -> None:
         return
     edited = st.data_editor(
         frame,
-        height=282,
+        height=250,
         num_rows="dynamic",
         hide_index=False,
         column_config=WIDTHS,
@@ -192,6 +194,7 @@ def show(lesson: Lesson) -> None:
             st.selectbox("Load", EXAMPLES, None, placeholder="An example…", **pick)
             _start_picker(model)
             st.button("Undo", on_click=_undo, disabled=not (_history() or draft.error))
+        st.space(8)  # Room for the editor's floating toolbar.
         _editor(draft, model)
     try:
         scene, trouble = (

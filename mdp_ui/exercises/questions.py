@@ -191,7 +191,7 @@ def q_value(setting: Setting, rng: np.random.Generator) -> Question:
     pair = int(rng.choice(model.pairs(state)))
     answer = float(q_values(model, gamma, values)[pair])
     return Question(
-        f"With these estimates of V, what is <b>Q({state_name(model, state)}, {action_name(model, pair)})</b>?",
+        f"With these guesses for V, what is <b>Q({state_name(model, state)}, {action_name(model, pair)})</b>?",
         _values_table(setting, values, [pair]),
         f"<p>Q = {written_sum(model, gamma, values, pair, 0)} = <b>{fixed(answer)}</b>.</p>",
         answer,
@@ -210,7 +210,7 @@ def value_round(setting: Setting, rng: np.random.Generator) -> Question:
     }
     slips["You averaged over the actions. Value iteration takes the largest."] = float(q.mean())
     return Question(
-        f"Value iteration has reached these values. What is <b>V({state_name(model, state)})</b> after one more round?",
+        f"Suppose value iteration begins from these guesses. What is <b>V({state_name(model, state)})</b> after one round?",
         _values_table(setting, values, pairs) + _offered(model, state),
         backup_table(model, gamma, values, pairs, greedy(model, gamma, values), digits=0)
         + f"<p>The new value is the largest Q, <b>{fixed(q.max())}</b>.</p>",
@@ -261,7 +261,7 @@ def improvement(setting: Setting, rng: np.random.Generator) -> Question:
     names = np.array([str(model.action_of(pair)) for pair in pairs])
     slips = _slipped_q(model, gamma, values, pairs)
     return Question(
-        f"Policy iteration is improving a policy, from these estimates of its values. Which action is best at <b>{state_name(model, state)}</b>?",
+        f"Suppose that a policy had these values, and you were to improve it. Which action is best at <b>{state_name(model, state)}</b>?",
         _values_table(setting, values, pairs),
         backup_table(model, gamma, values, pairs, best, digits=0)
         + f"<p>Take the largest Q: <b>{best_names(model, best, state, 'or')}</b>.</p>",

@@ -59,7 +59,7 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
 
     if is_certain or not known:
         words = (
-            "Every episode<br>gives the same return."
+            "These episodes all<br>gave the same return."
             if known
             else "There is no exact value<br>to compare with."
         )

@@ -8,9 +8,9 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from mdp_core import MDP, endings
+from mdp_core.bellman import first_best
 from mdp_core.evaluation import chain_of
 from mdp_core.model import Floats, Ints
-from mdp_core.policies import first_actions
 from mdp_ui.cache import cached
 from mdp_ui.setting import Setting
 from mdp_ui.worlds.world import World
@@ -24,11 +24,9 @@ class Fate(NamedTuple):
 
     chances: dict[str, float]
     mean_steps: float
+    #: The ending that it is after, and the likeliest route there. None if it is unlikely to end.
+    aim: str | None
     route: list[int]
-
-    @property
-    def likeliest(self) -> str | None:
-        return likeliest(self.chances)
 
 
 def likeliest(chances: dict[str, float]) -> str | None:
@@ -45,16 +43,18 @@ def ending_groups(world: World, model: MDP) -> dict[str, list[int]]:
 
 
 def fate(setting: Setting, policy: Ints) -> Fate:
-    """With the likeliest route to the likeliest ending."""
     model = setting.model
     ends, groups = endings(model, policy), ending_groups(setting.world, model)
     chances = {name: float(ends.probability[states].sum()) for name, states in groups.items()}
     name, chain = likeliest(chances), chain_of(model, policy)
+    hoped = max(chances, key=lambda end: chances[end] * (end != name), default=None)
+    if hoped and setting.world.hazard and name == setting.world.hazard[0] and chances[hoped] > 0.05:
+        name = hoped  # A gambler usually goes broke, but that is not the plan.
     if name is None:
-        return Fate(chances, ends.mean_steps, _wander(model, policy))
+        return Fate(chances, ends.mean_steps, None, _wander(model, policy))
     lengths = 1e-6 - np.log(chain.probability)
     return Fate(
-        chances, ends.mean_steps, _shortest(model, chain.outcome, lengths, [groups[name]])[0]
+        chances, ends.mean_steps, name, _shortest(model, chain.outcome, lengths, [groups[name]])[0]
     )
 
 
@@ -118,9 +118,8 @@ def contrasting_routes(setting: Setting) -> dict[str, list[int]]:
         if 0 < len(r) <= LONGEST_ROUTE
     }
     if len(routes) < 2:
-        first = first_actions(model)
-        routes["Always the first action"] = _wander(model, first)
-        routes["Always the last action"] = _wander(model, first + model.action_count - 1)
+        routes["Grab the best reward"] = _wander(model, first_best(model, model.expected_reward))
+        routes["Always the last action"] = _wander(model, model.first_pair[1:] - 1)
     ranked = sorted(routes.items(), key=lambda named: -model.reward[named[1]].sum())
     return dict(ranked[:3])
 

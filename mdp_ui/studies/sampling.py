@@ -23,7 +23,7 @@ def play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) 
     Those are cut off once the discount has left next to nothing to count, or at `MAX_STEPS`.
     """
     gamma, limit = setting.gamma, 30 * MAX_STEPS
-    if endings(setting.model, policy).mean_steps > MAX_STEPS / 2:
+    if endings(setting.model, policy).mean_steps > MAX_STEPS:
         fading = math.log(1e-6) / math.log(max(gamma, 0.5)) if gamma < 1 else MAX_STEPS
         limit = min(MAX_STEPS, math.ceil(fading))
     return simulate(setting.model, gamma, policy, episodes, seed, limit)
@@ -42,7 +42,7 @@ def running_mean(returns: Floats, points: int = 120) -> Running:
     last, shifted = n.astype(int) - 1, returns - returns[0]
     mean, square = np.cumsum(shifted)[last] / n, np.cumsum(shifted**2)[last] / n
     margin = Z * np.sqrt((square - mean**2).clip(0) / np.maximum(n - 1, 1))
-    return Running(n, mean + returns[0], margin)
+    return Running(n, mean + returns[0], np.where(margin > 1e-12 * abs(returns[0]), margin, 0))
 
 
 def share_interval(hits: int, trials: int) -> tuple[float, float]:

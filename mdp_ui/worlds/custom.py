@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mdp_core import MDP, Grid, ModelError, read_map, read_table, write_map
 from mdp_core.files.sources import MEGABYTE
-from mdp_ui.pictures.graph import Tree
+from mdp_ui.pictures.tree import Tree
 from mdp_ui.worlds.grids import grid_world
 from mdp_ui.worlds.world import Parameter, World
 

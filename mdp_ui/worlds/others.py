@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from mdp_core import MDP, first_actions, named_policy
 from mdp_core.model import Ints, Row
-from mdp_ui.pictures.graph import Diagram
+from mdp_ui.pictures.diagram import Diagram
 from mdp_ui.pictures.line import Line
 from mdp_ui.text import action_name, listed, short
 from mdp_ui.worlds.world import Move, Parameter, World
@@ -202,10 +202,10 @@ GAMBLER = World(
     scenarios={
         "Textbook": {},
         "Poor odds": {"heads": 0.25},
-        "Good odds": {"heads": 0.6},
-        "Good odds, hurried": {"heads": 0.6, "gamma": 0.99},
+        "Good odds": {"heads": 0.55},
+        "Good odds, hurried": {"heads": 0.55, "gamma": 0.99},
     },
-    wishful=("heads", 0.6),
+    wishful=("heads", 0.55),
     policies={"Timid": first_actions, "Bold": _last_actions},
     example=("capital 25", "stake 10"),
     followed=("capital 25", "capital 50", "capital 75"),

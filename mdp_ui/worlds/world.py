@@ -44,7 +44,13 @@ def discount(default: float) -> Parameter:
 
 
 def first_move_and_ending(model: MDP, policy: Ints, ending: str | None, verb: str = "takes") -> str:
-    end = f"usually ends at {ending}" if ending else "may never end"
+    end = (
+        f"usually ends at {ending}"
+        if ending
+        else "goes on for ever"
+        if not model.terminal.any()
+        else "may never end"
+    )
     return f"{verb} {action_name(model, policy[model.start], 16)} first and {end}"
 
 

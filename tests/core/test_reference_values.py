@@ -16,7 +16,7 @@ from mdp_core import (
     uniform_policy,
     value_iteration,
 )
-from mdp_core.bellman import best_of, first_marked
+from mdp_core.bellman import first_best
 from mdp_ui.setting import Setting
 from mdp_ui.studies import behaviour, rounds, routes
 from mdp_ui.worlds.catalogue import WORLDS
@@ -199,7 +199,7 @@ def test_simulation_is_seeded_and_counts_cut_off_episodes():
 def test_q_learning_finds_a_good_policy_for_nearly_every_seed():
     def worth(seed):
         q = q_learning(CLIFF, 0.9, seed=seed).q[-1]
-        policy = first_marked(CLIFF, q == best_of(CLIFF, q)[CLIFF.pair_state])
+        policy = first_best(CLIFF, q)
         return evaluate_policy(CLIFF, 0.9, policy)[CLIFF.start]
 
     assert min(map(worth, range(40))) > 0.95 * 2.853868

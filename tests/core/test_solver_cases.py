@@ -109,6 +109,18 @@ def test_among_ties_at_gamma_1_the_policy_heads_for_the_end():
     assert endings(model, solve(model, 1).policy).mean_steps < 120
 
 
+def test_a_value_of_zero_is_exactly_zero_even_near_gamma_1():
+    rows = [("a", "go", "a", 1, 0), ("b", "go", "a", 0.1, 4), ("b", "go", "b", 0.9, 4)]
+    assert solve(MDP.from_rows(rows), 0.99).values[0] == 0
+
+
+def test_tiny_values_are_told_apart_on_a_grid_too_large_for_cheap_factors():
+    rows = [["."] * 150 for _ in range(150)]
+    rows[0][0], rows[-1][-1] = "S", "1"
+    best = solve(read_map("\n".join(map(" ".join, rows))).model(0.2), 0.5).best_actions
+    assert best["r1c1"] == ["right", "down"]
+
+
 def test_a_cap_never_passes_for_convergence():
     model = MDP.from_rows([("a", "go", "a", 1, 1)])
     with time_limit(0), pytest.raises(NotConvergedError, match="more time"):

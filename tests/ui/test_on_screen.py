@@ -21,6 +21,8 @@ from tests.ui.visiting import checked, markup, press, visit, words
         ("evaluation", {"step": "episodes", "world": "corners", "policy": "always_up"}, ["estimates nothing", "−∞"]),
         ("evaluation", {"step": "loss", "policy": "optimal"}, ["loses nothing"]),
         ("evaluation", {"step": "loss", "policy": "own", "own": "15.1"}, ["loses most at r4c1"]),
+        ("discount", {"step": "policy", "world": "gambler"}, ["reached the goal in 16%"]),
+        ("evaluation", {"step": "episodes", "world": "frozen_lake", "policy": "random", "seed": 3}, ["no estimate of the error"]),
         ("bellman", {}, ["0.8 (0 + 0.9 × 3.325)", "2.854", "0.926", "−7.540", "1.354", "up is best"]),
         ("bellman", {"slip": 0, "state": "r4c4"}, ["up and right tie"]),
         ("bellman", {"world": "forest", "gamma": 1}, ["from state age 0 is unbounded"]),
