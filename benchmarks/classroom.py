@@ -28,7 +28,10 @@ class Log:
 
     def __str__(self) -> str:
         median, p90 = 1000 * np.quantile(self.waits, [0.5, 0.9])
-        return f"{len(self.waits)} changes, median {median:.0f} ms, p90 {p90:.0f} ms, {len(self.errors)} errors"
+        return (
+            f"{len(self.waits)} changes, median {median:.0f} ms, p90 {p90:.0f} ms, "
+            f"{len(self.errors)} errors"
+        )
 
 
 async def run_page(socket: Any, request: BackMsg, log: Log) -> list[Any]:
@@ -60,7 +63,7 @@ async def run_page(socket: Any, request: BackMsg, log: Log) -> list[Any]:
 async def visitor(
     address: str, view: tuple[str, str], changes: int, pause: float, log: Log, rng: random.Random
 ) -> None:
-    """Opens a lesson, then keeps moving one of the sidebar's sliders to a value never seen before."""
+    """Opens a lesson, then keeps moving the sidebar's sliders to values never seen before."""
     await asyncio.sleep(rng.uniform(0, 2.5) * pause)
     async with connect(
         address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None

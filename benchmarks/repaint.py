@@ -17,12 +17,16 @@ from tests.ui.visiting import steps_of
 
 PRESSES = 9
 LISTEN = """window.WebSocket = class extends WebSocket {
-    constructor(...args) { super(...args); this.addEventListener("message", () => window.onNews?.()) }
+    constructor(...args) {
+        super(...args)
+        this.addEventListener("message", () => window.onNews?.())
+    }
 }"""
 # Waits for the page to go quiet, and reports the frame after the last message or change.
 WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
     const main = document.querySelector("[data-testid=stMain]")
-    const tops = () => [...main.querySelectorAll(".pane, .say")].map(e => e.getBoundingClientRect().top)
+    const tops = () => [...main.querySelectorAll(".pane, .say")]
+        .map(e => e.getBoundingClientRect().top)
     let pressed, painted, changed, answered = false, blank = false, before = tops()
     addEventListener("keydown", event => (pressed = event.timeStamp), { capture: true, once: true })
     const note = () => {
@@ -34,7 +38,8 @@ WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
     watcher.observe(main, { subtree: true, childList: true, characterData: true })
     setTimeout(() => reject(new Error("No answer to the key press")), 20000)
     const check = () => {
-        blank ||= [...main.querySelectorAll(".pane")].some(pane => !pane.querySelector(".trace, .hm"))
+        blank ||= [...main.querySelectorAll(".pane")]
+            .some(pane => !pane.querySelector(".trace, .hm"))
         const idle = answered && document.querySelector("[data-test-script-state=notRunning]")
         if (!(idle && performance.now() - changed > 200)) return requestAnimationFrame(check)
         watcher.disconnect()
@@ -87,7 +92,8 @@ def main(only: list[str]) -> None:
             page.goto(f"{address}/bellman")
             page.wait_for_selector("[data-drawn]")
             print(
-                f"Cold server: up in {up - began:.1f} s, first picture {time.perf_counter() - up:.1f} s later."
+                f"Cold server: up in {up - began:.1f} s, first picture "
+                f"{time.perf_counter() - up:.1f} s later."
             )
             empty = context.new_page()
             open_page(empty, floor)
@@ -105,7 +111,8 @@ def main(only: list[str]) -> None:
             page.get_by_text("too large for the link").wait_for()
 
             print(
-                "| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|"
+                "| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff "
+                "|\n|---|---|---|---|---|"
             )
             for name in only or [lesson.name for lesson in PAGES]:
                 for step in steps_of(name):
@@ -117,7 +124,8 @@ def main(only: list[str]) -> None:
                         cells.append(f"{large['ms'] / small['ms']:.1f}{large['flaws']}")
                     ratio = f"{small['ms'] / least:.1f}{small['flaws']}"
                     print(
-                        f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells or '––')} |",
+                        f"| {name}, {step} | {small['ms']:.0f} | {ratio} | "
+                        f"{' | '.join(cells or '––')} |",
                         flush=True,
                     )
 

@@ -153,7 +153,8 @@ def play_the_cliff() -> None:
     ours, played = timed(lambda: simulate(model, 0.9, policy, 10_000), 20)
     actions = np.where(policy < 0, 0, model.pair_action[policy])
     chain = MarkovChain(peer_form(model)[1][np.arange(model.size) * 4 + actions].toarray())
-    # It can't stop an episode early, so it is told how long the longest one is. It adds up no rewards.
+    # It can't stop an episode early, so it is told how long the longest one is. It adds up no
+    # rewards.
     length = int(played.steps.max()) + 1
     theirs, _ = timed(
         lambda: chain.simulate_indices(length, model.start, 10_000, random_state=0), 20

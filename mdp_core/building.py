@@ -38,7 +38,10 @@ def from_rows(
         return f"Row{'s' * (len(positions) > 1)} {shown}{' and more' * (len(positions) > 8)}"
 
     def move(position: int) -> str:
-        return f"state {list(states)[codes[3 * position]]}, action {list(actions)[codes[3 * position + 1]]}"
+        return (
+            f"state {list(states)[codes[3 * position]]}, action "
+            f"{list(actions)[codes[3 * position + 1]]}"
+        )
 
     states = {name: state for state, name in enumerate(listed_first)}
     actions: dict[Hashable, int] = {}
@@ -114,11 +117,17 @@ def _check_numbers(
     probability: Floats, reward: Floats, place: Callable[[int], str], move: Callable[[int], str]
 ) -> None:
     checks = (
-        (probability, (probability >= 0) & (probability <= 1 + SUM_TOLERANCE),
-         "the probability for {} must be between 0 and 1"),
-        (reward, np.abs(reward) <= LARGEST_REWARD,
-         f"the reward for {{}} must be a finite number, at most {LARGEST_REWARD:g} in size"),
-    )  # fmt: skip
+        (
+            probability,
+            (probability >= 0) & (probability <= 1 + SUM_TOLERANCE),
+            "the probability for {} must be between 0 and 1",
+        ),
+        (
+            reward,
+            np.abs(reward) <= LARGEST_REWARD,
+            f"the reward for {{}} must be a finite number, at most {LARGEST_REWARD:g} in size",
+        ),
+    )
     for column, valid, rule in checks:
         if not valid.all():
             position = int(valid.argmin())

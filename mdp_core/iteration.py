@@ -134,7 +134,8 @@ def _run_undiscounted(model: MDP, sweeps: Sweeps, start: Floats, tol: float) -> 
     run = run_sweeps(sweeps, start, tol, cap=MAX_SWEEPS // 10)
     if run.converged and np.allclose(run.values, exact.values, rtol=100 * tol, atol=100 * tol):
         return run
-    # From below they always climb to the right answer, if a state that can rest starts at 0 or more.
+    # From below they always climb to the right answer, if a state that can rest starts at 0 or
+    # more.
     below = policy_values(model, 1, finite_policy(model))
     resting = model.pair_state[looping(model, model.expected_reward == 0)]
     below[resting] = below[resting].clip(0)

@@ -175,7 +175,7 @@ class MDP:
 
 
 def offsets(counts: NDArray[Any]) -> Ints:
-    """Where each of a run of lists begins once they are laid end to end, and where the last ends."""
+    """Where lists of these lengths begin once laid end to end, and where the last one ends."""
     starts = np.zeros(len(counts) + 1, dtype=np.intp)
     np.cumsum(counts, out=starts[1:])
     return starts

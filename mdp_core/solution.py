@@ -39,7 +39,7 @@ class Solution:
 
     @cached_property
     def best(self) -> Bools:
-        """Marks the optimal pairs, ties included. At gamma 1, ties that only dawdle are left out."""
+        """Marks the optimal pairs, ties included. At gamma 1, dawdling ties are left out."""
         best = greedy(self.model, self.gamma, self.values)
         return without_dawdling(self.model, self.values, best) if self.gamma == 1 else best
 

@@ -11,7 +11,7 @@ from mdp_core.evaluation import policy_values
 from mdp_core.improvement import MAX_ROUNDS, improve, policy_rounds, starting_policy
 from mdp_core.large import approach
 from mdp_core.linear import DENSE_STATES
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.model import MDP, Bools, Floats
 from mdp_core.solution import Solution
 
 ACCURACY = 1e-6

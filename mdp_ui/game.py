@@ -192,7 +192,10 @@ def _story(setting: Setting, game: Game) -> str:
         else "is still going"
     )
     total = fixed(discounted_return(model.reward[game.outcomes], setting.gamma))
-    return f"After {moves} the optimal agent {result}, with a return of <b>{total}</b>. It is best on average, which is no promise about one game."
+    return (
+        f"After {moves} the optimal agent {result}, with a return of <b>{total}</b>. It is best "
+        "on average, which is no promise about one game."
+    )
 
 
 def _moves(lesson: Lesson, game: Game) -> None:

@@ -86,7 +86,7 @@ def thinned(last: int, states: int, keep: Sequence[int] = ()) -> list[int]:
 
 
 def unseen(kind: str, events: Sequence[tuple[int, Any]] | None) -> Iterator[Any]:
-    """The browser numbers its events and repeats the last few, so that quick ones are never lost."""
+    """The browser numbers its events and repeats the last few, so none is ever lost."""
     for number, event in events or ():
         if number > st.session_state.get(f"_last_{kind}", 0):
             st.session_state[f"_last_{kind}"] = number

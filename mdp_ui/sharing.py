@@ -35,6 +35,7 @@ def share(world: World) -> None:
         st.caption("The link is too long for a QR code.")
     if "//localhost" in address or "//127." in address:
         st.caption(
-            "This address works on this computer only. For a class, open the app by its network address."
+            "This address works on this computer only. For a class, open the app by its network "
+            "address."
         )
     st.caption("To embed this view in a course page, add `embed=true` to the link's parameters.")

@@ -72,7 +72,7 @@ def action_name(model: MDP, pair: int, longest: int = LONGEST_NAME) -> str:
 
 
 def as_markdown(name: Hashable) -> str:
-    """A name for a widget's label. Anything but plain words goes in a code span, where it is inert."""
+    """A name for a widget's label. Anything but plain words goes in an inert code span."""
     text = " ".join(str(name).split())[:LONGEST_NAME]
     if re.fullmatch(r"[^\W_]+( [+−]?[^\W_]+)*", text):
         return text

@@ -42,15 +42,16 @@ def check() -> None:
         )
     ties = solution.best[model.pairs(state)].sum() > 1
     lesson.say(
-        f"At {name}, <b>{best_names(model, solution.best, state)}</b> {'tie for' if ties else 'is'} best, "
+        f"At {name}, <b>{best_names(model, solution.best, state)}</b> "
+        f"{'tie for' if ties else 'is'} best, "
         f"with Q = {value_text(solution.q[model.pairs(state)].max())}. The value of {name} is "
         f"{value_text(solution.values[state])}. The equation holds."
     )
     lesson.explain(
         rf"""
         ## The optimality equation
-        The **value** ${formulas.V_STAR}$ is the return that you can expect from state $s$ if you play
-        as well as possible. A terminal state has nothing left to collect, so its value is 0.
+        The **value** ${formulas.V_STAR}$ is the return that you can expect from state $s$ if you
+        play as well as possible. A terminal state has nothing left to collect, so its value is 0.
         Every other state satisfies
 
         $$
@@ -71,10 +72,10 @@ def check() -> None:
         satisfies them all.
         """,
         proof=r"""
-        A return is $r + \gamma G'$, where $G'$ is the return from the next state $s'$. By the Markov
-        property, the best that you can expect of $G'$ is $V^*(s')$, however you came to be there.
-        So an action is worth the average of $r + \gamma V^*(s')$ over its outcomes, and the best you
-        can do is to take the action for which that is largest.
+        A return is $r + \gamma G'$, where $G'$ is the return from the next state $s'$. By the
+        Markov property, the best that you can expect of $G'$ is $V^*(s')$, however you came to be
+        there. So an action is worth the average of $r + \gamma V^*(s')$ over its outcomes, and the
+        best you can do is to take the action for which that is largest.
         """,
         code=[q_values, best_of],
     )
@@ -112,7 +113,8 @@ def q() -> None:
     regret = solution.values[state] - solution.q[model.pairs(state)].min()
     worst = action_name(model, min(model.pairs(state), key=solution.q.__getitem__))
     mistake = (
-        f"Choosing {worst} here just once, and playing perfectly afterwards, loses <b>{fixed(regret)}</b>."
+        f"Choosing {worst} here just once, and playing perfectly afterwards, loses "
+        f"<b>{fixed(regret)}</b>."
         if regret > 1e-9 * abs(solution.values[state])
         else "No action here has a smaller Q."
     )
@@ -126,12 +128,12 @@ def q() -> None:
         |---|---|---|
         | reward $r$ | one move | what that move pays |
         | return $G$ | one episode | its discounted sum of rewards, luck included |
-        | $Q^*(s, a)$ | a state and an action | the average return if you take $a$, then play your best |
-        | $V^*(s)$ | a state | the average return if you play your best: $\max_a Q^*(s, a)$ |
+        | $Q^*(s, a)$ | a state and an action | the average return of $a$, then best play |
+        | $V^*(s)$ | a state | the average return of best play: $\max_a Q^*(s, a)$ |
 
         Once you have $Q^*$, acting well takes no planning. Be **greedy**: take an action with the
-        largest Q. That is not the same as stepping towards the neighbour with the largest V, because
-        Q also counts the move's own reward, and what happens if it goes astray.
+        largest Q. That is not the same as stepping towards the neighbour with the largest V,
+        because Q also counts the move's own reward, and what happens if it goes astray.
         """
     )
 
@@ -168,18 +170,20 @@ def fixed_policy() -> None:
             else f"the Q of its one action, {result}"
         )
         lesson.say(
-            f"There is no maximum to take, because the policy has made the choice. The value of {name} is {how}."
+            "There is no maximum to take, because the policy has made the choice. The value of "
+            f"{name} is {how}."
         )
     else:
         lesson.say(
-            f"From {name} this policy may go on for ever, and at γ = 1 its total is <b>{fixed(values[state])}</b>. "
+            f"From {name} this policy may go on for ever, and at γ = 1 its total is "
+            f"<b>{fixed(values[state])}</b>. "
             "The equation has no finite solution here. Lower γ to give it one."
         )
     lesson.explain(
         rf"""
         ## The same equation, without the max
         The value ${formulas.V_PI}$ of a fixed policy obeys the same rule, with the policy's action
-        $\pi(s)$ in place of the best one. A policy that chooses at random averages over its actions.
+        $\pi(s)$ in place of the best one. A random policy averages over its actions.
 
         Without the max the equations are linear, so they can be solved in one go. With it they are
         not, and that is why the next lesson iterates.
@@ -204,6 +208,7 @@ lesson.show(
         ["10", "10 × γ", "0"],
         right=2,
         why="Value counts only what is still to come. The +10 belongs to the move <i>into</i> the "
-        "terminal state, and after that there is nothing. A board prints that reward in the cell, and some books do call it the value.",
+        "terminal state, and after that there is nothing. A board prints that reward in the cell, "
+        "and some books do call it the value.",
     ),
 )

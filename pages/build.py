@@ -42,11 +42,12 @@ def grid() -> None:
         | `#` | a wall |
         | `S` | the start |
         | `+10`, `-1`, `0` | a terminal cell that pays that much |
-        | `~+2`, `~-5` | floor that pays that much each time it is entered, on top of the step cost |
+        | `~+2`, `~-5` | floor that pays that much on every entry, less the step cost |
 
-        FrozenLake's letters (`SFFF`, `FHFH`) work as they are. A last line `slip: any direction` makes
-        slips go any way, as on the volcano. A map can be up to {custom.MAX_SIDE}×{custom.MAX_SIDE}. When cells get too small
-        for their numbers, point at one to read it.
+        FrozenLake's letters (`SFFF`, `FHFH`) work as they are. A last line `slip: any direction`
+        makes slips go any way, as on the volcano. A map can be up to
+        {custom.MAX_SIDE}×{custom.MAX_SIDE}. When cells get too small for their numbers, point at
+        one to read it.
         """
     )
 
@@ -58,17 +59,18 @@ def table() -> None:
     lesson.explain(
         f"""
         ## Writing a table
-        Each row is one outcome: in this **state**, this **action** leads to that **next_state** with
-        this **probability**, and pays this **reward**. The probabilities of each action must sum to 1.
-        You can write them as `0.25`, `0,25`, `1/4` or `25%`.
+        Each row is one outcome: in this **state**, this **action** leads to that **next_state**
+        with this **probability**, and pays this **reward**. The probabilities of each action must
+        sum to 1. You can write them as `0.25`, `0,25`, `1/4` or `25%`.
 
-        A state with no rows of its own is terminal. So is a misspelt one, so check the list above. A
-        table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20} MB.
+        A state with no rows of its own is terminal. So is a misspelt one, so check the list above.
+        A table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20} MB.
         """
     )
 
 
 lesson.show(
     "What about your own problem?",
-    "Paint a map, or enter any MDP as a table. It joins the World menu, and every lesson runs on it.",
+    "Paint a map, or enter any MDP as a table. It joins the World menu, and every lesson runs on "
+    "it.",
 )

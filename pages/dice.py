@@ -35,7 +35,10 @@ def die() -> str:
         or not 0 < round(ending_faces) < 6
     ):
         return ""
-    rule = f"After you stay, a roll of {listed([str(n + 1) for n in range(round(ending_faces))], 'or')} ends the game."
+    rule = (
+        "After you stay, a roll of "
+        f"{listed([str(n + 1) for n in range(round(ending_faces))], 'or')} ends the game."
+    )
     last = playing.outcomes[-1:]
     if not last or model.action_of(model.outcome_pair[last[0]]) != "stay":
         return f'<p class="die"><span class="face"></span>{rule}</p>'
@@ -43,7 +46,10 @@ def die() -> str:
     face = int(np.random.default_rng(playing.dice()).choice(faces)) + 1
     pips = {1: "4", 2: "08", 3: "048", 4: "0268", 5: "02468", 6: "023568"}[face]
     dots = "".join(f"<i{' class=pip' * (str(place) in pips)}></i>" for place in range(9))
-    return f'<p class="die"><span class="face" role="img" aria-label="You rolled {face}">{dots}</span>{rule}</p>'
+    return (
+        '<p class="die"><span class="face" role="img" aria-label="You rolled '
+        f'{face}">{dots}</span>{rule}</p>'
+    )
 
 
 @lesson.step("Play")
@@ -60,8 +66,9 @@ def play() -> None:
     lesson.explain(
         """
         ## Reading the diagram
-        A circle is a state, where you choose, and a square ends the game. A diamond is an action, where
-        chance takes over. Each arrow out of a diamond shows its probability and, in brackets, its reward.
+        A circle is a state, where you choose, and a square ends the game. A diamond is an action,
+        where chance takes over. Each arrow out of a diamond shows its probability and, in brackets,
+        its reward.
         """
     )
 
@@ -95,15 +102,16 @@ def answer() -> None:
         st.latex(rf"{value} = \frac{{{paid}}}{{1 - {short(gamma)} \times {chance}}}")
     guess = st.session_state.get("_dice_guess")
     lesson.say(
-        f"Always staying is worth {value_text(stay)}, and quitting {value_text(leave)}. <b>{VERDICTS[better]}</b>"
-        + (f" You said: {guess.lower()}." if guess else "")
+        f"Always staying is worth {value_text(stay)}, and quitting {value_text(leave)}. "
+        f"<b>{VERDICTS[better]}</b>" + (f" You said: {guess.lower()}." if guess else "")
     )
     lesson.explain(
         """
         ## One line instead of ten thousand games
-        Call the value of always staying $V$. You collect one payment for certain. Then, if the game goes
-        on, you are exactly where you began, and that is worth $V$ again, one step later. The unknown
-        appears on both sides, so solve for it. This is the Bellman equation of a world with one state.
+        Call the value of always staying $V$. You collect one payment for certain. Then, if the game
+        goes on, you are exactly where you began, and that is worth $V$ again, one step later. The
+        unknown appears on both sides, so solve for it. This is the Bellman equation of a world with
+        one state.
         """
     )
 
@@ -152,19 +160,21 @@ def mix() -> None:
         "The value of staying k rounds and then quitting lies between the two pure strategies.",
     )
     lesson.say(
-        f"Staying k rounds is a weighted average of {value_text(leave)} and {value_text(stay)}, with "
-        f"w = γ × {span('probability', short(go_on))} = {short(gamma * go_on)}. An average <b>never beats</b> the better of the two."
+        f"Staying k rounds is a weighted average of {value_text(leave)} and {value_text(stay)}, "
+        "with "
+        f"w = γ × {span('probability', short(go_on))} = {short(gamma * go_on)}. An average "
+        "<b>never beats</b> the better of the two."
     )
     lesson.explain(
         """
         ## The die has no memory
-        It is tempting to stay for a while and then "lock in your winnings". But what you have won is
-        yours either way, and the game ahead is the same in round five as in round one. If staying was
-        right then, it is right now.
+        It is tempting to stay for a while and then "lock in your winnings". But what you have won
+        is yours either way, and the game ahead is the same in round five as in round one. If
+        staying was right then, it is right now.
 
-        The same goes for every finite MDP with γ below 1, and for those at γ = 1 whose episodes end:
-        **some best policy is deterministic**, and looks at nothing but the state. Tossing a coin between
-        actions only averages their Q-values, and an average can't beat the largest.
+        The same goes for every finite MDP with γ below 1, and for those at γ = 1 whose episodes
+        end: **some best policy is deterministic**, and looks at nothing but the state. Tossing a
+        coin between actions only averages their Q-values, and an average can't beat the largest.
 
         Games against an opponent are different. In rock, paper, scissors any fixed choice can be
         exploited, and the best strategy is random. A die does not adapt to you.
@@ -243,16 +253,21 @@ def flips() -> None:
 
 lesson.show(
     "Take the money, or roll again?",
-    f"Quit, and take {short(quit_pays)}. Or stay, take {short(stay_pays)}, and risk the game ending on you. Play a few games first.",
+    f"Quit, and take {short(quit_pays)}. Or stay, take {short(stay_pays)}, and risk the game "
+    "ending on you. Play a few games first.",
     tries={
         "Find the exact tie": {"step": "flips", "gamma": 0.9},
         "Make quitting better": {"step": "mix", "quit_pays": 15},
         "Play with a friendly die": {"step": "answer", "end_chance": 0.1},
     },
     question=Question(
-        "Staying was the best action in round 1. You have now survived five rolls in a row. What is best?",
+        "Staying was the best action in round 1. You have now survived five rolls in a row. What "
+        "is best?",
         ["Quit, since your luck must run out", "Stay", "Toss a coin"],
         right=1,
-        why="You are in the same state as in round 1, with the same chances ahead, so the same action is best.",
+        why=(
+            "You are in the same state as in round 1, with the same chances ahead, so the same "
+            "action is best."
+        ),
     ),
 )

@@ -93,8 +93,12 @@ def route() -> None:
     written = (
         " + ".join(paid if len(paid) <= 5 else [*paid[:3], "…", paid[-1]]) + " = " if paid else ""
     )
-    lesson.say(f"If all goes as drawn, these {count(len(rewards), 'step')} return G = {written}{value_text(total)}."
-               if len(rewards) > 1 else f"This single step returns G = {written}{value_text(total)}.")  # fmt: skip
+    lesson.say(
+        f"If all goes as drawn, these {count(len(rewards), 'step')} return G = "
+        f"{written}{value_text(total)}."
+        if len(rewards) > 1
+        else f"This single step returns G = {written}{value_text(total)}."
+    )
 
     onward = list(
         accumulate(rewards[::-1].tolist(), lambda rest, paid: paid + gamma * rest, initial=0.0)
@@ -110,8 +114,8 @@ def route() -> None:
     lesson.explain(
         rf"""
         ## The return
-        The **return** $G$ adds up a route's rewards, after multiplying the reward of step $t$ by the
-        weight $\gamma^t$. Steps count from 0, so the first reward is never discounted.
+        The **return** $G$ adds up a route's rewards, after multiplying the reward of step $t$ by
+        the weight $\gamma^t$. Steps count from 0, so the first reward is never discounted.
 
         Take one factor of $\gamma$ out of all the later terms, and what remains is the return from
         the next step on: ${formulas.RECURSION}$. This small fact drives every algorithm in the
@@ -176,9 +180,13 @@ def compare() -> None:
     lesson.say(f"At γ = {short(gamma)}, and if luck plays along, {listed(worth)}. {crossing}")
     largest = short(model.reward_bound)
     bound = (
-        rf"Here that is ${largest} / (1 - {short(gamma)}) = {short(model.reward_bound / (1 - gamma))}$."
+        rf"Here that is ${largest} / (1 - {short(gamma)}) = "
+        rf"{short(model.reward_bound / (1 - gamma))}$."
         if gamma < 1
-        else "At your γ of 1 there is no such bound, and a route that never ends may be worth infinitely much."
+        else (
+            "At your γ of 1 there is no such bound, and a route that never ends may be worth "
+            "infinitely much."
+        )
     )
     lesson.explain(
         rf"""
@@ -189,8 +197,9 @@ def compare() -> None:
         These curves are for two particular routes, with every step going as drawn. What a way of
         acting is worth once luck is averaged in is the next lesson.
 
-        The discount keeps returns finite, too. If no reward is larger in size than ${formulas.R_MAX}$ and
-        $\gamma < 1$, then even an endless route has ${formulas.BOUND}$. {bound}
+        The discount keeps returns finite, too. If no reward is larger in size than
+        ${formulas.R_MAX}$ and $\gamma < 1$, then even an endless route has ${formulas.BOUND}$.
+        {bound}
         """,
         proof=r"""
         Each term of the return is at most $\gamma^t R_{\max}$ in size, so
@@ -228,8 +237,10 @@ def policy() -> None:
     if fate.aim:
         arrives = after[routes.ending_groups(lesson.world, model)[fate.aim]].sum()
         sentence += (
-            f" By its last move it has reached {fate.aim} in <b>{percent(arrives)}</b> of episodes. "
-            f"The policy, which reacts for as long as it takes, gets there in <b>{percent(fate.chances[fate.aim])}</b>."
+            f" By its last move it has reached {fate.aim} in <b>{percent(arrives)}</b> of "
+            "episodes. "
+            "The policy, which reacts for as long as it takes, gets there in "
+            f"<b>{percent(fate.chances[fate.aim])}</b>."
         )
     else:
         sentence += " Then it runs out. The policy has an answer wherever the agent is, for ever."
@@ -242,8 +253,8 @@ def policy() -> None:
 
         A **policy** $\pi$ gives an action $\pi(s)$ for every state, including those you hope never
         to see. By the Markov property it needs no memory: the state is all that matters. To *solve*
-        an MDP is to find a policy with the greatest expected return. Where the picture shows several
-        actions in one state, they are equally good.
+        an MDP is to find a policy with the greatest expected return. Where the picture shows
+        several actions in one state, they are equally good.
         """
     )
 

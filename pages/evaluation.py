@@ -58,10 +58,19 @@ def episode() -> None:
     )
     weighted = model.reward[route] * gamma ** np.arange(len(route))
     rows = [
-        (t, span("term", f"{state_name(model, model.outcome_state[o], 12)}, {action_name(model, model.outcome_pair[o], 12)}"),
-         span("reward", signed(model.reward[o])), fixed(gamma**t), fixed(total))
+        (
+            t,
+            span(
+                "term",
+                f"{state_name(model, model.outcome_state[o], 12)}, "
+                f"{action_name(model, model.outcome_pair[o], 12)}",
+            ),
+            span("reward", signed(model.reward[o])),
+            fixed(gamma**t),
+            fixed(total),
+        )
         for t, (o, total) in enumerate(zip(route, np.cumsum(weighted), strict=True))
-    ]  # fmt: skip
+    ]
     header, frames = ("t", "Move", "Reward", "γᵗ", "Return"), []
     for frame in game.route_frames(setting, route, 0, "The agent", actions=actions):
         shown = rows[: int(frame.at)][-7:]
@@ -83,8 +92,9 @@ def episode() -> None:
     lesson.explain(
         rf"""
         ## The value of a policy
-        One episode, or **rollout**, gives one return, also called its **utility**. Another episode may
-        give another. The **value** of a policy is the average over all the episodes that could happen:
+        One episode, or **rollout**, gives one return, also called its **utility**. Another episode
+        may give another. The **value** of a policy is the average over all the episodes that could
+        happen:
 
         $$
         {formulas.MEAN_RETURN}
@@ -124,7 +134,8 @@ def episodes() -> None:
     truth = (
         f"The exact value is {value_text(exact)}."
         if np.isfinite(exact)
-        else f"That estimates nothing: this policy may never end, and its true total is <b>{fixed(exact)}</b>."
+        else "That estimates nothing: this policy may never end, and its true total is "
+        f"<b>{fixed(exact)}</b>."
     )
     is_luck = np.ptp(played.returns) == 0 and not np.isclose(played.returns[0], exact, atol=1e-4)
     margin = (
@@ -138,12 +149,12 @@ def episodes() -> None:
         r"""
         ## Monte Carlo evaluation
         The mean of $N$ returns is an estimate of the value. If the returns have standard deviation
-        $\sigma$, its typical error is $\sigma / \sqrt{N}$: a straight line on log axes, and a slow one.
-        Each further digit takes a hundred times as many episodes.
+        $\sigma$, its typical error is $\sigma / \sqrt{N}$: a straight line on log axes, and a slow
+        one. Each further digit takes a hundred times as many episodes.
 
-        The band is the 95% confidence interval. With few episodes it can be too narrow, because a rare
-        disaster may not have happened yet. An episode that is cut off misses its later rewards, so the
-        sentence above says when that happens, and by how much it moves the mean.
+        The band is the 95% confidence interval. With few episodes it can be too narrow, because a
+        rare disaster may not have happened yet. An episode that is cut off misses its later
+        rewards, so the sentence above says when that happens, and by how much it moves the mean.
         """,
         code=[simulate],
     )
@@ -185,7 +196,10 @@ def exact() -> None:
     for number, values in enumerate(run.replay()):
         if number not in wanted:
             continue
-        caption = f"The start is at {value_text(values[model.start])}, against the exact {value_text(solved[model.start])}."
+        caption = (
+            f"The start is at {value_text(values[model.start])}, against the exact "
+            f"{value_text(solved[model.start])}."
+        )
         if number:
             caption += f" The largest change in this sweep was {fixed(run.changes[number - 1])}"
             caption += (
@@ -218,8 +232,8 @@ def exact() -> None:
     lesson.explain(
         rf"""
         ## Bootstrapping
-        There is no need to sample if you know the probabilities. A return is one reward plus γ times
-        the return from the next state. Averaging both sides gives
+        There is no need to sample if you know the probabilities. A return is one reward plus γ
+        times the return from the next state. Averaging both sides gives
 
         $$
         {formulas.FIXED_POLICY}
@@ -227,8 +241,8 @@ def exact() -> None:
 
         The right-hand side is called $Q(s, \pi(s))$: the worth of taking that action in that state.
         Working it out is a **backup**. **Bootstrapping** does a backup from the current
-        guesses, and takes the result as the new guess. One **sweep** does that for every state. It stops
-        when the largest change in any state, the $L_\infty$ distance, is below the tolerance.
+        guesses, and takes the result as the new guess. One **sweep** does that for every state. It
+        stops when the largest change in any state, the $L_\infty$ distance, is below the tolerance.
 
         These are also just linear equations, one for each state, so they can be solved directly.
         """,
@@ -242,8 +256,14 @@ def verdict(converged: bool, finite: bool, error: float, tolerance: float) -> st
     if not converged:
         return ". The sweeps are cut off here, <b>not converged</b>."
     if gamma == 1 and error > max(1000 * tolerance, 0.5):
-        return f", so they stop, <b>{fixed(error)} off</b>. At γ = 1, a loop can keep a wrong guess alive."
-    return f", so they stop. No value is off by more than {fixed(error) if error > 1e-12 else 'rounding error'}."
+        return (
+            f", so they stop, <b>{fixed(error)} off</b>. At γ = 1, a loop can keep a wrong guess "
+            "alive."
+        )
+    return (
+        ", so they stop. No value is off by more than "
+        f"{fixed(error) if error > 1e-12 else 'rounding error'}."
+    )
 
 
 @lesson.step("Against the best")
@@ -285,18 +305,21 @@ def loss() -> None:
     )
     if worst:
         lesson.say(
-            f"From the start this policy is worth {value_text(values[model.start])}, and the best one "
-            f"{value_text(best.values[model.start])}. It loses most at <b>{state_name(model, worst[0])}</b>."
+            f"From the start this policy is worth {value_text(values[model.start])}, and the best "
+            "one "
+            f"{value_text(best.values[model.start])}. It loses most at "
+            f"<b>{state_name(model, worst[0])}</b>."
         )
     else:
         lesson.say(
-            f"This policy loses nothing in any {noun}. It is optimal, and worth {value_text(best.values[model.start])} from the start."
+            f"This policy loses nothing in any {noun}. It is optimal, and worth "
+            f"{value_text(best.values[model.start])} from the start."
         )
     lesson.explain(
         """
         ## One policy is best everywhere
-        No loss is ever negative: there is a single policy that is at least as good as every other, from
-        every state at once. Its values are written $V^*$, and the next lessons find them.
+        No loss is ever negative: there is a single policy that is at least as good as every other,
+        from every state at once. Its values are written $V^*$, and the next lessons find them.
 
         A state can show a loss though its own action is right. A mistake is paid for in every state
         that may lead to it.
@@ -306,7 +329,8 @@ def loss() -> None:
 
 lesson.show(
     "What is a policy worth?",
-    "Choose a policy and follow it: once, then many times. Then get the exact answer with no dice at all.",
+    "Choose a policy and follow it: once, then many times. Then get the exact answer with no dice "
+    "at all.",
     tries={
         "Average ten thousand walks on the cliff": {
             "world": "cliff",
@@ -329,7 +353,8 @@ lesson.show(
         "With γ below 1, you start the sweeps from 100 instead of 0. What changes?",
         ["The values that they settle on", "How long they take", "Both"],
         right=1,
-        why="Each sweep multiplies what is left of the first guess by γ, so the guess fades away. It "
+        why="Each sweep multiplies what is left of the first guess by γ, so the guess fades away. "
+        "It "
         "changes the journey and not the destination.",
     ),
 )

@@ -21,7 +21,9 @@ setting, world, seed = lesson.setting, lesson.world, lesson.seed
 
 
 def answer_form(asked: Question, key: str) -> tuple[str | None, bool]:
-    """What the student entered, and whether they gave up. It lives only as long as the question is open."""
+    """What the student entered, and whether they gave up. It lives only as long as the question is
+    open.
+    """
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         if asked.options:
             typed = st.selectbox("Your answer", asked.options, None, placeholder="Choose an action")
@@ -52,19 +54,23 @@ def questions() -> None:
         )
     if lesson.presenting:
         panel.html(
-            f'<div class="reveals"><div class="until"><p>{rules}</p><p><b>γ = {short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}</div><div class="answer">{asked.solution}</div></div>'
+            f'<div class="reveals"><div class="until"><p>{rules}</p><p><b>γ = '
+            f"{short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}</div><div "
+            f'class="answer">{asked.solution}</div></div>'
         )
         lesson.say(f"The answer: <b>{asked.answer_text}</b>.")
         return
     with panel:
         st.html(
-            f'<p class="muted">{rules}</p><p class="ask"><b>γ = {short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}'
+            f'<p class="muted">{rules}</p><p class="ask"><b>γ = {short(paper.gamma)}.</b> '
+            f"{asked.ask}</p>{asked.given}"
         )
         typed, gave_up = answer_form(asked, f"answer {world.key} {world.digest} {seed} {number}")
     if typed or gave_up:
         right, remark = (False, "") if gave_up else mark(asked, typed or "")
         st.html(
-            f'<div class="say" role="status">{remark}{asked.solution if right is not None else ""}</div>'
+            '<div class="say" '
+            f'role="status">{remark}{asked.solution if right is not None else ""}</div>'
         )
         if right is not None and number < len(KINDS):
             st.button("Next question", on_click=lambda: url.put(question=number + 1))
@@ -105,9 +111,12 @@ def design() -> None:
 @lesson.step("Worksheet")
 def printable() -> None:
     st.markdown(
-        f"A worksheet holds the six questions for **{world.title.lower()}** at seed **{seed}**, and the design puzzles. "
-        "The same world and seed always give the same questions, here and on paper. Change the seed for another set.\n\n"
-        "Open either file in a browser and print it. Nothing about students or their answers is stored."
+        f"A worksheet holds the six questions for **{world.title.lower()}** at seed **{seed}**, "
+        "and the design puzzles. "
+        "The same world and seed always give the same questions, here and on paper. Change the "
+        "seed for another set.\n\n"
+        "Open either file in a browser and print it. Nothing about students or their answers is "
+        "stored."
     )
     with st.container(horizontal=True):
         name = f"{world.key}-{seed}.html"
@@ -123,5 +132,6 @@ def printable() -> None:
 
 lesson.show(
     "Can you do it by hand?",
-    "Each question has all that you need to solve it on paper. The questions use their own numbers, and the puzzles use your sliders.",
+    "Each question has all that you need to solve it on paper. The questions use their own "
+    "numbers, and the puzzles use your sliders.",
 )

@@ -74,13 +74,23 @@ def film(setting: Setting, seed: int | None, focus: int) -> bytes:
     ):
         policy, values, improved = run.history[number - 1]
         changed = np.flatnonzero(improved != policy).tolist()
-        evaluated = f"<b>Evaluate.</b> Followed exactly, these actions make the start worth {value_text(values[model.start])}."
+        evaluated = (
+            "<b>Evaluate.</b> Followed exactly, these actions make the start worth "
+            f"{value_text(values[model.start])}."
+        )
         if not np.isfinite(values).all():
-            evaluated += f" From some {noun}s they never end the episode, so at γ = 1 those have no finite value."
+            evaluated += (
+                f" From some {noun}s they never end the episode, so at γ = 1 those have no finite "
+                "value."
+            )
         outcome = (
-            f"With these values, a better action turns up in <b>{count(len(changed), noun)}</b> (outlined)."
+            f"With these values, a better action turns up in <b>{count(len(changed), noun)}</b> "
+            "(outlined)."
             if changed
-            else f"No {noun} has a better action, so this policy is <b>optimal</b>. It took {count(last, 'round')}."
+            else (
+                f"No {noun} has a better action, so this policy is <b>optimal</b>. It took "
+                f"{count(last, 'round')}."
+            )
         )
         halves = (
             (
@@ -130,22 +140,24 @@ def rounds() -> None:
     lesson.explain(
         rf"""
         ## The algorithm
-        **Evaluate** the policy: find its values $V^\pi$ exactly. **Improve** it: in each state, switch
-        to the action that looks best given those values, and keep the old one on a tie. Stop when
-        nothing changes. The last column counts the sweeps that each evaluation would take instead of
-        a linear solve, from zero down to a change of $10^{{{math.log10(EVALUATION_TOLERANCE):.0f}}}$.
+        **Evaluate** the policy: find its values $V^\pi$ exactly. **Improve** it: in each state,
+        switch to the action that looks best given those values, and keep the old one on a tie. Stop
+        when nothing changes. The last column counts the sweeps that each evaluation would take
+        instead of a linear solve, from zero down to a change of
+        $10^{{{math.log10(EVALUATION_TOLERANCE):.0f}}}$.
 
         **The improvement theorem.** If $Q^\pi(s, \pi'(s)) \ge V^\pi(s)$ in every state, then
-        $V^{{\pi'}}(s) \ge V^\pi(s)$ in every state. So no round makes any state worse, no policy comes
-        up twice, and the rounds must end. When they do, the values satisfy the optimality equation.
+        $V^{{\pi'}}(s) \ge V^\pi(s)$ in every state. So no round makes any state worse, no policy
+        comes up twice, and the rounds must end. When they do, the values satisfy the optimality
+        equation.
 
-        That argument needs $\gamma < 1$, or policies that end. At $\gamma = 1$, a state in which every
-        action looks infinitely bad is pointed towards the nearest way out.
+        That argument needs $\gamma < 1$, or policies that end. At $\gamma = 1$, a state in which
+        every action looks infinitely bad is pointed towards the nearest way out.
         """,
         proof=r"""
-        Use $\pi'$ for one move and $\pi$ from then on. By the assumption, that is at least as good as
-        $\pi$. But after that move you are in a state where the assumption holds again, so using $\pi'$
-        for two moves is at least as good as for one, and so on:
+        Use $\pi'$ for one move and $\pi$ from then on. By the assumption, that is at least as good
+        as $\pi$. But after that move you are in a state where the assumption holds again, so using
+        $\pi'$ for two moves is at least as good as for one, and so on:
 
         $$
         V^\pi(s) \le \mathbb{E}[r_0 + \gamma V^\pi(s_1)]
@@ -227,9 +239,9 @@ def race() -> None:
     lesson.explain(
         """
         ## Few rounds, but dear ones
-        A round of value iteration is one sweep over every action. A round of policy iteration holds a
-        whole evaluation: one linear solve, or many sweeps, though each looks at only one action in
-        each state. Which is quicker depends on the world.
+        A round of value iteration is one sweep over every action. A round of policy iteration holds
+        a whole evaluation: one linear solve, or many sweeps, though each looks at only one action
+        in each state. Which is quicker depends on the world.
 
         Large solvers often take the middle way, **modified policy iteration**: a handful of sweeps
         in place of the full evaluation, then an improvement.
@@ -239,7 +251,8 @@ def race() -> None:
 
 lesson.show(
     "Can you improve a policy directly?",
-    "Start with any policy. Work out what it is worth, switch to whatever then looks better, and repeat.",
+    "Start with any policy. Work out what it is worth, switch to whatever then looks better, and "
+    "repeat.",
     tries={
         "Start from a random policy": {"from": "random", "seed": lesson.seed % 1000 + 1},
         "Start from one that never ends": {"world": "corners"},

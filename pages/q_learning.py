@@ -62,7 +62,8 @@ def update() -> None:
             ),
             (
                 "and moves part of the way",
-                f"{old} + {short(alpha)} × ({fixed(targets[-1])} − {old if estimates[-2] >= 0 else f'({old})'})",
+                f"{old} + {short(alpha)} × ({fixed(targets[-1])} − "
+                f"{old if estimates[-2] >= 0 else f'({old})'})",
                 value_text(estimates[-1]),
             ),
         ]
@@ -104,22 +105,25 @@ def update() -> None:
             spare=4.6,
         )
     lesson.say(
-        f"After {count(samples, 'sample')} of <b>{action_name(model, pair)}</b> at <b>{state_name(model, model.pair_state[pair])}</b>, "
-        f"the estimate is {value_text(estimates[-1])}. The exact backup, which needs the probabilities, gives {value_text(exact)}."
+        f"After {count(samples, 'sample')} of <b>{action_name(model, pair)}</b> at "
+        f"<b>{state_name(model, model.pair_state[pair])}</b>, "
+        f"the estimate is {value_text(estimates[-1])}. The exact backup, which needs the "
+        f"probabilities, gives {value_text(exact)}."
     )
     lesson.explain(
         rf"""
         ## Planning and learning
-        Until now we have been **planning**: we knew ${formulas.P}$ and could average over every outcome.
-        A **learner** knows only what happened: it took $a$ in $s$, got $r$, and landed in $s'$.
+        Until now we have been **planning**: we knew ${formulas.P}$ and could average over every
+        outcome. A **learner** knows only what happened: it took $a$ in $s$, got $r$, and landed in
+        $s'$.
 
-        So it uses that one outcome in place of the average. The **target** $r + \gamma \max_{{a'}} Q(s', a')$
-        is right on average, because each outcome turns up as often as its probability says. Moving only
-        a share α of the way to each target smooths the luck out. A small α is slow, and a large one never
-        settles.
+        So it uses that one outcome in place of the average. The **target** $r + \gamma \max_{{a'}}
+        Q(s', a')$ is right on average, because each outcome turns up as often as its probability
+        says. Moving only a share α of the way to each target smooths the luck out. A small α is
+        slow, and a large one never settles.
 
-        To show this on its own, the next states here already have their true values. In real training
-        those are estimates too.
+        To show this on its own, the next states here already have their true values. In real
+        training those are estimates too.
         """
     )
 
@@ -163,9 +167,11 @@ def film(setting: Setting, regime: Regime, beside: str, focus: int) -> bytes:
             worth = "too slow to end for an exact figure"
         worst = int(np.abs(values - best.values).argmax())
         caption = (
-            f"From the start, the learned policy is worth {worth}, and the best {value_text(setting.start_value)}. "
+            f"From the start, the learned policy is worth {worth}, and the best "
+            f"{value_text(setting.start_value)}. "
             f"The value furthest from V* is at <b>{state_name(model, worst)}</b>: off by "
-            f"{fixed(abs(values[worst] - best.values[worst]))}, after <b>{count(int(visits[worst]), 'visit')}</b>."
+            f"{fixed(abs(values[worst] - best.values[worst]))}, after "
+            f"<b>{count(int(visits[worst]), 'visit')}</b>."
         )
         is_stop = len(frames) % 6 == 0 or episodes == run.episodes[-1]
         frames.append(
@@ -207,17 +213,17 @@ def training() -> None:
     lesson.explain(
         """
         ## You learn only about what you try
-        The learner starts with every Q at 0. At each move it explores with probability ε, taking any
-        action at random, and otherwise takes the one that it thinks best. The step size falls steadily
-        from α to 0 over the training, and an episode is stopped after 50 moves.
+        The learner starts with every Q at 0. At each move it explores with probability ε, taking
+        any action at random, and otherwise takes the one that it thinks best. The step size falls
+        steadily from α to 0 over the training, and an episode is stopped after 50 moves.
 
-        Its values tend to be poorest where it has seldom been: compare them with the visits. Beginning
-        each episode in a random state spreads the visits out. Without that, it may find a small prize
-        and never look further. This is the dilemma of **exploration and exploitation**.
+        Its values tend to be poorest where it has seldom been: compare them with the visits.
+        Beginning each episode in a random state spreads the visits out. Without that, it may find a
+        small prize and never look further. This is the dilemma of **exploration and exploitation**.
 
-        If every action is tried without end in every state, α shrinks at a suitable rate, and γ is below 1
-        (or every episode ends), Q-learning converges
-        to $Q^*$. It never needs the probabilities.
+        If every action is tried without end in every state, α shrinks at a suitable rate, and γ is
+        below 1 (or every episode ends), Q-learning converges to $Q^*$. It never needs the
+        probabilities.
         """,
         code=[learn_from_episode],
     )
@@ -238,31 +244,37 @@ def summary() -> None:
     st.html(table(("To find", "If you know the rules", "If you can only try"), methods))
     st.html(table(("Used in", "State", "Action", "Reward"), uses))
     lesson.say(
-        "One idea runs through it all: <b>value now = reward + γ × value next</b>, averaged over luck and maximised over choice.",
+        "One idea runs through it all: <b>value now = reward + γ × value next</b>, averaged over "
+        "luck and maximised over choice.",
         secret=False,
     )
     lesson.explain(
         """
         ## Where this leads
-        Real problems have too many states for a table, so a neural network stands in for $Q$ or for the
-        policy. The update is still built on the Bellman equation, and the old warning still holds: the
-        agent will optimise the reward that you wrote, not the one that you meant.
+        Real problems have too many states for a table, so a neural network stands in for $Q$ or for
+        the policy. The update is still built on the Bellman equation, and the old warning still
+        holds: the agent will optimise the reward that you wrote, not the one that you meant.
         """
     )
 
 
 lesson.show(
     "What if nobody tells you the rules?",
-    "Without the probabilities, you can't work out a backup. But you can act, see what happens, and adjust.",
+    "Without the probabilities, you can't work out a backup. But you can act, see what happens, "
+    "and adjust.",
     tries={
         "Never explore": {"world": "cliff", "step": "training", "epsilon": 0, "anywhere": False},
         "See where it has been": {"step": "training", "beside": "visits", "anywhere": False},
         "Believe only the last sample": {"alpha": 1, "samples": 50},
     },
     question=Question(
-        "A learner always takes the action that it currently thinks best. Will it find the best policy?",
+        "A learner always takes the action that it currently thinks best. Will it find the best "
+        "policy?",
         ["Yes, given enough episodes", "Not necessarily"],
         right=1,
-        why="An action that looks poor is never tried again, so a wrong estimate of it is never corrected.",
+        why=(
+            "An action that looks poor is never tried again, so a wrong estimate of it is never "
+            "corrected."
+        ),
     ),
 )

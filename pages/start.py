@@ -16,7 +16,8 @@ def play() -> None:
         """
         ## What you just did
         You saw where you were, chose an action, and then the world decided what came of it.
-        That loop is a **Markov decision process**, or MDP. One game, from start to finish, is an **episode**.
+        That loop is a **Markov decision process**, or MDP. One game, from start to finish, is an
+        **episode**.
 
         Your score is the **return**: the sum of your rewards, each one multiplied by the
         discount γ once for every move that came before it. Luck can lift one game above the

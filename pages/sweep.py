@@ -64,7 +64,8 @@ def scenarios() -> None:
         scenario = usual.but(**changes)
         with column:
             st.html(
-                f'<p class="facts scenario"><b>{title}</b><small>{scenario.describe(*varied)}</small></p>'
+                '<p class="facts '
+                f'scenario"><b>{title}</b><small>{scenario.describe(*varied)}</small></p>'
             )
             try:
                 figure, facts = card(scenario, lesson.seed)
@@ -82,7 +83,8 @@ def scenarios() -> None:
         f" {verb}: <b>{chance}</b>." for verb, chance in risk(routes.optimal_fate(setting))
     )
     lesson.say(
-        f"At your own settings ({setting.describe()}) the agent <b>{behaviour.behaviour(setting)}</b>. "
+        f"At your own settings ({setting.describe()}) the agent "
+        f"<b>{behaviour.behaviour(setting)}</b>. "
         f"Start value: {value_text(setting.start_value)}.{danger}"
     )
     lesson.explain(
@@ -91,9 +93,9 @@ def scenarios() -> None:
         Nobody told any of these agents to be careful, hasty or brave. Each has the best policy for
         its own numbers. **Whoever designs the rewards designs the behaviour.**
 
-        An agent "usually ends" at its likeliest ending. The figures in bold are exact: they come from solving linear equations. Under each, "sim."
-        is a check: the 95% confidence interval from {sampling.EPISODES:,} simulated episodes. About
-        one such interval in twenty should miss.
+        An agent "usually ends" at its likeliest ending. The figures in bold are exact: they come
+        from solving linear equations. Under each, "sim." is a check: the 95% confidence interval
+        from {sampling.EPISODES:,} simulated episodes. About one in twenty should miss.
         """
     )
 
@@ -125,7 +127,8 @@ def wrong_plan() -> None:
     panel.html(figures([("Its start value", fixed(naive)), *risk(fates[0])]))
     if naive >= best - 1e-9 * abs(best):
         lesson.say(
-            f"From the start this plan does as well as any, at {value_text(best)}. Move the two settings further apart."
+            f"From the start this plan does as well as any, at {value_text(best)}. Move the two "
+            "settings further apart."
         )
     else:
         danger = "".join(
@@ -133,7 +136,8 @@ def wrong_plan() -> None:
             for (verb, chance), (_, least) in zip(*map(risk, fates), strict=True)
         )
         lesson.say(
-            f"With the true {setting.describe(name)}, the plan made for {short(assumed)} is worth {value_text(naive)}, "
+            f"With the true {setting.describe(name)}, the plan made for {short(assumed)} is worth "
+            f"{value_text(naive)}, "
             f"against the best policy's {value_text(best)}.{danger}"
         )
     lesson.explain(
@@ -207,10 +211,11 @@ def drag() -> None:
     lesson.explain(
         """
         ## Values bend, policies jump
-        As a dial turns, the value changes gradually (as long as γ is below 1), but the best action switches all at once, at the
-        point where two Q-values cross. The dotted lines mark where the behaviour named in the sentence
-        changes. Each is found by **bisection**: solve at the midpoint of two settings that behave
-        differently, keep the half whose ends still differ, and repeat.
+        As a dial turns, the value changes gradually (as long as γ is below 1), but the best action
+        switches all at once, at the point where two Q-values cross. The dotted lines mark where the
+        behaviour named in the sentence changes. Each is found by **bisection**: solve at the
+        midpoint of two settings that behave differently, keep the half whose ends still differ, and
+        repeat.
         """,
         code=[find_flips],
     )
@@ -262,23 +267,26 @@ def atlas() -> None:
             )
         )
     lesson.say(
-        f"At the dot ({setting.describe(across.name, up.name)}) the agent <b>{behaviour.behaviour(setting)}</b>. "
+        f"At the dot ({setting.describe(across.name, up.name)}) the agent "
+        f"<b>{behaviour.behaviour(setting)}</b>. "
         "Click the map to go anywhere.",
         secret=False,
     )
     lesson.explain(
         f"""
         ## Whoever designs the rewards designs the behaviour
-        This map is {len(regions.x) * len(regions.y):,} separate MDPs, each solved exactly. The agent is
-        optimal in every one, even where it does something that you would never want. It has no idea
-        what you meant. If a behaviour looks foolish, look for the mistake in the rewards.
+        This map is {len(regions.x) * len(regions.y):,} separate MDPs, each solved exactly. The
+        agent is optimal in every one, even where it does something that you would never want. It
+        has no idea what you meant. If a behaviour looks foolish, look for the mistake in the
+        rewards.
         """
     )
 
 
 lesson.show(
     "When does the agent change its mind?",
-    "The best policy depends on the numbers that define the world. Change those, and its character changes.",
+    "The best policy depends on the numbers that define the world. Change those, and its "
+    "character changes.",
     tries={
         "Make living so costly that it jumps": {
             "world": "cliff",
@@ -297,7 +305,8 @@ lesson.show(
         "You add the same amount to the reward of every move. Can the best policy change?",
         ["No, every policy gains the same", "Yes, if episodes can end"],
         right=1,
-        why="A longer episode collects the bonus more often, so a bonus favours dawdling and a cost "
+        why="A longer episode collects the bonus more often, so a bonus favours dawdling and a "
+        "cost "
         "favours haste. Only in a world that never ends does every policy gain the same.",
     ),
 )

@@ -38,17 +38,18 @@ def fail() -> None:
         f"<b>{behaviour.behaviour(s)}</b>, for {value_text(s.start_value)}" for s in settings
     )
     lesson.say(
-        f"With a reliable tram the best route {reliable}. With yours, the best policy {flaky} on average.{CAVEAT}"
+        f"With a reliable tram the best route {reliable}. With yours, the best policy {flaky} on "
+        f"average.{CAVEAT}"
     )
     lesson.explain(
         f"""
         ## From search to an MDP
-        Walking from stop $i$ to $i + 1$ takes 1 minute. The tram from $i$ to $2i$ takes 2. If it always
-        runs, this is a shortest-path problem, and any search algorithm will do.
+        Walking from stop $i$ to $i + 1$ takes 1 minute. The tram from $i$ to $2i$ takes 2. If it
+        always runs, this is a shortest-path problem, and any search algorithm will do.
 
-        To make it an MDP, write each **cost as a negative reward**, so that at γ = 1 the least time is the
-        greatest return. Then let the tram fail: you lose the 2 minutes and stay where you are. Each
-        action now has a list of outcomes, and its probabilities must sum to 1.
+        To make it an MDP, write each **cost as a negative reward**, so that at γ = 1 the least time
+        is the greatest return. Then let the tram fail: you lose the 2 minutes and stay where you
+        are. Each action now has a list of outcomes, and its probabilities must sum to 1.
 
         | Action | Leads to | Probability | Reward |
         |---|---|---|---|
@@ -123,10 +124,10 @@ def where() -> None:
     lesson.explain(
         """
         ## A good ride can spoil a better one
-        At γ = 1, a ride from stop $i$ saves $i$ minutes of walking, so it can pay only where $i$ is more than the
-        time that the ride takes. That is not enough, though. A ride may carry you past a stop with a
-        better one. The Q-values count all of this, because each is the value of an action *and of
-        playing well afterwards*.
+        At γ = 1, a ride from stop $i$ saves $i$ minutes of walking, so it can pay only where $i$ is
+        more than the time that the ride takes. That is not enough, though. A ride may carry you
+        past a stop with a better one. The Q-values count all of this, because each is the value of
+        an action *and of playing well afterwards*.
         """
     )
 
@@ -175,28 +176,31 @@ def algorithms() -> None:
         )
         column.html(f'<p class="source"><b># {title}</b><br>{"<br>".join(marked)}</p>')
     results = [
-        f"{name} {'stops' if run.converged else 'is cut off'} after <b>{count(run.rounds, 'sweep')}</b>, at {value_text(run.values[model.start])}"
+        f"{name} {'stops' if run.converged else 'is cut off'} after "
+        f"<b>{count(run.rounds, 'sweep')}</b>, at {value_text(run.values[model.start])}"
         for name, run in runs.items()
     ]
     lesson.say(
-        f"From {short(initial)}, and to a change of {LECTURE_TOLERANCE:.5f}, {results[0]}. {results[1].capitalize()}."
+        f"From {short(initial)}, and to a change of {LECTURE_TOLERANCE:.5f}, {results[0]}. "
+        f"{results[1].capitalize()}."
     )
     lesson.explain(
         rf"""
         ## The only difference
-        Both algorithms work out the Q-value of every action from the current values. Policy evaluation
-        then keeps the Q of the policy's action, ${formulas.POLICY_SWEEP}$. Value iteration keeps the
-        largest. That is the real source of both, above.
+        Both algorithms work out the Q-value of every action from the current values. Policy
+        evaluation then keeps the Q of the policy's action, ${formulas.POLICY_SWEEP}$. Value
+        iteration keeps the largest. That is the real source of both, above.
 
-        At the default settings this is the run from Stanford's CS221 lecture. The lecture numbers its
-        sweeps from 0, so it reports one fewer.
+        At the default settings this is the run from Stanford's CS221 lecture. The lecture numbers
+        its sweeps from 0, so it reports one fewer.
         """
     )
 
 
 lesson.show(
     "Walk, or wait for the tram?",
-    f"Get from stop 1 to stop {stops}. Walking gains one stop in a minute. The tram doubles your stop in two, unless it fails.",
+    f"Get from stop 1 to stop {stops}. Walking gains one stop in a minute. The tram doubles your "
+    "stop in two, unless it fails.",
     tries={
         "Make the tram just not worth it": {"step": "where", "failure": 0.6},
         "Go to stop 100": {"step": "where", "stops": 100},
@@ -206,7 +210,8 @@ lesson.show(
         "The tram was your best action, and it has just failed three times. What is best now?",
         ["Give up and walk", "Try the tram again"],
         right=1,
-        why="The lost minutes are gone whatever you do. You are at the same stop with the same chances, "
+        why="The lost minutes are gone whatever you do. You are at the same stop with the same "
+        "chances, "
         "so the same action is best.",
     ),
 )

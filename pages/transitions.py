@@ -36,7 +36,8 @@ def expected_reward_sum(outcomes: range) -> str:
     products = [
         span(
             "term",
-            f"{span('probability', short(model.probability[o]))} × {span('reward', short(model.reward[o]))}",
+            f"{span('probability', short(model.probability[o]))} × "
+            f"{span('reward', short(model.reward[o]))}",
         )
         for o in outcomes[:6]
     ]
@@ -125,13 +126,24 @@ def parts() -> None:
     rewards = [signed(reward) for reward in np.unique(model.reward).tolist()]
     rows = [
         ("<i>S</i>", "States", f"{model.size:,}, including {model.terminal.sum():,} terminal"),
-        ("<i>A</i>", "Actions", listed([escape(action, 20) for action in model.actions[:200]], most=5)
-         + f" ({fewest} to {most} in a state)" * bool(fewest < most)),
-        (span("probability", "<i>P</i>"), "Transitions",
-         f"at most {count(int(np.diff(model.first_outcome).max()), 'outcome')} for each action"),
-        (span("reward", "<i>R</i>"), "Rewards", listed(rewards, "or") if len(rewards) < 7 else f"{rewards[0]} to {rewards[-1]}"),
+        (
+            "<i>A</i>",
+            "Actions",
+            listed([escape(action, 20) for action in model.actions[:200]], most=5)
+            + f" ({fewest} to {most} in a state)" * bool(fewest < most),
+        ),
+        (
+            span("probability", "<i>P</i>"),
+            "Transitions",
+            f"at most {count(int(np.diff(model.first_outcome).max()), 'outcome')} for each action",
+        ),
+        (
+            span("reward", "<i>R</i>"),
+            "Rewards",
+            listed(rewards, "or") if len(rewards) < 7 else f"{rewards[0]} to {rewards[-1]}",
+        ),
         ("<i>γ</i>", "Discount", short(setting.gamma)),
-    ]  # fmt: skip
+    ]
     panel.html(table(("Symbol", "Part", "In this world"), rows))
     chancy = int((np.diff(model.first_outcome) > 1).sum())
     if chancy:
@@ -141,7 +153,8 @@ def parts() -> None:
         )
     else:
         lesson.say(
-            "At these settings every action has just one outcome, so this is an ordinary search problem."
+            "At these settings every action has just one outcome, so this is an ordinary search "
+            "problem."
         )
     lesson.explain(
         r"""

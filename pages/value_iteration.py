@@ -51,20 +51,35 @@ def follow(state: int) -> None:
 
 def ending(run: Convergence, tolerance: float) -> str:
     if run.errors is None:
-        return "At γ = 1 the rewards here never stop, so the values never settle. Lower γ to see them converge."
-    error = f"The values end within {fixed(run.errors[-1], 2) if run.errors[-1] > 1e-12 else 'rounding error'} of V*."
+        return (
+            "At γ = 1 the rewards here never stop, so the values never settle. Lower γ to see "
+            "them converge."
+        )
+    error = (
+        "The values end within "
+        f"{fixed(run.errors[-1], 2) if run.errors[-1] > 1e-12 else 'rounding error'} of V*."
+    )
     if not run.converged:
         return f"It is cut off after {count(run.rounds, 'round')}, <b>not converged</b>. {error}"
-    return f"It stops at <b>round {run.rounds}</b>, where the change falls below {TOLERANCES[tolerance]}. {error}"
+    return (
+        f"It stops at <b>round {run.rounds}</b>, where the change falls below "
+        f"{TOLERANCES[tolerance]}. {error}"
+    )
 
 
 def caption(run: Convergence, number: int, states: tuple[int, ...]) -> str:
     if number == 0:
-        return "Every value starts at 0. Each round then backs up every state, from the values of the round before."
+        return (
+            "Every value starts at 0. Each round then backs up every state, from the values of "
+            "the round before."
+        )
     values, best = run.kept[number]
     if number == run.rounds:
         return f"{ending(run, TOLERANCE)} The start is at {value_text(values[model.start])}."
-    sentence = f"Round {number} changes no value by more than <b>{fixed(run.changes[number - 1])}</b>, and puts the start at {value_text(values[model.start])}."
+    sentence = (
+        f"Round {number} changes no value by more than <b>{fixed(run.changes[number - 1])}</b>, "
+        f"and puts the start at {value_text(values[model.start])}."
+    )
     if number > 1 and number - 1 in run.kept:
         before = run.kept[number - 1][1]
         flips = [
@@ -132,9 +147,9 @@ def rounds() -> None:
         and takes what comes out on the left as the next guess. It stops when no value changes by as
         much as a tolerance.
 
-        From a guess of 0, the numbers have a meaning all along: $V_k(s)$ is the best return that you
-        can expect if the game is stopped after $k$ moves. So news of a reward spreads by one move
-        each round, and a best action can flip when a larger prize comes into view.
+        From a guess of 0, the numbers have a meaning all along: $V_k(s)$ is the best return that
+        you can expect if the game is stopped after $k$ moves. So news of a reward spreads by one
+        move each round, and a best action can flip when a larger prize comes into view.
         """,
         code=[value_sweeps, q_values, best_of],
     )
@@ -195,7 +210,8 @@ def converge() -> None:
         plot.show(
             "converge",
             figure,
-            "The largest change in each round on a log scale, for two discounts, each under its bound.",
+            "The largest change in each round on a log scale, for two discounts, each under its "
+            "bound.",
         )
 
     compared = (
@@ -205,7 +221,8 @@ def converge() -> None:
     )
     warning = " At γ = 1 the bound is flat, and promises nothing." * (1 in (gamma, other))
     lesson.say(
-        f"{ending(run, tolerance)} The policy last changed in <b>round {run.settled}</b>. {compared}{warning}"
+        f"{ending(run, tolerance)} The policy last changed in <b>round {run.settled}</b>. "
+        f"{compared}{warning}"
     )
     lesson.explain(
         rf"""
@@ -218,8 +235,9 @@ def converge() -> None:
         $$
 
         So each round's change is at most γ times the one before. From a guess of 0 the first change
-        is at most ${formulas.R_MAX}$, which gives the dashed lines. The **true error** is a different
-        curve, but it shrinks by the same rule: $\|V_k - V^*\| \le \gamma^k\,\|V_0 - V^*\|$.
+        is at most ${formulas.R_MAX}$, which gives the dashed lines. The **true error** is a
+        different curve, but it shrinks by the same rule: $\|V_k - V^*\| \le \gamma^k\,\|V_0 -
+        V^*\|$.
 
         When $\gamma < 1$, this holds from any first guess, so the guess changes the time taken and
         never the answer. A curve may fall much faster than its bound when episodes end quickly.
@@ -227,19 +245,20 @@ def converge() -> None:
         """,
         proof=r"""
         Take any state and action. The two backups have the same rewards, so they differ by
-        $\gamma \sum_{s'} P(s' \mid s, a)\,[U(s') - V(s')]$. That is γ times an average of differences,
-        and an average is never larger than the largest, $\|U - V\|$.
+        $\gamma \sum_{s'} P(s' \mid s, a)\,[U(s') - V(s')]$. That is γ times an average of
+        differences, and an average is never larger than the largest, $\|U - V\|$.
 
         If no action's Q differs by more than that, neither does the largest Q. Put $U = V_k$ and
-        $V = V_{k-1}$ for the bound on the change. Put $V = V^*$, which a backup leaves as it is, for
-        the bound on the error.
+        $V = V_{k-1}$ for the bound on the change. Put $V = V^*$, which a backup leaves as it is,
+        for the bound on the error.
         """,
     )
 
 
 lesson.show(
     "How do you find the values?",
-    f"Start from zero and apply the Bellman equation over and over. Press play, or click a {lesson.world.noun} to follow it.",
+    "Start from zero and apply the Bellman equation over and over. Press play, or click a "
+    f"{lesson.world.noun} to follow it.",
     tries={
         "See a best action flip": {"world": "cliff", "round": 2},
         "Finish exactly, on a firm floor": {"world": "cliff", "slip": 0, "step": "converge"},
@@ -249,7 +268,9 @@ lesson.show(
         "The best actions have stopped changing. Have the values converged?",
         ["Yes, they settle together", "Not necessarily"],
         right=1,
-        why="To choose an action you need only the right <i>order</i> of the Q-values, and that often "
-        "comes long before their last digits do. Compare the last policy change with the stopping round.",
+        why="To choose an action you need only the right <i>order</i> of the Q-values, and that "
+        "often "
+        "comes long before their last digits do. Compare the last policy change with the stopping "
+        "round.",
     ),
 )

@@ -99,7 +99,7 @@ def _split(text: str, max_side: int) -> list[Cells]:
 
 
 def _without_margins(rows: list[Cells]) -> list[Cells]:
-    """Drop a title, and the blank surround of a map that draws its floor. Other blanks are floor."""
+    """Drop a title, and the blank edges of a map that draws its floor. Other blanks are floor."""
     while rows and _is_title(rows[0]):
         rows = rows[1:]
     if not any(text.upper() in (".", "F") for row in rows for text in row):

@@ -19,7 +19,9 @@ COLUMNS = ("state", "action", "next_state", "probability", "reward")
 _SPELLINGS = {
     "state": "state states s from fromstate currentstate source",
     "action": "action actions a",
-    "next_state": "nextstate nextstates next s' state' sprime snext s2 to tostate newstate successor",
+    "next_state": (
+        "nextstate nextstates next s' state' sprime snext s2 to tostate newstate successor"
+    ),
     "probability": "probability probabilities prob p t transitionprobability chance",
     "reward": "reward rewards r",
 }

@@ -36,7 +36,7 @@ def _q_by_name(solution: Solution) -> dict[tuple[object, object], float]:
 
 
 def write_results(solution: Solution) -> str:
-    """The table with each row's Q-value, state value and best actions. It reads back as the table."""
+    """The table with each row's Q-value, value and best actions. It reads back as the table."""
     q, states = _q_by_name(solution), {state: rest for state, *rest in solution.records()}
     rows = ((*row, q[row[:2]], *states[row[0]]) for row in start_first(solution.model))
     return as_csv([(*COLUMNS, "q", *RESULT_COLUMNS[1:]), *rows])

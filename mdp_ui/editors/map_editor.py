@@ -186,7 +186,8 @@ def show(lesson: Lesson) -> None:
         problem(f"{draft.error} Your last good map is kept." if draft.error else trouble)
     else:
         lesson.say(
-            f"The start is worth {value_text(setting.start_value)}. {saved.whereabouts(lesson.world)}",
+            f"The start is worth {value_text(setting.start_value)}. "
+            f"{saved.whereabouts(lesson.world)}",
             secret=False,
         )
     if lesson.presenting:

@@ -146,7 +146,8 @@ def _editor(draft: Draft, model: MDP) -> None:
     if len(model.reward) > EDITABLE_ROWS:
         st.dataframe(frame, height=250, alt="The first rows of the table")
         st.caption(
-            f"The first {PREVIEW_ROWS} of {len(model.reward):,} rows. To change a table this long, upload it again."
+            f"The first {PREVIEW_ROWS} of {len(model.reward):,} rows. To change a table this "
+            "long, upload it again."
         )
         return
     edited = st.data_editor(
@@ -218,7 +219,10 @@ def show(lesson: Lesson) -> None:
     if draft.error or trouble:
         problem(f"{draft.error} Your last good table is kept." if draft.error else trouble)
     else:
-        worth = f"The start, {state_name(model, model.start)}, is worth {value_text(setting.start_value)}."
+        worth = (
+            f"The start, {state_name(model, model.start)}, is worth "
+            f"{value_text(setting.start_value)}."
+        )
         lesson.say(f"{worth} {notes} {saved.whereabouts(world)}", secret=False)
     if lesson.presenting:
         return

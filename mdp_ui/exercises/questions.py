@@ -26,7 +26,8 @@ from mdp_ui.text import (
 )
 from mdp_ui.worlds.world import World
 
-# Worksheets are reprinted from their seeds, so these choices and the order of draws must not change.
+# Worksheets are reprinted from their seeds, so these choices and the order of draws must not
+# change.
 DISCOUNTS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 ATTEMPTS = 25
 
@@ -89,7 +90,9 @@ def _guesses(model: MDP, rng: np.random.Generator) -> Floats:
 def _values_table(
     setting: Setting, values: Floats, pairs: list[int], unknown: int | None = None
 ) -> str:
-    """The values of the states that these actions can reach; and their outcomes, if no rules give those."""
+    """The values of the states that these actions can reach; and their outcomes, if no rules give
+    those.
+    """
     model = setting.model
     reached = sorted({part.next_state for pair in pairs for part in terms(model, values, pair)})
     listing = "; ".join(
@@ -107,10 +110,15 @@ def _values_table(
 def _outcomes_table(setting: Setting, pairs: list[int], hidden: int | None = None) -> str:
     model = setting.model
     rows = [
-        (action_name(model, pair), state_name(model, model.next_state[o]),
-         "?" if o == hidden else short(model.probability[o]), signed(model.reward[o]))
-        for pair in pairs for o in model.outcomes(pair)
-    ]  # fmt: skip
+        (
+            action_name(model, pair),
+            state_name(model, model.next_state[o]),
+            "?" if o == hidden else short(model.probability[o]),
+            signed(model.reward[o]),
+        )
+        for pair in pairs
+        for o in model.outcomes(pair)
+    ]
     return (
         ""
         if setting.rules
@@ -143,10 +151,12 @@ def transition(setting: Setting, rng: np.random.Generator) -> Question:
         for p in parts
     )
     return Question(
-        f"From <b>{state_name(model, state)}</b> the agent chooses <b>{action_name(model, pair)}</b>. "
+        f"From <b>{state_name(model, state)}</b> the agent chooses "
+        f"<b>{action_name(model, pair)}</b>. "
         f"What is the probability that its next state is <b>{state_name(model, target)}</b>?",
         _outcomes_table(setting, [pair], hidden=outcome),
-        f"<p>Add up every way of landing in each state. This action leads to {everywhere}. These sum to 1, "
+        f"<p>Add up every way of landing in each state. This action leads to {everywhere}. These "
+        "sum to 1, "
         f"and the answer is <b>{short(chance)}</b>.</p>",
         chance,
         {
@@ -166,10 +176,14 @@ def discounted(setting: Setting, rng: np.random.Generator) -> Question:
     rewards = model.reward[route]
     total = discounted_return(rewards, gamma)
     rows = [
-        (state_name(model, model.outcome_state[o]), action_name(model, model.outcome_pair[o]),
-         state_name(model, model.next_state[o]), span("reward", signed(model.reward[o])))
+        (
+            state_name(model, model.outcome_state[o]),
+            action_name(model, model.outcome_pair[o]),
+            state_name(model, model.next_state[o]),
+            span("reward", signed(model.reward[o])),
+        )
         for o in route
-    ]  # fmt: skip
+    ]
     written = " + ".join(
         f"{short(gamma)}{superscript(t)} × {span('reward', short(r))}"
         for t, r in enumerate(rewards)
@@ -191,7 +205,8 @@ def q_value(setting: Setting, rng: np.random.Generator) -> Question:
     pair = int(rng.choice(model.pairs(state)))
     answer = float(q_values(model, gamma, values)[pair])
     return Question(
-        f"With these guesses for V, what is <b>Q({state_name(model, state)}, {action_name(model, pair)})</b>?",
+        f"With these guesses for V, what is <b>Q({state_name(model, state)}, "
+        f"{action_name(model, pair)})</b>?",
         _values_table(setting, values, [pair]),
         f"<p>Q = {written_sum(model, gamma, values, pair, 0)} = <b>{fixed(answer)}</b>.</p>",
         answer,
@@ -210,7 +225,8 @@ def value_round(setting: Setting, rng: np.random.Generator) -> Question:
     }
     slips["You averaged over the actions. Value iteration takes the largest."] = float(q.mean())
     return Question(
-        f"Suppose value iteration begins from these guesses. What is <b>V({state_name(model, state)})</b> after one round?",
+        "Suppose value iteration begins from these guesses. What is "
+        f"<b>V({state_name(model, state)})</b> after one round?",
         _values_table(setting, values, pairs) + _offered(model, state),
         backup_table(model, gamma, values, pairs, greedy(model, gamma, values), digits=0)
         + f"<p>The new value is the largest Q, <b>{fixed(q.max())}</b>.</p>",
@@ -244,9 +260,11 @@ def policy_value(setting: Setting, rng: np.random.Generator) -> Question:
         * bool(staying)
     )
     return Question(
-        f"A policy takes <b>{action_name(model, pair)}</b> at <b>{name}</b>. Given its values elsewhere, what is its value at {name}?",
+        f"A policy takes <b>{action_name(model, pair)}</b> at <b>{name}</b>. Given its values "
+        f"elsewhere, what is its value at {name}?",
         _values_table(setting, values, [pair], unknown=state),
-        f"<p>V = {written_sum(model, gamma, values, pair, 2, unknown=state)}{solving} = <b>{fixed(answer)}</b>.</p>",
+        f"<p>V = {written_sum(model, gamma, values, pair, 2, unknown=state)}{solving} = "
+        f"<b>{fixed(answer)}</b>.</p>",
         answer,
         slips,
         Scene(actions=np.arange(model.pair_count) == pair, selected=[state], focus=state),
@@ -261,7 +279,8 @@ def improvement(setting: Setting, rng: np.random.Generator) -> Question:
     names = np.array([str(model.action_of(pair)) for pair in pairs])
     slips = _slipped_q(model, gamma, values, pairs)
     return Question(
-        f"Suppose that a policy had these values, and you were to improve it. Which action is best at <b>{state_name(model, state)}</b>?",
+        "Suppose that a policy had these values, and you were to improve it. Which action is "
+        f"best at <b>{state_name(model, state)}</b>?",
         _values_table(setting, values, pairs),
         backup_table(model, gamma, values, pairs, best, digits=0)
         + f"<p>Take the largest Q: <b>{best_names(model, best, state, 'or')}</b>.</p>",
@@ -273,7 +292,10 @@ def improvement(setting: Setting, rng: np.random.Generator) -> Question:
 
 
 def _offered(model: MDP, state: int) -> str:
-    return f"<p>The actions there: {escape(', '.join(str(model.action_of(p)) for p in model.pairs(state)))}.</p>"
+    return (
+        "<p>The actions there: "
+        f"{escape(', '.join(str(model.action_of(p)) for p in model.pairs(state)))}.</p>"
+    )
 
 
 KINDS: dict[str, Callable[[Setting, np.random.Generator], Question]] = {
@@ -287,7 +309,7 @@ KINDS: dict[str, Callable[[Setting, np.random.Generator], Question]] = {
 
 
 def _telling_slips(question: Question) -> int:
-    """How many of the slips give an answer that is clearly different, and unlike any other slip's."""
+    """How many of the slips give an answer clearly unlike the right one and the other slips'."""
     if isinstance(question.answer, tuple):
         return sum(slip != question.answer for slip in question.slips.values())
     seen, telling = [question.answer], 0

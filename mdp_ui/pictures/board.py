@@ -112,12 +112,14 @@ class Board(Picture):
         ]
         text = [
             [
-                f"{name}: " + ("wall" if cell.kind == "wall" else f"pays {signed(cell.reward)}, and ends")
-                if cell.kind in ("wall", "terminal") else ""
+                f"{name}: "
+                + ("wall" if cell.kind == "wall" else f"pays {signed(cell.reward)}, and ends")
+                if cell.kind in ("wall", "terminal")
+                else ""
                 for name, cell in zip(names, row, strict=True)
             ]
             for names, row in zip(self._names, self.grid.cells, strict=True)
-        ]  # fmt: skip
+        ]
         scale = [[i / 3, colour] for i, colour in enumerate(palette)]
         return self._heatmap(z, scale, 0, 3, text=text, hoverinfo="text")
 

@@ -107,7 +107,7 @@ def chart(
 def canvas(
     traces: Sequence[Trace], x: Sequence[float], y: Sequence[float], **layout: Any
 ) -> Figure:
-    """A picture with no axes, that keeps its shape. `x` and `y` are its left, right, bottom, top."""
+    """A picture with no axes, that keeps its shape. `x` and `y` are its ranges."""
     return {
         "data": list(traces),
         "span": [abs(x[1] - x[0]), abs(y[1] - y[0])],

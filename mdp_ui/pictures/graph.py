@@ -150,7 +150,9 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
 
 
 def _chances(scene: Scene, plan: Plan) -> list[float]:
-    """Each state's chance, on just one of its circles: by choice, one that the chosen action leads to."""
+    """Each state's chance, on just one of its circles: by choice, one that the chosen action leads
+    to.
+    """
     chosen = scene.actions
     order = sorted(
         plan.nodes, key=lambda n: n.leaf_of is None or chosen is None or not chosen[n.leaf_of]

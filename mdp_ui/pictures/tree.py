@@ -48,7 +48,9 @@ def _branches(model: MDP, scene: Scene, state: int) -> Branches:
 
 
 def _unroll(model: MDP, branches: dict[int, Branches], columns: tuple[float, ...]) -> Plan:
-    """Each outcome gets a row. An action sits level with its outcomes, and a state with its actions."""
+    """Each outcome gets a row. An action sits level with its outcomes, and a state with its
+    actions.
+    """
     state_x, fork_x, elbow_x, end_x = columns
     rows = sum(len(outcomes) for forks in branches.values() for outcomes in forks.values())
     height = max(rows, 6) * ROW_HEIGHT + 0.7

@@ -39,10 +39,13 @@ def _behaviours(setting: Setting, swept: Sweep) -> list[str]:
     chances = np.array([ends[:, states].sum(axis=1) for states in groups.values()]).T.tolist()
     solved = np.isfinite(swept.values[..., model.start]).ravel()
     return [
-        world.behaviour(model, policy, likeliest(dict(zip(groups, chances[i], strict=True)) if groups else {}))
-        if solved[i] else NO_ANSWER
+        world.behaviour(
+            model, policy, likeliest(dict(zip(groups, chances[i], strict=True)) if groups else {})
+        )
+        if solved[i]
+        else NO_ANSWER
         for i, policy in enumerate(swept.policy.reshape(-1, model.size))
-    ]  # fmt: skip
+    ]
 
 
 @cached

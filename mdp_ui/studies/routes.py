@@ -1,4 +1,6 @@
-"""Routes through a world, and where a policy or a fixed plan ends up. A route is a list of outcomes."""
+"""Routes through a world, and where a policy or a fixed plan ends up. A route is a list of
+outcomes.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -16,7 +16,9 @@ SLIP = Parameter(
     swept=(0, 0.4), on_paper=(0.1, 0.2, 0.3, 0.4),
 )  # fmt: skip
 STEP_COST = Parameter(
-    "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, "Paid for each move that doesn't end the episode.",
+    "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, (
+        "Paid for each move that doesn't end the episode."
+    ),
     swept=(0, 4.8),
 )  # fmt: skip
 

@@ -31,7 +31,9 @@ def _dice(end_chance: float, stay_pays: float, quit_pays: float) -> MDP:
 DICE = World(
     key="dice",
     title="The dice game",
-    story="Quit and take a lump sum. Or stay, take a round's pay, and let a die decide if you go on.",
+    story=(
+        "Quit and take a lump sum. Or stay, take a round's pay, and let a die decide if you go on."
+    ),
     credit="From Stanford's CS221.",
     gamma=1,
     parameters=(
@@ -125,8 +127,10 @@ TRAM = World(
     build=_tram,
     picture=Line("stop", "action"),
     rules=lambda failure, stops: (
-        f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays −1. Tram is offered "
-        f"where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and leaves you "
+        f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays −1. Tram is "
+        "offered "
+        f"where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and leaves "
+        "you "
         "at i, and otherwise goes to stop 2i."
     ),
     scenarios={
@@ -196,7 +200,8 @@ GAMBLER = World(
     build=_gambler,
     picture=Line("capital", "stake"),
     rules=lambda heads: (
-        f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching {GOAL} "
+        f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching "
+        f"{GOAL} "
         f"pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
     ),
     scenarios={
@@ -267,8 +272,10 @@ FOREST = World(
         copies={("wait", "age 0"): (4, 7.2), ("cut", "age 0"): (4.2, 0.9)},
     ),
     rules=lambda fire: (
-        f"Wait pays 4 at age 2 and otherwise 0. Then fire, with probability {short(fire)}, resets the "
-        "age to 0. Otherwise the age goes up by one, to at most 2. Cut pays the age and resets it to 0."
+        f"Wait pays 4 at age 2 and otherwise 0. Then fire, with probability {short(fire)}, resets "
+        "the "
+        "age to 0. Otherwise the age goes up by one, to at most 2. Cut pays the age and resets it "
+        "to 0."
     ),
     scenarios={
         "Toolbox": {},

@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTLED = """() => document.querySelector("[data-test-script-state=notRunning] h1")
     && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-    && [...document.querySelectorAll("[class*=st-key-plot_]")].every(p => p.querySelector("[data-drawn]"))"""
+    && [...document.querySelectorAll("[class*=st-key-plot_]")]
+        .every(p => p.querySelector("[data-drawn]"))"""
 
 
 @contextmanager

@@ -8,16 +8,19 @@ from tests.browser.driving import settle
 from tests.ui.test_every_page import ONE_WORLD, VIEWS
 
 SMALL_TEXT = """() => {
-    const walker = document.createTreeWalker(document.querySelector(".stMain"), NodeFilter.SHOW_TEXT)
+    const main = document.querySelector(".stMain")
+    const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT)
     const small = []
     while (walker.nextNode()) {
-        const text = walker.currentNode.data.replace(/\\u200b/g, "").trim(), box = walker.currentNode.parentElement
+        const text = walker.currentNode.data.replace(/\\u200b/g, "").trim()
+        const box = walker.currentNode.parentElement
         const shown = text && box.checkVisibility() && !box.closest(".katex-mathml, style")
         if (shown && parseFloat(getComputedStyle(box).fontSize) < 17.9) small.push(text)
     }
     return small
 }"""
-LOWEST = """() => Math.max(...[...document.querySelectorAll("[class*=st-key-step_] :is(.pane, .say, .sheet, .controls, button)")]
+LOWEST = """() => Math.max(...[...document.querySelectorAll(
+    "[class*=st-key-step_] :is(.pane, .say, .sheet, .controls, button)")]
     .map(part => part.getBoundingClientRect().bottom))"""
 SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")]
     .some(part => part.scrollWidth > part.clientWidth)"""
@@ -30,7 +33,8 @@ def tour(page, go, world, extra=""):
         if ONE_WORLD.get(name, world) == world:
             to = f"/{name}?world={world}&step={step}&{extra}"
             page.evaluate(
-                "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+                "to => { history.pushState({}, '', to); dispatchEvent(new "
+                "PopStateEvent('popstate')) }",
                 to,
             )
             page.wait_for_selector(f".st-key-step_{step}")
@@ -83,7 +87,8 @@ def test_a_phone_never_scrolls_sideways(page, go, world):
 def test_axe_finds_nothing_serious(page, go, world, scheme):
     page.emulate_media(color_scheme=scheme)
     faults = {
-        f"{view}: {violation['id']} {violation['nodes'][0]['html'][:150]} {violation['nodes'][0]['any'][:1]}"
+        f"{view}: {violation['id']} {violation['nodes'][0]['html'][:150]} "
+        f"{violation['nodes'][0]['any'][:1]}"
         for view in tour(page, go, world)
         for violation in Axe().run(page, ".stMain").response["violations"]
         if violation["impact"] in ("serious", "critical")

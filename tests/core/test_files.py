@@ -36,18 +36,23 @@ def workbook(*sheets):
 
 SAVED = {
     "clean": CLEAN.encode(),
-    "European Excel": ("Upkeep;;;;\r\n;;;;\r\n" + EUROPEAN.replace("next_state", "Next State") + ";;;;").encode("utf-8-sig"),
+    "European Excel": (
+        "Upkeep;;;;\r\n;;;;\r\n" + EUROPEAN.replace("next_state", "Next State") + ";;;;"
+    ).encode("utf-8-sig"),
     "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "old Mac": CLEAN.replace("\n", "\r").encode(),
     "separator hint": ("sep=;\n" + EUROPEAN).encode(),
     "padded": CLEAN.replace(",", " ,\u00a0").upper().replace(HEADER, "").lower().encode(),
     "spaces": CLEAN.replace(",", "   ").encode(),
-    "Markdown": ("|" + CLEAN.replace(",", " | ").replace("\n", "|\n|---|---|---|---|---|\n|")).encode(),
+    "Markdown": (
+        "|" + CLEAN.replace(",", " | ").replace("\n", "|\n|---|---|---|---|---|\n|")
+    ).encode(),
     "quoted decimal comma": CLEAN.replace("2.5", '"2,5"').encode(),
     "typed": "s\ta\ts′\tr\tp\nworking \trun\tworking\t+4\t3/4\nworking\trun\tworn\t+4\t¼\n\n"
-    "worn\trun\tworn\t2.5\t50%\nworn\trun\tbroken\t−6\t50 %\nworn\trepair\t working\t(3)\t1".encode(),
+    "worn\trun\tworn\t2.5\t50%\nworn\trun\tbroken\t−6\t50 %\n"
+    "worn\trepair\t working\t(3)\t1".encode(),
     "workbook": workbook([["Notes"]], [["Upkeep"], [], HEADER.strip().split(","), *ROWS]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", SAVED)

@@ -59,12 +59,40 @@ def test_the_first_rounds_and_the_bounds():
     ("name", "value", "sweeps", "ends", "steps", "route"),
     [
         ("Firm floor", 5.9049, 9, (0, 0, 1), 6, "r4c2 r4c3 r4c4 r3c4 r3c5 r3c6"),
-        ("Slippery", 2.853868, 50, (0.00649, 0.00649, 0.98702), 13.023, "r3c1 r2c1 r1c1 r1c2 r1c3 r1c4 r1c5 r1c6 r2c6 r3c6"),
-        ("Patient", 8.690174, 77, (0.00646, 0.00646, 0.98707), 13.030, "r3c1 r2c1 r1c1 r1c2 r1c3 r1c4 r1c5 r1c6 r2c6 r3c6"),
-        ("Impatient", 0.010396, 18, (0, 0.88962, 0.11038), 9.525, "r3c1 r2c1 r1c1 r1c2 r1c3 r2c3 r3c3"),
-        ("Costly steps", -2.861858, 30, (0.26701, 0.08924, 0.64375), 5.999, "r4c2 r4c3 r4c4 r3c4 r3c5 r3c6"),
+        (
+            "Slippery",
+            2.853868,
+            50,
+            (0.00649, 0.00649, 0.98702),
+            13.023,
+            "r3c1 r2c1 r1c1 r1c2 r1c3 r1c4 r1c5 r1c6 r2c6 r3c6",
+        ),
+        (
+            "Patient",
+            8.690174,
+            77,
+            (0.00646, 0.00646, 0.98707),
+            13.030,
+            "r3c1 r2c1 r1c1 r1c2 r1c3 r1c4 r1c5 r1c6 r2c6 r3c6",
+        ),
+        (
+            "Impatient",
+            0.010396,
+            18,
+            (0, 0.88962, 0.11038),
+            9.525,
+            "r3c1 r2c1 r1c1 r1c2 r1c3 r2c3 r3c3",
+        ),
+        (
+            "Costly steps",
+            -2.861858,
+            30,
+            (0.26701, 0.08924, 0.64375),
+            5.999,
+            "r4c2 r4c3 r4c4 r3c4 r3c5 r3c6",
+        ),
     ],
-)  # fmt: skip
+)
 def test_scenarios(name, value, sweeps, ends, steps, route):
     setting = at("cliff", **WORLDS["cliff"].scenarios[name])
     model, fate = setting.model, routes.optimal_fate(setting)

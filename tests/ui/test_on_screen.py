@@ -16,17 +16,41 @@ from tests.ui.visiting import checked, markup, press, visit, words
         ("discount", {}, ["0.9⁵ × 10 = 5.905"]),
         ("discount", {"step": "compare"}, ["0.810", "cross at γ = 0.464", "= 100"]),
         ("discount", {"step": "compare", "gamma": 1}, ["no such bound"]),
-        ("evaluation", {"step": "exact", "world": "corners", "policy": "random"}, ["exact −18.000"]),
-        ("evaluation", {"step": "episodes", "world": "forest"}, ["20 were cut off", "shifts the mean"]),
-        ("evaluation", {"step": "episodes", "world": "corners", "policy": "always_up"}, ["estimates nothing", "−∞"]),
+        (
+            "evaluation",
+            {"step": "exact", "world": "corners", "policy": "random"},
+            ["exact −18.000"],
+        ),
+        (
+            "evaluation",
+            {"step": "episodes", "world": "forest"},
+            ["20 were cut off", "shifts the mean"],
+        ),
+        (
+            "evaluation",
+            {"step": "episodes", "world": "corners", "policy": "always_up"},
+            ["estimates nothing", "−∞"],
+        ),
         ("evaluation", {"step": "loss", "policy": "optimal"}, ["loses nothing"]),
         ("evaluation", {"step": "loss", "policy": "own", "own": "15.1"}, ["loses most at r4c1"]),
         ("discount", {"step": "policy", "world": "gambler"}, ["reached the goal in 16%"]),
-        ("evaluation", {"step": "episodes", "world": "frozen_lake", "policy": "random", "seed": 3}, ["no estimate of the error"]),
-        ("bellman", {}, ["0.8 (0 + 0.9 × 3.325)", "2.854", "0.926", "−7.540", "1.354", "up is best"]),
+        (
+            "evaluation",
+            {"step": "episodes", "world": "frozen_lake", "policy": "random", "seed": 3},
+            ["no estimate of the error"],
+        ),
+        (
+            "bellman",
+            {},
+            ["0.8 (0 + 0.9 × 3.325)", "2.854", "0.926", "−7.540", "1.354", "up is best"],
+        ),
         ("bellman", {"slip": 0, "state": "r4c4"}, ["up and right tie"]),
         ("bellman", {"world": "forest", "gamma": 1}, ["from state age 0 is unbounded"]),
-        ("value_iteration", {}, ["1 8.000 right 0.800 left 2 8.000 right 5.832 right 3 9.166 right 6.343"]),
+        (
+            "value_iteration",
+            {},
+            ["1 8.000 right 0.800 left 2 8.000 right 5.832 right 3 9.166 right 6.343"],
+        ),
         ("value_iteration", {"round": 2}, ["flips from left to right at r3c4"]),
         ("value_iteration", {"step": "converge"}, ["round 50", "takes 77"]),
         ("value_iteration", {"step": "converge", "gamma": 1}, ["promises nothing"]),
@@ -34,7 +58,11 @@ from tests.ui.visiting import checked, markup, press, visit, words
         ("sweep", {"step": "wrong_plan"}, ["0.637", "29.7%"]),
         ("sweep", {"step": "drag"}, ["flips at slip 0.087."]),
         ("sweep", {"step": "drag", "dial": "step_cost"}, ["0.668, 1.282 and 4.178"]),
-        ("policy_iteration", {"step": "race"}, ["4¹⁹ ≈ 2.7 × 10¹¹", "6 rounds", "4 0.485 3 151", "same policy"]),
+        (
+            "policy_iteration",
+            {"step": "race"},
+            ["4¹⁹ ≈ 2.7 × 10¹¹", "6 rounds", "4 0.485 3 151", "same policy"],
+        ),
         ("policy_iteration", {"world": "corners"}, ["never end"]),
         ("dice", {"step": "answer"}, ["worth 12.000, and quitting 10.000"]),
         ("dice", {"step": "flips"}, ["above 0.9", "above 3.333", "below 12"]),
@@ -43,7 +71,7 @@ from tests.ui.visiting import checked, markup, press, visit, words
         ("tram", {"step": "algorithms"}, ["28 sweeps", "22 sweeps"]),
         ("build", {"step": "table"}, ["27.143", "terminal, having no rows of their own: broken"]),
     ],
-)  # fmt: skip
+)
 def test_numbers(page, parameters, expected):
     text = words(visit(page, **parameters))
     for phrase in expected:
