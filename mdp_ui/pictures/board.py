@@ -188,7 +188,7 @@ class Board(Picture):
         )
 
     def _q_values(self, q: Floats, best: Bools | None) -> list[Trace]:
-        offsets = np.array(STEPS) * (0.31, 0.245)
+        offsets = np.array(STEPS) * (0.28, 0.245)
         x = np.add.outer(self.x, offsets[:, 1]).ravel()
         y = np.add.outer(self.y, offsets[:, 0]).ravel()
         largest = np.abs(q).max()
@@ -197,7 +197,7 @@ class Board(Picture):
         if digits == 2:
             text = [number.replace("0.", ".") for number in text]
         best = np.zeros(len(q), bool) if best is None else best
-        badge = dots(x[best], y[best], "#ffffff", "0.44u", opacity=0.85)
+        badge = dots(x[best], y[best], "#ffffff", "0.4u", opacity=0.85)
         return [
             badge,
             labels(x, y, text, CELL_INK, "0.2u", weight=np.where(best, 700, 400).tolist()),

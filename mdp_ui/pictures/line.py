@@ -81,8 +81,8 @@ class Line(Picture):
             x[model.live], height, np.where(height < 0, colours.LOSS, positive).tolist(), "bars"
         )
         if model.size <= FEW:
-            text = [scene.label(value) for value in shown.tolist()]
-            trace |= {"text": text, "textposition": "outside"}
+            text = [scene.label(value, coarse=True) for value in shown.tolist()]
+            trace |= {"text": text, "textposition": "outside", "constraintext": "none"}
         low, high = -1.2 * scene.limit * (height.min() < 0), 1.2 * scene.limit * (height.max() > 0)
         return 5, axis(scene.quantity, range=[low, high if low or high else scene.limit]), [trace]
 

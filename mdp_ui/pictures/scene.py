@@ -45,13 +45,14 @@ class Scene:
     def limit(self) -> float:
         return self.scale or (1.0 if self.values is None else scale_of(self.values))
 
-    def label(self, number: float) -> str:
+    def label(self, number: float, coarse: bool = False) -> str:
         """A number, short enough for a picture."""
         if self.quantity == "visits":
             return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
         if np.isnan(number):
             return "?"
-        return fixed(number, 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0)
+        digits = 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0
+        return fixed(number, max(digits - coarse, 0))
 
 
 def scale_of(values: Floats) -> float:

@@ -139,7 +139,7 @@ TRAM = World(
         "Hopeless": {"failure": 0.7},
         "Impatient": {"gamma": 0.5},
     },
-    wishful=("failure", 0.0),
+    wishful=("failure", 0.7),
     noun="stop",
     policies={"Always walk": first_actions, "Tram if offered": _last_actions},
     example=("stop 3", "tram"),

@@ -162,6 +162,14 @@ def test_uploading(page, go):
     expect(said(page)).to_contain_text("At behind, study is best")
 
 
+def test_long_work_shows_that_it_is_working(page, go):
+    go("bellman")
+    # How long a run takes depends on the machine, so hold the page in its running state.
+    page.locator(".stApp").evaluate("app => { app.dataset.testScriptState = 'running' }")
+    sign = "getComputedStyle(document.querySelector('.stApp'), '::after')"
+    page.wait_for_function(f"{sign}.content.includes('Working') && {sign}.opacity > 0.5")
+
+
 def test_sharing_gives_this_very_view(page, go):
     go("value_iteration?world=volcano&slip=0.3&round=5&seed=7")
     sentence = said(page).inner_text()
