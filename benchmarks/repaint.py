@@ -15,7 +15,7 @@ from mdp_ui.worlds import saved
 from tests.browser.driving import launch, open_page, server, settle, slider
 from tests.ui.visiting import steps_of
 
-PRESSES = 9
+PRESSES = 11
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...args) {
         super(...args)
@@ -97,9 +97,7 @@ def main(only: list[str]) -> None:
             )
             empty = context.new_page()
             open_page(empty, floor)
-            least = measure(empty, 25)["ms"]
-            empty.close()
-            print(f"Floor: {least:.0f} ms\n")
+            floors = []
 
             open_page(page, f"{address}/build?step=table")
             table = {
@@ -116,6 +114,12 @@ def main(only: list[str]) -> None:
             )
             for name in only or [lesson.name for lesson in PAGES]:
                 for step in steps_of(name):
+                    # Measured beside each step, because the machine's speed drifts.
+                    empty.bring_to_front()
+                    slider(empty, "Discount").press("End")
+                    settle(empty)
+                    floors.append(least := measure(empty, 5)["ms"])
+                    page.bring_to_front()
                     go_to(page, name, step, "cliff")
                     small, cells = measure(page), []
                     for world in ("map", "table") if name not in ("dice", "tram") else ():
@@ -128,6 +132,7 @@ def main(only: list[str]) -> None:
                         f"{' | '.join(cells or '––')} |",
                         flush=True,
                     )
+            print(f"\nFloor: {median(floors):.0f} ms")
 
 
 if __name__ == "__main__":

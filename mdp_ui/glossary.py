@@ -46,7 +46,7 @@ ENTRIES = (
 )
 
 
-@st.dialog("Notation", width="large")
+@st.dialog("Notation", width="medium")
 def glossary() -> None:
     rows = "\n".join(f"| {' | '.join(entry)} |" for entry in ENTRIES)
     st.markdown(f"| Here | Meaning | Elsewhere |\n|---|---|---|\n{rows}")

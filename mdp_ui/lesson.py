@@ -47,12 +47,9 @@ class Lesson:
     def __init__(self, file: str, world: Callable[[dict[str, World]], World] | None = None) -> None:
         """A page that is about one world passes a function that picks it."""
         self.name = Path(file).stem
-        st.set_page_config(
-            f"{next(p.title for p in course.PAGES if p.name == self.name)} · Cliffside",
-            _static("icon.svg"),
-            layout="wide",
-        )
         self.pages = router.current_menu(Path(file).parent)
+        title = f"{self.pages[self.name].title} · Cliffside"
+        st.set_page_config(title, _static("icon.svg"), layout="wide")
         url.arrive(self.name, sidebar.CARRIED)
         self.worlds, self._link_problem = sidebar.available_worlds()
         self._world_is_fixed = world is not None
@@ -142,7 +139,7 @@ class Lesson:
             if proof:
                 folded("Why this is true", lambda: st.markdown(inspect.cleandoc(proof)))
             if code:
-                folded("Show the code", lambda: st.code(source(*code), "python"))
+                folded("Show the code", lambda: st.code(source(*code), "python", wrap_lines=True))
 
     @cached_property
     def _live_states(self) -> dict[str, int]:

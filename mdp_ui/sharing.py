@@ -32,10 +32,10 @@ def share(world: World) -> None:
         code = segno.make_qr(address, error="L").png_data_uri(scale=8, border=3)
         st.html(f'<img class="qr" src="{code}" alt="QR code of the link">')
     else:
-        st.caption("The link is too long for a QR code.")
+        st.markdown("The link is too long for a QR code.")
     if "//localhost" in address or "//127." in address:
-        st.caption(
+        st.markdown(
             "This address works on this computer only. For a class, open the app by its network "
             "address."
         )
-    st.caption("To embed this view in a course page, add `embed=true` to the link's parameters.")
+    st.markdown("To embed this view in a course page, add `embed=true` to the link's parameters.")

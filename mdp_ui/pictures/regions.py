@@ -45,7 +45,7 @@ def region_map(
             1:-1, 1:-1
         ]
         row, column = np.unravel_index((room + (regions == position)).argmax(), room.shape)
-        text = "<br>".join(textwrap.wrap(name, 19, break_long_words=False))
+        text = "<br>".join(textwrap.wrap(name, 20, break_long_words=False))
         if room.max() - 0.5 < ROOM_FOR_WORDS * len(atlas.y):
             text = ascii_uppercase[len(key)]
             key[text] = name

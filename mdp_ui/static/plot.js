@@ -4,6 +4,7 @@ const FRAME_MS = 380
 const SEEK_DELAY_MS = 200
 const SMALLEST_TEXT_PX = 10
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
+const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 const ICONS = {
   back: "M6 5h2.5v14H6zM19 5v14l-10-7z",
   play: "M7 4v16l13-8z",
@@ -67,6 +68,12 @@ class Pane {
     this.box = add(this.slot, "div", "pane")
     this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
     this.cursor = add(this.box, "div", "cursor")
+    // Hover labels make every redraw slower, so they are set up only once a pointer comes.
+    this.box.addEventListener("pointerenter", () => {
+      this.pointedAt = player.stale = true
+      this.picture = null
+      player.draw()
+    }, { once: true })
     this.box.onclick = event => this.click(event)
     this.box.onkeydown = event => this.key(event)
   }
@@ -92,7 +99,7 @@ class Pane {
     if (picture === this.picture) return
     this.picture = picture
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
-    const data = resolved(this.figure.data, context)
+    const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
     data.forEach(trace => keepLegible(trace, look.smallest))
     const clear = "rgba(0,0,0,0)"
     const layout = {
@@ -101,7 +108,7 @@ class Pane {
       paper_bgcolor: clear, plot_bgcolor: clear, dragmode: false, hovermode: "closest",
       ...resolved(this.figure.layout, context), width, height,
     }
-    Plotly.react(this.graph, data, layout, { displayModeBar: false, doubleClick: false })
+    Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
   }
 
   // Targets in pixels. One with no y is a whole column.

@@ -50,6 +50,14 @@ def test_the_board_takes_clicks_and_keys(page, go):
     expect(said(page)).to_contain_text("At r2c5")
 
 
+def test_pointing_at_a_cell_shows_its_value(page, go):
+    go("bellman")
+    for offset in (30, 35):
+        page.locator(".pane").hover(position={"x": offset, "y": offset})
+        page.wait_for_timeout(200)
+    expect(page.locator(".hoverlayer")).to_contain_text("r1c1: value 4.31")
+
+
 def test_settings_survive_a_page_switch_a_reload_and_back(page, go):
     go("bellman")
     entries = page.evaluate("history.length")
