@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
 from itertools import islice
 
@@ -67,13 +68,19 @@ def edited_world(worlds: dict[str, World]) -> World:
     return worlds.get("table") or _first_example()
 
 
+def _as_typed(number: float) -> str:
+    """2/3 reads better than its sixteen digits, and is the same number."""
+    text, fraction = number_text(number), Fraction(number).limit_denominator(100)
+    return str(fraction) if len(text) > 12 and float(fraction) == number else text
+
+
 def _draft(world: World, model: MDP) -> Draft:
     draft: Draft | None = st.session_state.get("_table_draft")
     if draft is None or draft.digest != world.digest:
         rows = islice(
             model.rows(), EDITABLE_ROWS if len(model.reward) <= EDITABLE_ROWS else PREVIEW_ROWS
         )
-        cells = [[*map(str, row[:3]), *map(number_text, row[3:])] for row in rows]
+        cells = [[*map(str, row[:3]), *map(_as_typed, row[3:])] for row in rows]
         draft = Draft(world.digest, cells, cells, draft.version + 1 if draft else 0)
         st.session_state["_table_draft"] = draft
     return draft

@@ -25,7 +25,7 @@ def parameters(page):
 def use_menu(page, part, title):
     settle(page)
     page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
-    page.get_by_role("link", name=title).last.click()
+    page.get_by_role("menuitem", name=title).click()
     settle(page)
 
 
