@@ -165,9 +165,10 @@ class Lesson:
         st.html(f"<style>{''.join(map(_static, sheets))}</style>")
         view = f"{self.name} {current} {st.session_state.get('_tries', 0)}"
         with st.container(key="shell"):
-            data = {"presenting": self.presenting, "view": view}
+            behind = url.is_arriving() and url.is_behind()
+            data = {"presenting": self.presenting, "view": view, "isBehind": behind}
             events: dict[str, Any] = {
-                f"on_{name}_change": lambda: None for name in ("turn", "open", "keys")
+                f"on_{name}_change": lambda: None for name in ("turn", "open", "keys", "arrived")
             }
             shell = _shell(key="shell_events", data=data, **events)
         self.arrow_keys = shell.get("keys")

@@ -22,7 +22,6 @@ class _Address:
     values: dict[str, str] = field(default_factory=dict)
     #: What the browser may still be showing. During quick clicks it lags a few runs behind.
     recent: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
-    is_new: bool = True
     is_arriving: bool = True
 
 
@@ -49,13 +48,19 @@ def is_arriving() -> bool:
     return _address().is_arriving
 
 
+def is_behind() -> bool:
+    """Whether the browser's address lacks something."""
+    return _address().values != st.query_params.to_dict()
+
+
 def publish() -> None:
+    """Not on arrival: the browser may still be on the last page's history entry, and would
+    overwrite that. Once it has moved on, shell.js asks for another run if one is needed.
+    """
     address = _address()
-    # Tidying the link that a visitor came by would add a history entry and trap the Back button.
-    if address.values != st.query_params.to_dict() and not address.is_new:
+    if is_behind() and not address.is_arriving:
         address.recent.append(dict(address.values))
         st.query_params.from_dict(address.values)
-    address.is_new = False
 
 
 def everything() -> dict[str, str]:

@@ -60,6 +60,7 @@ export default function (component) {
     window.addEventListener("keydown", onKey, true)
     document.addEventListener("click", onClick, true)
   }
+  if (component.data.isBehind) component.setTriggerValue("arrived", true)
   if (before?.data.view !== component.data.view) {
     reveal(false)
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)
