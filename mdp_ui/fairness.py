@@ -1,6 +1,7 @@
-"""Keep one visitor's model from tying up the server."""
+"""Share one small server between a whole class."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,8 +13,30 @@ from mdp_core import MDP, time_limit
 TIME_LIMIT = 10
 #: In outcomes. Every built-in world is below it, so those never wait.
 LARGE = 6000
+#: Seconds that a run may have the server to itself. Nearly all finish sooner.
+TURN = 0.05
 
 _large_turns = threading.Semaphore(2)
+_queue = threading.Lock()
+_run_ahead: deque[threading.Event] = deque(maxlen=1)
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Wait until the run ahead has finished or has had its turn.
+
+    Python runs one thread at a time anyway. Left to compete, the threads of a busy server spend
+    so long handing over that it falls seconds behind.
+    """
+    finished = threading.Event()
+    with _queue:
+        for ahead in _run_ahead:
+            ahead.wait(TURN)
+        _run_ahead.append(finished)
+    try:
+        yield
+    finally:
+        finished.set()
 
 
 @contextmanager

@@ -1,17 +1,23 @@
 """The menu, and which page a URL opens."""
 
+import gc
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 
 from mdp_ui.course import PAGES, PARTS
+from mdp_ui.fairness import in_turn
 
 Menu = dict[str, st.Page]
 
 _menu: ContextVar[Menu | None] = ContextVar("menu", default=None)
 
+# A full garbage collection stops every visitor. Spare it the libraries, which are never garbage.
+gc.freeze()
 
+
+@in_turn()
 def run(folder: Path) -> None:
     menu, chosen = _navigation(folder)
     token = _menu.set(menu)
