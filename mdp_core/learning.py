@@ -3,12 +3,13 @@
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, count
+from itertools import chain, count
 
 import numpy as np
 
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP, Floats, Ints
+from mdp_core.simulation import share_edges
 
 Draw = Callable[[], float]
 
@@ -85,20 +86,11 @@ def q_learning(
 def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:
     """All that the learner gets of the model: try an action, see one next state and reward."""
     results = list(zip(model.next_state.tolist(), model.reward.tolist(), strict=True))
-    chances, first = model.probability.tolist(), model.first_outcome.tolist()
-    table = [
-        [
-            (
-                list(accumulate(chances[first[k] : first[k + 1] - 1])),
-                results[first[k] : first[k + 1]],
-            )
-            for k in model.pairs(state)
-        ]
-        for state in range(model.size)
-    ]
+    first_pair, first = model.first_pair.tolist(), model.first_outcome.tolist()
+    edges = share_edges(model.probability, model.first_outcome[model.outcome_pair]).tolist()
 
     def step(state: int, action: int) -> tuple[int, float]:
-        edges, outcomes = table[state][action]
-        return outcomes[bisect(edges, draw())]
+        pair = first_pair[state] + action
+        return results[bisect(edges, draw(), first[pair], first[pair + 1] - 1)]
 
     return step

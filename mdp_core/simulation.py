@@ -30,6 +30,12 @@ def rollout(model: MDP, policy: Policy, seed: Seed, max_steps: int, start: int) 
     return outcomes
 
 
+def share_edges(probability: Floats, group_start: Ints) -> Floats:
+    """Each group of probabilities shares out the interval from 0 to 1: where each share stops."""
+    running = np.cumsum(probability)
+    return running - (running - probability)[group_start]
+
+
 def discounted_return(rewards: Floats, gamma: float) -> float:
     return float(rewards @ gamma ** np.arange(len(rewards)))
 
@@ -58,9 +64,7 @@ def simulate(
     reward, ends = model.reward[chain.outcome], model.terminal[chain.target]
     link_count = np.bincount(chain.source, minlength=model.size)
     first_link, widest = offsets(link_count), link_count.max()
-    # Each state's links share out the interval from 0 to 1; `edge` is where each share stops.
-    running = np.cumsum(chain.probability)
-    edge = running - (running - chain.probability)[first_link[chain.source]]
+    edge = share_edges(chain.probability, first_link[chain.source])
     edge[first_link[model.live + 1] - 1] = 1
     onward, all_edges = first_link[chain.target], edge + first_link[chain.source]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import streamlit as st
@@ -17,13 +18,7 @@ from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import RIVAL, VALUE
 from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.setting import Setting
-from mdp_ui.studies.rounds import (
-    EVALUATION_TOLERANCE,
-    Improvement,
-    convergence,
-    improvement,
-    iterate_values,
-)
+from mdp_ui.studies.rounds import EVALUATION_TOLERANCE, Improvement, improvement, iterate_values
 from mdp_ui.text import as_markdown, count, fixed, span, superscript, table, value_text
 
 lesson = Lesson(__file__)
@@ -192,25 +187,21 @@ def policy_count() -> str:
 
 @lesson.step("Against value iteration")
 def race() -> None:
-    run, by_values = improvement(setting, starting_seed()), convergence(setting)
-    sweeps = sum(taken or run.cap for taken in run.sweeps)
+    run = improvement(setting, starting_seed())
     rival = iterate_values(setting, EVALUATION_TOLERANCE)
+    sweeps = sum(taken or run.cap for taken in run.sweeps)
     starts = [done.values[model.start] for done in run.history]
+    shown = max(min(rival.rounds, 60), len(starts))
+    rival_starts = [values[model.start] for values in islice(rival.replay(), shown + 1)]
     traces = [
-        charts.line(
-            list(by_values.kept),
-            [values[model.start] for values, _ in by_values.kept.values()],
-            RIVAL,
-            "value iteration",
-            "dash",
-        ),
+        charts.line(np.arange(len(rival_starts)), rival_starts, RIVAL, "value iteration", "dash"),
         charts.line(
             np.arange(1, len(starts) + 1), starts, VALUE, "policy iteration", mode="lines+markers"
         ),
     ]
     picture, panel = st.columns(2, gap="medium")
     with picture:
-        x = charts.axis("round", range=[0, max(min(by_values.rounds, 60), len(starts)) + 0.5])
+        x = charts.axis("round", range=[0, shown + 0.5])
         plot.show(
             "race",
             charts.chart(traces, x, charts.axis("start value")),
