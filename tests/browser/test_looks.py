@@ -82,6 +82,26 @@ def test_a_phone_never_scrolls_sideways(page, go, world):
     assert [view for view in tour(page, go, world) if page.evaluate(SIDEWAYS)] == []
 
 
+@pytest.mark.parametrize("width", [390, 820])
+def test_a_link_shared_in_class_works_on_a_small_screen(page, go, width):
+    page.set_viewport_size({"width": width, "height": 844})
+    for view in tour(page, go, "cliff", "present=true"):
+        assert not page.evaluate(SIDEWAYS), view
+    for control in page.locator(".st-key-strip").get_by_test_id("stSlider").all():
+        assert control.bounding_box()["width"] > 250
+
+
+def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
+    page.set_viewport_size({"width": 390, "height": 844})
+    for view in ("sweep?step=drag", "value_iteration"):
+        go(view)
+        forward = page.get_by_role("button", name="Step forward")
+        before = forward.bounding_box()
+        assert before["y"] + before["height"] <= 844
+        forward.dblclick()
+        assert forward.bounding_box() == before
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("world", ["cliff", "dice", "tram"])
 def test_axe_finds_nothing_serious(page, go, world, scheme):
