@@ -158,9 +158,8 @@ def fixed_policy() -> None:
             spare=3,
         )
     if np.isfinite(values[state]):
-        known = np.nan_to_num(
-            values, posinf=0, neginf=0
-        )  # The policy reaches no such state from here.
+        # From here the policy reaches no state whose value is infinite.
+        known = np.nan_to_num(values, posinf=0, neginf=0)
         pairs = [pair for pair in model.pairs(state) if taken[pair]]
         panel.html(backup_table(model, gamma, known, pairs, spare=3))
         result = value_text(chosen_by(model, q_values(model, gamma, known), policy)[state])

@@ -306,7 +306,6 @@ lesson.show(
         ["No, every policy gains the same", "Yes, if episodes can end"],
         right=1,
         why="A longer episode collects the bonus more often, so a bonus favours dawdling and a "
-        "cost "
-        "favours haste. Only in a world that never ends does every policy gain the same.",
+        "cost favours haste. Only in a world that never ends does every policy gain the same.",
     ),
 )

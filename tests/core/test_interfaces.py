@@ -60,12 +60,8 @@ def test_the_solver_stands_alone():
         ("FrozenLake-v1", 1, 0, 0.823529),
         ("FrozenLake8x8-v1", 1, 0, 1),
         ("CliffWalking-v1", 1, 36, -13),
-        (
-            "Taxi-v4",
-            1,
-            16,
-            20,
-        ),  # About to drop off. Without `terminated` it could be paid for ever.
+        # About to drop off. Without `terminated` it could be paid for ever.
+        ("Taxi-v4", 1, 16, 20),
     ],
 )
 def test_gymnasium(name, gamma, state, expected):
