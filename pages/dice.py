@@ -161,8 +161,7 @@ def mix() -> None:
     )
     lesson.say(
         f"Staying k rounds is a weighted average of {value_text(leave)} and {value_text(stay)}, "
-        "with "
-        f"w = γ × {span('probability', short(go_on))} = {short(gamma * go_on)}. An average "
+        f"with w = γ × {span('probability', short(go_on))} = {short(gamma * go_on)}. An average "
         "<b>never beats</b> the better of the two."
     )
     lesson.explain(

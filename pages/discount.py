@@ -238,8 +238,7 @@ def policy() -> None:
         arrives = after[routes.ending_groups(lesson.world, model)[fate.aim]].sum()
         sentence += (
             f" By its last move it has reached {fate.aim} in <b>{percent(arrives)}</b> of "
-            "episodes. "
-            "The policy, which reacts for as long as it takes, gets there in "
+            "episodes. The policy, which reacts for as long as it takes, gets there in "
             f"<b>{percent(fate.chances[fate.aim])}</b>."
         )
     else:

@@ -306,8 +306,7 @@ def loss() -> None:
     if worst:
         lesson.say(
             f"From the start this policy is worth {value_text(values[model.start])}, and the best "
-            "one "
-            f"{value_text(best.values[model.start])}. It loses most at "
+            f"one {value_text(best.values[model.start])}. It loses most at "
             f"<b>{state_name(model, worst[0])}</b>."
         )
     else:
@@ -354,7 +353,6 @@ lesson.show(
         ["The values that they settle on", "How long they take", "Both"],
         right=1,
         why="Each sweep multiplies what is left of the first guess by γ, so the guess fades away. "
-        "It "
-        "changes the journey and not the destination.",
+        "It changes the journey and not the destination.",
     ),
 )

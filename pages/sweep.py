@@ -137,8 +137,7 @@ def wrong_plan() -> None:
         )
         lesson.say(
             f"With the true {setting.describe(name)}, the plan made for {short(assumed)} is worth "
-            f"{value_text(naive)}, "
-            f"against the best policy's {value_text(best)}.{danger}"
+            f"{value_text(naive)}, against the best policy's {value_text(best)}.{danger}"
         )
     lesson.explain(
         """

@@ -211,7 +211,6 @@ lesson.show(
         ["Give up and walk", "Try the tram again"],
         right=1,
         why="The lost minutes are gone whatever you do. You are at the same stop with the same "
-        "chances, "
-        "so the same action is best.",
+        "chances, so the same action is best.",
     ),
 )

@@ -269,8 +269,7 @@ lesson.show(
         ["Yes, they settle together", "Not necessarily"],
         right=1,
         why="To choose an action you need only the right <i>order</i> of the Q-values, and that "
-        "often "
-        "comes long before their last digits do. Compare the last policy change with the stopping "
-        "round.",
+        "often comes long before their last digits do. Compare the last policy change with the "
+        "stopping round.",
     ),
 )

@@ -156,8 +156,7 @@ def transition(setting: Setting, rng: np.random.Generator) -> Question:
         f"What is the probability that its next state is <b>{state_name(model, target)}</b>?",
         _outcomes_table(setting, [pair], hidden=outcome),
         f"<p>Add up every way of landing in each state. This action leads to {everywhere}. These "
-        "sum to 1, "
-        f"and the answer is <b>{short(chance)}</b>.</p>",
+        f"sum to 1, and the answer is <b>{short(chance)}</b>.</p>",
         chance,
         {
             IGNORED_CHANCE: float(target == likeliest),

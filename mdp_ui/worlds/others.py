@@ -128,10 +128,8 @@ TRAM = World(
     picture=Line("stop", "action"),
     rules=lambda failure, stops: (
         f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays −1. Tram is "
-        "offered "
-        f"where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and leaves "
-        "you "
-        "at i, and otherwise goes to stop 2i."
+        f"offered where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and "
+        "leaves you at i, and otherwise goes to stop 2i."
     ),
     scenarios={
         "Reliable": {"failure": 0},
@@ -201,8 +199,7 @@ GAMBLER = World(
     picture=Line("capital", "stake"),
     rules=lambda heads: (
         f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching "
-        f"{GOAL} "
-        f"pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
+        f"{GOAL} pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
     ),
     scenarios={
         "Textbook": {},
@@ -273,9 +270,8 @@ FOREST = World(
     ),
     rules=lambda fire: (
         f"Wait pays 4 at age 2 and otherwise 0. Then fire, with probability {short(fire)}, resets "
-        "the "
-        "age to 0. Otherwise the age goes up by one, to at most 2. Cut pays the age and resets it "
-        "to 0."
+        "the age to 0. Otherwise the age goes up by one, to at most 2. Cut pays the age and "
+        "resets it to 0."
     ),
     scenarios={
         "Toolbox": {},
