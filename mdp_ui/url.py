@@ -54,7 +54,9 @@ def is_behind() -> bool:
 
 
 def publish() -> None:
-    """Not on arrival: the browser may still be on the last page's history entry, and would
+    """Write the parameters to the browser's address.
+
+    Not on arrival: the browser may still be on the last page's history entry, and would
     overwrite that. Once it has moved on, shell.js asks for another run if one is needed.
     """
     address = _address()
