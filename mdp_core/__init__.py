@@ -1,24 +1,27 @@
 """Solve finite Markov decision processes. Start with `MDP.from_rows` and `solve`."""
 
 from mdp_core.bellman import greedy, q_values, terms
+from mdp_core.endings import endings
 from mdp_core.errors import MDPError, ModelError, NotConvergedError, UnboundedError, time_limit
-from mdp_core.evaluation import endings, evaluate_policy
+from mdp_core.files.columns import ColumnsError
 from mdp_core.files.maps import read_map, write_map
 from mdp_core.files.tables import read_table
 from mdp_core.files.writing import write_table
 from mdp_core.grid import Grid
-from mdp_core.improvement import policy_iteration
-from mdp_core.iteration import evaluate_by_sweeps, value_iteration
-from mdp_core.learning import q_learning
 from mdp_core.model import MDP
-from mdp_core.policies import first_actions, named_policy, uniform_policy
+from mdp_core.parameter_sweep import find_flips, sweep
+from mdp_core.policies import first_actions, named_policy, policy_by_name, uniform_policy
+from mdp_core.policy_evaluation import evaluate_by_sweeps, evaluate_policy
+from mdp_core.policy_iteration import policy_iteration
+from mdp_core.q_learning import q_learning
 from mdp_core.simulation import simulate
 from mdp_core.solution import Solution
 from mdp_core.solver import solve
-from mdp_core.sweeps import find_flips, sweep
+from mdp_core.value_iteration import value_iteration
 
 __all__ = [
     "MDP",
+    "ColumnsError",
     "Grid",
     "MDPError",
     "ModelError",
@@ -32,6 +35,7 @@ __all__ = [
     "first_actions",
     "greedy",
     "named_policy",
+    "policy_by_name",
     "policy_iteration",
     "q_learning",
     "q_values",

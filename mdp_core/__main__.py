@@ -3,17 +3,24 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from mdp_core.errors import MDPError, ModelError, check_gamma
-from mdp_core.files.maps import NotAMapError, read_map
-from mdp_core.files.sources import DEFAULT_LIMIT, MEGABYTE
-from mdp_core.files.tables import NoHeaderError, read_table, remarks
+from mdp_core.files.columns import COLUMNS, ColumnsError
+from mdp_core.files.maps import read_map
+from mdp_core.files.sources import DEFAULT_LIMIT, ForeignFileError
+from mdp_core.files.tables import read_table
 from mdp_core.files.writing import write_values
+from mdp_core.grid import Grid
 from mdp_core.model import MDP
 from mdp_core.solver import solve
 
 DEFAULT_SLIP = 0.2
+ACCEPTED = (
+    f"This file is of no kind that can be read: give a table (CSV, TSV or xlsx with the columns "
+    f"{', '.join(COLUMNS)}) or a map (rows of cells such as S . # +1)."
+)
 
 
 def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
@@ -23,31 +30,50 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("file", type=Path, help="a table (CSV, TSV, xlsx) or a map")
     parser.add_argument("--gamma", type=float, required=True, help="the discount, from 0 to 1")
+    parser.add_argument(
+        "--columns",
+        metavar="A,B,C,D,E",
+        help="tables only: the header names, or positions from 1, of state, action, next state, "
+        "probability and reward. A minus before the last means that it holds costs. A sixth may "
+        "mark the rows that end the episode",
+    )
     parser.add_argument("--slip", type=float, help=f"maps only (default {DEFAULT_SLIP})")
     parser.add_argument("--step-cost", type=float, help="maps only (default 0)")
     return parser.parse_args(argv)
 
 
-def load(path: Path, slip: float | None, step_cost: float | None) -> MDP:
-    with path.open("rb") as file:
-        data = file.read(DEFAULT_LIMIT + 1)
-    if len(data) > DEFAULT_LIMIT:
-        raise ModelError(f"The file is larger than the limit of {DEFAULT_LIMIT // MEGABYTE} MB.")
+def read_either(data: bytes, columns: str | None) -> MDP | Grid:
     try:
-        model = read_table(data)
-    except NoHeaderError as no_header:
-        try:
-            grid = read_map(data)
-        except NotAMapError as no_map:
-            raise ModelError(f"As a table: {no_header} As a map: {no_map}") from None
-        slip, step_cost = DEFAULT_SLIP if slip is None else slip, step_cost or 0.0
-        model = grid.model(slip, step_cost)
-        note(f"Read as a map, with slip {slip:g} and step cost {step_cost:g}.")
-        return model
-    if slip is not None or step_cost is not None:
-        raise MDPError("--slip and --step-cost apply to maps, and this file is a table.")
-    for line in remarks(model):
-        note(line)
+        return read_table(data, columns=columns)
+    except ForeignFileError:
+        if columns is not None:
+            raise
+        with suppress(ForeignFileError):
+            return read_map(data)
+        raise ModelError(ACCEPTED) from None
+    except ColumnsError as unclear:
+        if columns is not None:
+            raise
+        if not unclear.guess.places:  # A map that is mostly numbers looks like such a table.
+            with suppress(ModelError):
+                return read_map(data)
+        raise ModelError(
+            f"{unclear} Add --columns with the header names, or positions from 1, of "
+            f"{', '.join(COLUMNS)}: for example, --columns 1,2,3,4,5."
+        ) from None
+
+
+def load(arguments: argparse.Namespace) -> MDP:
+    with arguments.file.open("rb") as file:
+        world = read_either(file.read(DEFAULT_LIMIT + 1), arguments.columns)
+    slip, step_cost = arguments.slip, arguments.step_cost
+    if isinstance(world, MDP):
+        if slip is not None or step_cost is not None:
+            raise MDPError("--slip and --step-cost apply to maps, and this file is a table.")
+        return world
+    slip, step_cost = DEFAULT_SLIP if slip is None else slip, step_cost or 0.0
+    model = world.model(slip, step_cost)
+    note(f"Read as a map, with slip {slip:g} and step cost {step_cost:g}.")
     return model
 
 
@@ -59,7 +85,9 @@ def main(argv: list[str] | None = None) -> int:
     arguments = parse_arguments(argv)
     try:
         check_gamma(arguments.gamma)
-        model = load(arguments.file, arguments.slip, arguments.step_cost)
+        model = load(arguments)
+        for remark in model.remarks:
+            note(remark)
         sys.stdout.buffer.write(write_values(solve(model, arguments.gamma).exact).encode())
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core.model import MDP, Bools, Floats, Ints
-
-#: Two Q-values tie when they differ by less than this share of the numbers summed to get them.
-TIE = 1e-11
+from mdp_core.numerics.ties import score_range
 
 
 def q_values(model: MDP, gamma: float, values: Floats) -> Floats:
-    """Q(s, a) = sum over s' of P(s' | s, a) [R(s, a, s') + gamma V(s')], for every pair."""
+    """Q(s, a) = sum over s' of P(s' | s, a) [R(s, a, s') + gamma V(s')].
+
+    `values` is V, in the order of `model.states`. The result has a number for each pair, and
+    `model.by_pair` puts names to them. Russell and Norvig call this Q-VALUE.
+    """
     return model.expected_reward + model.transition @ (gamma * values)
 
 
@@ -32,7 +34,7 @@ class Term(NamedTuple):
 
 
 def terms(model: MDP, values: Floats, pair: int) -> list[Term]:
-    """The terms that `q_values` adds up for one pair."""
+    """The terms that `q_values` adds up for `model.pair(state, action)`, given V as `values`."""
     return [
         Term(
             int(model.next_state[outcome]),
@@ -45,15 +47,9 @@ def terms(model: MDP, values: Floats, pair: int) -> list[Term]:
 
 
 def greedy(model: MDP, gamma: float, values: Floats) -> Bools:
-    """Mark every pair whose Q-value is the largest in its state, ties included.
-
-    Ties are judged against the size of each pair's own terms, so values of 1e-20 are still
-    told apart.
-    """
-    q = q_values(model, gamma, values)
-    size = np.abs(model.expected_reward) + model.transition @ (gamma * np.abs(values))
-    slack = np.where(size < np.inf, TIE / 2 * size, 0)
-    return q + slack >= best_of(model, q - slack)[model.pair_state]
+    """Mark arg max over a of Q(s, a), ties included: a flag for each pair, given V as `values`."""
+    least, most = score_range(model, gamma, values, q_values(model, gamma, values))
+    return most >= best_of(model, least)[model.pair_state]
 
 
 def first_marked(model: MDP, marked: Bools) -> Ints:
@@ -62,6 +58,11 @@ def first_marked(model: MDP, marked: Bools) -> Ints:
     policy = np.full(model.size, -1)
     policy[model.pair_state[pairs]] = pairs
     return policy
+
+
+def switched_to(model: MDP, policy: Ints, marked: Bools) -> Ints:
+    """Keep the policy's pair where it is marked. Elsewhere take the first one that is."""
+    return np.where(marked[policy] | model.terminal, policy, first_marked(model, marked))
 
 
 def first_best(model: MDP, scores: Floats) -> Ints:

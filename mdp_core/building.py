@@ -1,11 +1,10 @@
-"""Checked ways to make a model: from rows, from Gymnasium and from MDP Toolbox arrays."""
+"""Make a model from rows, checking them on the way."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from mdp_core.errors import ModelError
 from mdp_core.model import (
@@ -15,9 +14,9 @@ from mdp_core.model import (
     SUM_TOLERANCE,
     Floats,
     Ints,
-    Row,
     offsets,
 )
+from mdp_core.remarks import some
 
 #: What to call the row at each position in a message. None if the caller never saw any rows.
 RowNumber = Callable[[int], int] | None
@@ -31,11 +30,12 @@ def from_rows(
 ) -> MDP:
     """See `MDP.from_rows`."""
 
-    def place(*positions: int) -> str:
+    def fault(problem: str, *positions: int) -> ModelError:
         if row_number is None:
-            return "In the model"
-        shown = ", ".join(str(row_number(int(position))) for position in positions[:8])
-        return f"Row{'s' * (len(positions) > 1)} {shown}{' and more' * (len(positions) > 8)}"
+            return ModelError(f"In the model, {problem}.")
+        numbers = [row_number(position) for position in positions]
+        rows = "Row" if len(numbers) == 1 else "Rows"
+        return ModelError(f"{rows} {some(numbers, len(numbers))}: {problem}.", numbers[0])
 
     def move(position: int) -> str:
         return (
@@ -56,15 +56,16 @@ def from_rows(
             codes.append(actions.setdefault(action, len(actions)))
             codes.append(states.setdefault(next_state, len(states)))
         except (TypeError, ValueError, OverflowError):
-            raise ModelError(
-                f"{place(position)}: expected three names and two numbers (state, "
-                f"action, next_state, probability, reward), but found {row!r:.80}."
+            raise fault(
+                "expected three names and two numbers (state, action, next_state, probability, "
+                f"reward), but found {row!r:.80}",
+                position,
             ) from None
     if not codes:
         raise ModelError("The table has no rows of transitions.")
     source, action_code, target = np.frombuffer(codes, np.int64).reshape(-1, 3).T
     probabilities, rewards = np.frombuffer(numbers).reshape(-1, 2).T
-    _check_numbers(probabilities, rewards, place, move)
+    _check_numbers(probabilities, rewards, fault, move)
 
     names = tuple(states)
     if not fixed_order:
@@ -86,9 +87,7 @@ def from_rows(
     for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE + FLOAT_ROUNDING)[:1]:
         at = order[pair_start[pair] :][: sizes[pair]].tolist()
         total = f"{sums[pair]:.6g}"
-        raise ModelError(
-            f"{place(*at)}: the probabilities for {move(at[0])} sum to {total}, not 1."
-        )
+        raise fault(f"the probabilities for {move(at[0])} sum to {total}, not 1", *at)
     # Sums that are 1 to the last few bits stay untouched, so a saved model reloads bit for bit.
     probabilities /= np.repeat(np.where(np.abs(sums - 1) > 1e-14, sums, 1), sizes)
     possible = probabilities > 0
@@ -114,7 +113,10 @@ def _first_row(codes: Ints, count: int) -> Ints:
 
 
 def _check_numbers(
-    probability: Floats, reward: Floats, place: Callable[[int], str], move: Callable[[int], str]
+    probability: Floats,
+    reward: Floats,
+    fault: Callable[[str, int], ModelError],
+    move: Callable[[int], str],
 ) -> None:
     checks = (
         (
@@ -131,56 +133,4 @@ def _check_numbers(
     for column, valid, rule in checks:
         if not valid.all():
             position = int(valid.argmin())
-            raise ModelError(
-                f"{place(position)}: {rule.format(move(position))}, not {column[position]:g}."
-            )
-
-
-def from_gymnasium(table: Any) -> MDP:
-    """States keep their numbers. Every terminated step leads to one extra state, "end"."""
-    rows = (
-        (state, action, "end" if terminated else next_state, probability, reward)
-        for state, actions in table.items()
-        for action, outcomes in actions.items()
-        for probability, next_state, reward, terminated in outcomes
-    )
-    return from_rows(rows, row_number=None, listed_first=table)
-
-
-def from_arrays(transitions: Any, rewards: Any) -> MDP:
-    matrices = [sparse.coo_array(matrix) for matrix in transitions if np.ndim(matrix) == 2]
-    size = matrices[0].shape[0] if matrices else 0
-    if (
-        not size
-        or len(matrices) < len(transitions)
-        or any(matrix.shape != (size, size) for matrix in matrices)
-    ):
-        raise ModelError("P must hold one square matrix for each action, all of the same size.")
-    if sparse.issparse(rewards):
-        rewards = rewards.toarray()
-    shape = (
-        (len(rewards), *np.shape(rewards[0]))
-        if hasattr(rewards, "__len__") and len(rewards)
-        else ()
-    )
-    per_transition = len(shape) == 3
-    if shape not in ((size,), (size, len(matrices)), (len(matrices), size, size)):
-        raise ModelError(
-            f"R must have the shape (S,), (S, A) or (A, S, S), where S is {size} and "
-            f"A is {len(matrices)}, not {shape}."
-        )
-
-    def rows() -> Iterator[Row]:
-        for action, matrix in enumerate(matrices):
-            here, there = matrix.coords
-            if per_transition:
-                paid = sparse.csr_array(rewards[action])[here, there]
-            else:
-                table = np.asarray(rewards, dtype=float)
-                paid = table[here] if table.ndim == 1 else table[here, action]
-            for state in np.setdiff1d(np.arange(size), here)[:1]:
-                raise ModelError(f"Row {state} of P[{action}] sums to 0, not 1.")
-            columns = here.tolist(), [action] * len(here), there.tolist(), matrix.data, paid
-            yield from zip(*columns, strict=True)
-
-    return from_rows(rows(), row_number=None, listed_first=range(size))
+            raise fault(f"{rule.format(move(position))}, not {column[position]:g}", position)

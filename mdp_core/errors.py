@@ -12,7 +12,11 @@ class MDPError(ValueError):
 
 
 class ModelError(MDPError):
-    """The input does not describe an MDP."""
+    """The input does not describe an MDP. `row` is the table's row at fault, if there is one."""
+
+    def __init__(self, message: str, row: int | None = None) -> None:
+        super().__init__(message)
+        self.row = row
 
 
 class UnboundedError(MDPError):
@@ -23,12 +27,19 @@ class NotConvergedError(MDPError):
     """An accurate answer was out of reach: a cap, a time limit or rounding got in the way."""
 
 
+class TooLongError(NotConvergedError):
+    """So many steps count under some policy that its values can't be found."""
+
+    def __str__(self) -> str:
+        return "Episodes last so long that rounding would spoil the answer. Try a smaller discount."
+
+
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Make the algorithms called in this block give up after about so many seconds."""
+    """Make the readers and algorithms called in this block give up after about so many seconds."""
     token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
     try:
         yield
@@ -36,12 +47,14 @@ def time_limit(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def check_time() -> None:
-    if time.monotonic() > _deadline.get():
-        raise NotConvergedError(
-            "This model needs more time than the limit allows. "
-            "A smaller discount or a smaller model is quicker."
-        )
+def time_left() -> float:
+    return _deadline.get() - time.monotonic()
+
+
+def check_time(needed: float = 0, remedy: str = "A smaller discount or a smaller model") -> None:
+    """Raise unless the time limit leaves `needed` seconds."""
+    if time_left() < needed:
+        raise NotConvergedError(f"This needs more time than the limit allows. {remedy} is quicker.")
 
 
 def check_gamma(gamma: float) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -45,6 +45,8 @@ class _Moves(NamedTuple):
 class Grid:
     cells: tuple[tuple[Cell, ...], ...]
     slide: Slide = "sideways"
+    #: What the reader skipped or had to assume, if the grid came from a file.
+    remarks: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if any(len(row) != self.width for row in self.cells):
@@ -100,6 +102,7 @@ class Grid:
             probability=probability[possible],
             reward=(moves.pays - step_cost * moves.costs)[possible],
             start=self.start,
+            file_remarks=self.remarks,
         )
 
     @cached_property

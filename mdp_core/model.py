@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mdp_core.errors import ModelError
+from mdp_core.remarks import rescaled_actions, terminal_states, unreachable_states
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -45,6 +46,8 @@ class MDP:
     rescaled: tuple[tuple[int, float], ...] = ()
     #: How many unconnected models of equal size lie side by side in this one (see `sweep`).
     copies: int = 1
+    #: What the reader skipped, ignored or had to assume, if the model came from a file.
+    file_remarks: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -65,18 +68,32 @@ class MDP:
         return from_rows(rows, start)
 
     @classmethod
-    def from_gymnasium(cls, table: Any) -> MDP:
-        """Build a model from a Gymnasium environment's `env.unwrapped.P`."""
-        from mdp_core.building import from_gymnasium
+    def from_gymnasium(cls, table: Any, start: Hashable | None = None) -> MDP:
+        """Build a model from a Gymnasium environment, or from its table `env.unwrapped.P`.
 
-        return from_gymnasium(table)
+        States keep their numbers, and every terminated step leads to one more, "end". The start is
+        `start`, or else the environment's likeliest, or else the table's first state.
+        """
+        from mdp_core.importing import from_gymnasium
+
+        return from_gymnasium(table, start)
 
     @classmethod
     def from_arrays(cls, transitions: Any, rewards: Any) -> MDP:
-        """Build a model from MDP Toolbox arrays: P is (A, S, S); R is (S,), (S, A) or (A, S, S)."""
-        from mdp_core.building import from_arrays
+        """Build a model from MDP Toolbox arrays, dense or sparse.
+
+        `transitions` is (A, S, S). `rewards` is (S,), (S, A) or (A, S, S), or a list that holds a
+        vector of length S for each action.
+        """
+        from mdp_core.importing import from_arrays
 
         return from_arrays(transitions, rewards)
+
+    @cached_property
+    def remarks(self) -> tuple[str, ...]:
+        """What its author should check: how its file was read, and what came of it."""
+        found = *terminal_states(self), *unreachable_states(self), *rescaled_actions(self)
+        return *self.file_remarks, *found
 
     @property
     def size(self) -> int:
@@ -133,10 +150,9 @@ class MDP:
 
     @cached_property
     def expected_reward(self) -> Floats:
-        paid = self.probability * self.reward
-        mean = np.add.reduceat(paid, self.first_outcome[:-1])
+        mean = self.expectation(self.reward)
         # A fair bet must come to exactly 0, or at gamma 1 its rounding error would pile up.
-        mean[np.abs(mean) < 1e-15 * np.add.reduceat(np.abs(paid), self.first_outcome[:-1])] = 0
+        mean[np.abs(mean) < 1e-15 * self.expectation(np.abs(self.reward))] = 0
         return mean
 
     @cached_property
@@ -153,12 +169,41 @@ class MDP:
     def action_of(self, pair: int) -> Hashable:
         return self.actions[self.pair_action[pair]]
 
+    def position(self, state: Hashable) -> int:
+        """Where a state, given by name, stands in `states`."""
+        if state not in self.index:
+            raise ModelError(f"The model has no state {state!r}.")
+        return self.index[state]
+
     def pair(self, state: Hashable, action: Hashable) -> int:
         """The pair for a state and an action, both given by name."""
-        for pair in self.pairs(self.index[state]) if state in self.index else ():
+        for pair in self.pairs(self.position(state)):
             if self.action_of(pair) == action:
                 return pair
-        raise ModelError(f"The model has no action {action} in state {state}.")
+        raise ModelError(f"The model has no action {action!r} in state {state!r}.")
+
+    def expectation(self, per_outcome: Floats | Bools) -> Floats:
+        """For each pair, the average of a number over its outcomes."""
+        return np.add.reduceat(self.probability * per_outcome, self.first_outcome[:-1])
+
+    def by_state(self, per_state: NDArray[Any]) -> dict[Hashable, Any]:
+        """Put names to an array such as V: {state: entry}."""
+        return dict(zip(self.states, per_state.tolist(), strict=True))
+
+    def by_pair(self, per_pair: NDArray[Any]) -> dict[Hashable, dict[Hashable, Any]]:
+        """Put names to an array such as Q: {state: {action: entry}}, with no terminal states."""
+        entries = per_pair.tolist()
+        return {
+            self.states[state]: {self.action_of(pair): entries[pair] for pair in self.pairs(state)}
+            for state in self.live.tolist()
+        }
+
+    def to_dict(self) -> dict[Hashable, dict[Hashable, list[tuple[float, Hashable, float]]]]:
+        """{state: {action: [(probability, next_state, reward), ...]}}, as the listings take it."""
+        table: dict[Hashable, dict[Hashable, Any]] = {state: {} for state in self.states}
+        for state, action, next_state, probability, reward in self.rows():
+            table[state].setdefault(action, []).append((probability, next_state, reward))
+        return table
 
     def rows(self) -> Iterator[Row]:
         """The rows that `from_rows` would rebuild this model from."""

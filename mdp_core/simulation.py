@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdp_core.errors import check_gamma, check_time
-from mdp_core.evaluation import chain_of
 from mdp_core.model import MDP, Floats, Ints, offsets
-from mdp_core.policies import Policy, check_policy, pair_weights
+from mdp_core.numerics.chains import chain_of
+from mdp_core.policies import Policy, PolicyLike, as_policy, pair_weights
 
 Seed = int | list[int] | np.random.Generator
 
@@ -42,6 +42,8 @@ def discounted_return(rewards: Floats, gamma: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
+    """One entry for each episode."""
+
     returns: Floats
     steps: Ints
     last_state: Ints
@@ -52,15 +54,25 @@ class Episodes:
 def simulate(
     model: MDP,
     gamma: float,
-    policy: Policy,
+    policy: PolicyLike,
     episodes: int,
     seed: Seed = 0,
     max_steps: int = 1000,
 ) -> Episodes:
-    """Run many episodes from the model's start, a step at a time for all of them at once."""
+    """Monte Carlo evaluation: sample the return G = r_0 + gamma r_1 + gamma^2 r_2 + ...
+
+    The mean of the returns estimates V(start). Sutton and Barto, section 5.1.
+
+    Args:
+        model: the MDP. Every episode begins at its start.
+        gamma: the discount, from 0 to 1.
+        policy: {state: action}, or any other form that `as_policy` takes.
+        episodes: how many to run. They are stepped together.
+        seed: the same seed gives the same episodes.
+        max_steps: where an episode is cut off.
+    """
     check_gamma(gamma)
-    check_policy(model, policy)
-    rng, chain = np.random.default_rng(seed), chain_of(model, policy)
+    rng, chain = np.random.default_rng(seed), chain_of(model, as_policy(model, policy))
     reward, ends = model.reward[chain.outcome], model.terminal[chain.target]
     link_count = np.bincount(chain.source, minlength=model.size)
     first_link, widest = offsets(link_count), link_count.max()

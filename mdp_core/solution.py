@@ -11,7 +11,8 @@ import numpy as np
 
 from mdp_core.bellman import first_marked, greedy, q_values
 from mdp_core.model import MDP, Bools, Floats, Ints
-from mdp_core.undiscounted import without_dawdling
+from mdp_core.numerics.undiscounted import heading_for_the_end
+from mdp_core.policies import policy_by_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,14 +40,29 @@ class Solution:
 
     @cached_property
     def best(self) -> Bools:
-        """Marks the optimal pairs, ties included. At gamma 1, dawdling ties are left out."""
+        """Marks the optimal pairs, ties included, but not those that only put off the end."""
         best = greedy(self.model, self.gamma, self.values)
-        return without_dawdling(self.model, self.values, best) if self.gamma == 1 else best
+        return heading_for_the_end(self.model, self.values, best) if self.gamma == 1 else best
 
     @cached_property
     def policy(self) -> Ints:
         """The first best pair of each state."""
         return first_marked(self.model, self.best)
+
+    @cached_property
+    def policy_by_name(self) -> dict[Hashable, Hashable]:
+        """{state: its first best action}, for the states that are not terminal."""
+        return policy_by_name(self.model, self.policy)
+
+    @cached_property
+    def values_by_name(self) -> dict[Hashable, float]:
+        """{state: V(state)}."""
+        return self.model.by_state(self.values)
+
+    @cached_property
+    def q_by_name(self) -> dict[Hashable, dict[Hashable, float]]:
+        """{state: {action: Q(state, action)}}."""
+        return self.model.by_pair(self.q)
 
     @cached_property
     def best_actions(self) -> dict[Hashable, list[Hashable]]:

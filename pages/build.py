@@ -1,7 +1,7 @@
 """Bring your own problem: a map or a transition table."""
 
 from mdp_ui import course, url
-from mdp_ui.editors import map_editor, table_editor
+from mdp_ui.editors import map_editor, table_draft, table_editor
 from mdp_ui.lesson import Lesson
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.world import World
@@ -14,7 +14,7 @@ def edited_world(worlds: dict[str, World]) -> World:
         and url.is_arriving()
     ):
         url.put(step="table")
-    editor = table_editor if url.read("step", "", str) in ("table", "last") else map_editor
+    editor = table_draft if url.read("step", "", str) in ("table", "last") else map_editor
     return editor.edited_world(worlds)
 
 
@@ -64,6 +64,8 @@ def table() -> None:
         sum to 1. You can write them as `0.25`, `0,25`, `1/4` or `25%`.
 
         A state with no rows of its own is terminal. So is a misspelt one, so check the list above.
+        In a file, a **cost** column can stand in for the reward, and a **done** column can mark the
+        rows that end the episode. If the columns have other names, the page asks which is which.
         A table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20} MB.
         """
     )

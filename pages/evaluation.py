@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from mdp_core import evaluate_by_sweeps, evaluate_policy, simulate
-from mdp_core.iteration import policy_sweeps
+from mdp_core import evaluate_by_sweeps, evaluate_policy, listings, simulate
 from mdp_core.model import Bools, Floats
-from mdp_core.policies import Policy, chosen_by, marks
+from mdp_core.policies import Policy, marks
 from mdp_core.simulation import Episodes, rollout
 from mdp_ui import formulas, game, pickers, plot, url
 from mdp_ui.arithmetic import best_names
@@ -102,7 +101,7 @@ def episode() -> None:
 
         To make a policy of your own, choose *Your own* and click a {noun} to change its action.
         """,
-        code=[rollout],
+        code=[listings.rollout],
     )
 
 
@@ -246,7 +245,7 @@ def exact() -> None:
 
         These are also just linear equations, one for each state, so they can be solved directly.
         """,
-        code=[policy_sweeps, chosen_by],
+        code=[listings.policy_evaluation],
     )
 
 

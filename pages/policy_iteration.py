@@ -7,9 +7,8 @@ from itertools import islice
 import numpy as np
 import streamlit as st
 
-from mdp_core import q_values
+from mdp_core import listings, q_values
 from mdp_core.bellman import best_of
-from mdp_core.improvement import improve, policy_rounds
 from mdp_core.policies import chosen_by, marks
 from mdp_ui import formulas, plot, url
 from mdp_ui.cache import cached
@@ -161,7 +160,7 @@ def rounds() -> None:
 
         The last step holds because the term $\gamma^n V^\pi(s_n)$ fades to 0.
         """,
-        code=[policy_rounds, improve],
+        code=[listings.policy_iteration, listings.policy_evaluation],
     )
 
 

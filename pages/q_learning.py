@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from mdp_core import MDPError, evaluate_policy, q_learning
+from mdp_core import MDPError, evaluate_policy, listings, q_learning
 from mdp_core.bellman import best_of, first_best
-from mdp_core.learning import Training, learn_from_episode
 from mdp_core.policies import marks
+from mdp_core.q_learning import Training
 from mdp_core.simulation import sample_outcomes
 from mdp_ui import formulas, pickers, plot, url
 from mdp_ui.arithmetic import bracket, written_sum
@@ -225,7 +225,7 @@ def training() -> None:
         below 1 (or every episode ends), Q-learning converges to $Q^*$. It never needs the
         probabilities.
         """,
-        code=[learn_from_episode],
+        code=[listings.q_learning],
     )
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from mdp_core import evaluate_by_sweeps, evaluate_policy
-from mdp_core.iteration import policy_sweeps, value_sweeps
+from mdp_core.policy_evaluation import policy_sweeps
+from mdp_core.value_iteration import value_sweeps
 from mdp_ui import formulas, game, plot, url
 from mdp_ui.lesson import Lesson, Question, source
 from mdp_ui.pictures import charts

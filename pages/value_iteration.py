@@ -3,9 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from mdp_core import q_values
-from mdp_core.bellman import best_of
-from mdp_core.iteration import value_sweeps
+from mdp_core import listings
 from mdp_ui import formulas, plot, url
 from mdp_ui.arithmetic import best_names
 from mdp_ui.cache import cached
@@ -151,7 +149,7 @@ def rounds() -> None:
         you can expect if the game is stopped after $k$ moves. So news of a reward spreads by one
         move each round, and a best action can flip when a larger prize comes into view.
         """,
-        code=[value_sweeps, q_values, best_of],
+        code=[listings.value_iteration],
     )
 
 

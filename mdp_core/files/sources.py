@@ -1,86 +1,98 @@
-"""From a file's bytes to text or to a workbook's cells, within a size limit."""
+"""From a file's bytes to text, and from text to rows of cells."""
 
+import csv
 import io
-import warnings
-import zipfile
 from collections.abc import Iterator
 
 import chardet
 
-from mdp_core.errors import MDPError, ModelError, check_time
+from mdp_core.errors import ModelError, check_time
 
 MEGABYTE = 2**20
 DEFAULT_LIMIT = 100 * MEGABYTE
-#: A workbook may unpack to this many times the limit on its own size.
-UNPACKING_FACTOR = 5
-#: What editors and Excel write on Windows, macOS and Linux, in Excel's main languages.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5hkscs"),
-)
 
 Cells = list[str]
+#: A row with its number, as a spreadsheet would show it.
+Line = tuple[int, Cells]
+
+
+class ForeignFileError(ModelError):
+    """The file is not of the kind that was asked for."""
 
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise ModelError(
-            f"The file is {size / MEGABYTE:.1f} MB, and the limit is {limit / MEGABYTE:g} MB."
-        )
+        raise ModelError(f"The file is too large: the limit is {limit / MEGABYTE:g} MB.")
 
 
-def is_workbook(data: bytes | str) -> bool:
-    return isinstance(data, bytes) and data.startswith(b"PK\x03\x04")
+def check_reading_time() -> None:
+    check_time(remedy="A smaller file")
 
 
-def as_text(data: bytes | str) -> str:
+def as_text(data: bytes | str, refusal: str) -> tuple[str, list[str]]:
+    """The text, and a remark if its encoding had to be guessed. `refusal` is for other files."""
     if isinstance(data, str):
-        return data.removeprefix("\ufeff")
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)[
-        "encoding"
+        return data.removeprefix("\ufeff"), []
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise ForeignFileError(refusal)
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise ModelError(f"The file is damaged {encoding} text. Save it as CSV UTF-8.") from None
+    if encoding.lower().startswith(("ascii", "utf-8", "utf-16", "utf-32")):
+        return text, []
+    return text, [
+        f"The file is not UTF-8, and was read as {encoding}. If any names look wrong, save it as "
+        "CSV UTF-8."
     ]
+
+
+def text_lines(text: str) -> Iterator[str]:
+    """Each line with its ending, a piece of the text at a time so as never to copy it whole."""
+    start = 0
+    while start < len(text):
+        check_reading_time()
+        end = text.find("\n", start + 2**16) + 1 or len(text)
+        # Python's csv module on Windows ends lines with CR CR LF, unless told not to.
+        yield from io.StringIO(text[start:end].replace("\r\r\n", "\r\n"), newline="")
+        start = end
+
+
+def split_line(line: str, separator: str) -> Cells:
+    """One line alone, so that a quotation mark left open reaches no further than its end."""
     try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        raise ModelError("The file is not text or an xlsx workbook. Save it as CSV.") from None
+        return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # A cell is far too long. Left whole, it is refused in its place.
+        return [line]
 
 
-def sheets(data: bytes, limit: int) -> Iterator[list[Cells]]:
-    """Each sheet of an xlsx workbook, as rows of text."""
-    import openpyxl  # Slow to import, and most files are not workbooks.
+def split_rows(text: str, separator: str, is_saved: bool = False) -> Iterator[Line]:
+    """A quoted cell may run over several lines, but not over lines that are rows themselves."""
+    lines: list[str] = []
 
+    def feed() -> Iterator[str]:
+        for line in text_lines(text):
+            lines.append(line)
+            yield line
+        lines.append("")  # The reader asks for more only while a row is unfinished.
+
+    number, never_closed = 0, "a quotation mark is opened and never closed. Close it or remove it."
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > UNPACKING_FACTOR * limit:
-            raise ModelError(
-                f"The workbook unpacks to {unpacked / MEGABYTE:.0f} MB, and the limit is "
-                f"{UNPACKING_FACTOR * limit / MEGABYTE:g} MB. Save the table alone, as CSV."
-            )
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        cells = 0
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()
-            rows = []
-            for row in sheet.iter_rows(values_only=True):
-                check_time()
-                # One cell in a far corner is a few bytes in the file, but millions of blanks here.
-                if (cells := cells + max(len(row), 8)) > limit:
+        for number, row in enumerate(
+            csv.reader(feed(), delimiter=separator, skipinitialspace=True), 1
+        ):
+            if len(lines) > 1:
+                if not lines[-1]:
+                    raise ModelError(f"Row {number}: {never_closed}", number)
+                if not is_saved and sum(line.count(separator) >= 4 for line in lines) > 1:
                     raise ModelError(
-                        f"The sheet {sheet.title} is too large. Clear any far-off cells."
+                        f"Row {number}: a quotation mark is left open, and takes in the rows "
+                        "below. Close it or remove it.",
+                        number,
                     )
-                rows.append(list(map(_cell_text, row)))
-            yield rows
-    except MDPError:
-        raise
-    except Exception:  # A damaged workbook can fail anywhere in zipfile, XML or openpyxl.
-        raise ModelError("The workbook can't be opened. Save it again as xlsx or CSV.") from None
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
-        # A fourth decimal shows that 1.234 is no thousands separator: the workbook knows.
-        return text + "0" if len(text.partition(".")[2]) == 3 else text
-    return "" if cell is None else str(cell)
+            lines.clear()
+            yield number, row
+    except csv.Error:
+        cause = never_closed if '"' in lines[0] else "a cell is far too long."
+        raise ModelError(f"Row {number + 1}: {cause}", number + 1) from None

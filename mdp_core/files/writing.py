@@ -1,15 +1,20 @@
 """Write tables and results so that they read back unchanged and stay text in a spreadsheet."""
 
-import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
 
-from mdp_core.files.cells import guard_name, number_text
-from mdp_core.files.tables import COLUMNS
+from mdp_core.files.columns import COLUMNS, FORMAT_COLUMN, NEWEST_FORMAT
+from mdp_core.files.names import float_twins, guard_name, hash_twins
+from mdp_core.files.numbers import number_text
 from mdp_core.model import MDP, Row
 from mdp_core.solution import RESULT_COLUMNS, Solution
 
-Table = Iterable[Sequence[object]]
+Rows = Iterable[Sequence[object]]
+
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
 def start_first(model: MDP) -> list[Row]:
@@ -18,7 +23,8 @@ def start_first(model: MDP) -> list[Row]:
 
 
 def write_table(model: MDP) -> str:
-    return as_csv([COLUMNS, *start_first(model)])
+    """The model as CSV, which `read_table` reads back."""
+    return _versioned_csv(model, COLUMNS, start_first(model))
 
 
 def write_values(solution: Solution) -> str:
@@ -27,28 +33,35 @@ def write_values(solution: Solution) -> str:
     return as_csv([RESULT_COLUMNS, *rows])
 
 
-def _q_by_name(solution: Solution) -> dict[tuple[object, object], float]:
-    model = solution.model
-    return {
-        (model.states[state], model.action_of(pair)): q
-        for pair, (state, q) in enumerate(zip(model.pair_state, solution.q.tolist(), strict=True))
-    }
-
-
 def write_results(solution: Solution) -> str:
     """The table with each row's Q-value, value and best actions. It reads back as the table."""
-    q, states = _q_by_name(solution), {state: rest for state, *rest in solution.records()}
-    rows = ((*row, q[row[:2]], *states[row[0]]) for row in start_first(solution.model))
-    return as_csv([(*COLUMNS, "q", *RESULT_COLUMNS[1:]), *rows])
+    q, states = solution.q_by_name, {state: rest for state, *rest in solution.records()}
+    rows = ((*row, q[row[0]][row[1]], *states[row[0]]) for row in start_first(solution.model))
+    return _versioned_csv(solution.model, (*COLUMNS, "q", *RESULT_COLUMNS[1:]), rows)
 
 
-def as_csv(table: Table) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [number_text(cell) if isinstance(cell, float) else guard_name(str(cell)) for cell in row]
-        for row in table
-    )
-    return text.getvalue()
+def _versioned_csv(model: MDP, header: Sequence[str], rows: Rows) -> str:
+    """Format 1 has no mark, and serves unless a name could then be run or taken for another."""
+    states = dict.fromkeys(map(str, model.states))
+    names = [*states, *map(str, model.actions)]
+    has_twins = any(chain(float_twins(states), hash_twins(states)))
+    if has_twins or any(guard_name(name) != guard_name(name, 1) for name in names):
+        return as_csv([(*header, FORMAT_COLUMN), *((*row, NEWEST_FORMAT) for row in rows)])
+    return as_csv([header, *rows])
+
+
+def as_csv(rows: Rows) -> str:
+    """Not by the csv module, which can't be told to quote the separators of other countries."""
+
+    @cache
+    def name_text(name: str) -> str:
+        text = guard_name(name)
+        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+    def cell_text(cell: object) -> str:
+        return number_text(cell) if isinstance(cell, float) else name_text(str(cell))
+
+    return "".join(",".join(map(cell_text, row)) + "\n" for row in rows)
 
 
 def write_workbook(solution: Solution) -> bytes:
@@ -57,9 +70,10 @@ def write_workbook(solution: Solution) -> bytes:
     from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
-    tables: dict[str, Table] = {
+    q = ((state, *entry) for state, some in solution.q_by_name.items() for entry in some.items())
+    tables: dict[str, Rows] = {
         "Values": [RESULT_COLUMNS, *solution.records()],
-        "Q": [("state", "action", "q"), *((*pair, q) for pair, q in _q_by_name(solution).items())],
+        "Q": [("state", "action", "q"), *q],
         "Transitions": [COLUMNS, *start_first(solution.model)],
     }
     for title, table in tables.items():
@@ -69,7 +83,7 @@ def write_workbook(solution: Solution) -> bytes:
             for value in row:
                 is_number = isinstance(value, float)
                 # Typed by hand, or openpyxl would make formulas of names and cut numbers short.
-                cell = WriteOnlyCell(sheet, repr(value) if is_number else _literal(str(value)))
+                cell = WriteOnlyCell(sheet, repr(value) if is_number else literal(str(value)))
                 cell.data_type = "n" if is_number else "s"
                 cells.append(cell)
             sheet.append(cells)
@@ -78,6 +92,6 @@ def write_workbook(solution: Solution) -> bytes:
     return file.getvalue()
 
 
-def _literal(name: str) -> str:
-    """The reader strips one guarding apostrophe, so a name that has its own needs a second."""
-    return guard_name(name) if name.startswith("'") else name
+def literal(name: str) -> str:
+    """For a cell that can't be run. The reader strips one guard, so a name's own needs another."""
+    return guard_name(name, 1) if name.startswith("'") else name

@@ -1,6 +1,6 @@
 """Uploads, and downloads that are written only when they are asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -8,9 +8,11 @@ from mdp_core import MDPError, time_limit
 from mdp_core.files.writing import write_results, write_workbook
 from mdp_ui.fairness import TIME_LIMIT
 from mdp_ui.setting import Setting
+from mdp_ui.text import escape
 
 # The byte-order mark tells Excel that names in any script are UTF-8.
 CSV_ENCODING = "utf-8-sig"
+LONGEST_REMARK = 1200
 
 
 def offer(label: str, file_name: str, make: Callable[[], bytes]) -> None:
@@ -42,4 +44,12 @@ def upload(label: str, read: Callable[[bytes], None]) -> None:
             with time_limit(TIME_LIMIT):
                 read(file.getvalue())
 
-    st.file_uploader(label, ["csv", "tsv", "txt", "xlsx"], key=key, on_change=receive)
+    # Any name will do: the readers go by what is in a file, and say what they accept.
+    st.file_uploader(label, key=key, on_change=receive)
+
+
+def show_remarks(remarks: Sequence[str]) -> None:
+    """Plain text, which may quote the reader's file."""
+    if remarks:
+        items = "".join(f"<li>{escape(remark, LONGEST_REMARK)}</li>" for remark in remarks)
+        st.html(f'<ul class="remarks" aria-label="Things to check">{items}</ul>')

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mdp_core import Grid, MDPError, read_map, write_map
 from mdp_core.grid import Cell
+from mdp_core.remarks import unreachable_states
 from mdp_ui import plot, sidebar, url
 from mdp_ui.editors import files, painting
 from mdp_ui.lesson import Lesson, problem
@@ -36,6 +37,8 @@ class Draft:
     #: Typed text that could not be read. It stays in its box until it is mended or undone.
     faulty_text: str | None = None
     error: str = ""
+    #: What the reader should know about the text or file that was read last.
+    remarks: tuple[str, ...] = ()
 
 
 def _draft() -> Draft:
@@ -82,6 +85,7 @@ def _change(edit: Callable[[Grid], Grid], setting: Setting | None = None) -> boo
         return False
     if draft.faulty_text is None:
         draft.error = ""
+    draft.remarks = after.remarks
     if after != before:
         draft.undo.append(write_map(before))
     _save(after, setting or now)
@@ -101,7 +105,7 @@ def _undo() -> None:
     draft = _draft()
     if draft.faulty_text is None and draft.undo:
         _save(read_map(draft.undo.pop()), _current()[0])
-    draft.faulty_text, draft.error = None, ""
+    draft.faulty_text, draft.error, draft.remarks = None, "", ()
 
 
 def _start_from(title: str | None) -> None:
@@ -190,6 +194,8 @@ def show(lesson: Lesson) -> None:
             f"{saved.whereabouts(lesson.world)}",
             secret=False,
         )
+    if not draft.error:
+        files.show_remarks([*draft.remarks, *unreachable_states(setting.model)])
     if lesson.presenting:
         return
     with st.container(horizontal=True):

@@ -1,7 +1,5 @@
 """Edits to a grid. Each returns a new one."""
 
-from dataclasses import replace
-
 from mdp_core import Grid, ModelError
 from mdp_core.grid import Cell, cell_name
 
@@ -18,7 +16,7 @@ def paint(grid: Grid, row: int, column: int, brush: Cell) -> Grid:
         raise ModelError(f"{cell_name(row, column)} is the start. Put the start elsewhere first.")
     cells = [[FLOOR if cell == brush == START else cell for cell in line] for line in grid.cells]
     cells[row][column] = brush
-    return replace(grid, cells=tuple(map(tuple, cells)))
+    return Grid(tuple(map(tuple, cells)), grid.slide)
 
 
 def resize(grid: Grid, height: int, width: int) -> Grid:
@@ -26,4 +24,4 @@ def resize(grid: Grid, height: int, width: int) -> Grid:
     cells = [[*line, *[FLOOR] * width][:width] for line in [*grid.cells, *[()] * height][:height]]
     row, column = grid.places[grid.start]
     cells[min(row, height - 1)][min(column, width - 1)] = START
-    return replace(grid, cells=tuple(map(tuple, cells)))
+    return Grid(tuple(map(tuple, cells)), grid.slide)

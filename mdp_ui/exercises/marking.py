@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from mdp_core.files.cells import Numbers
+from mdp_core.files.numbers import Numbers
 from mdp_ui.exercises.questions import Question
 from mdp_ui.text import escape
 

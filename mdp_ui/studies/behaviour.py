@@ -7,7 +7,7 @@ import numpy as np
 
 from mdp_core import MDP, find_flips, sweep
 from mdp_core.model import Bools, Floats
-from mdp_core.sweeps import Flip, Sweep
+from mdp_core.parameter_sweep import Flip, Sweep
 from mdp_ui.cache import cached
 from mdp_ui.setting import Setting
 from mdp_ui.studies.routes import ending_groups, likeliest

@@ -11,8 +11,8 @@ from scipy.sparse import csgraph
 
 from mdp_core import MDP, endings
 from mdp_core.bellman import first_best
-from mdp_core.evaluation import chain_of
 from mdp_core.model import Floats, Ints
+from mdp_core.numerics.chains import chain_of
 from mdp_ui.cache import cached
 from mdp_ui.setting import Setting
 from mdp_ui.worlds.world import World

@@ -3,8 +3,9 @@
 import hashlib
 from dataclasses import replace
 
-from mdp_core import MDP, Grid, ModelError, read_map, read_table, write_map
+from mdp_core import MDP, Grid, ModelError, read_map, write_map
 from mdp_core.files.sources import MEGABYTE
+from mdp_core.files.tables import read_saved_table
 from mdp_ui.pictures.tree import Tree
 from mdp_ui.worlds.grids import grid_world
 from mdp_ui.worlds.world import Parameter, World
@@ -71,8 +72,8 @@ def table_world(model: MDP) -> World:
     )
 
 
-def read_world(kind: str, data: bytes | str) -> World:
-    """`kind` is "map" or "table"."""
+def read_saved_world(kind: str, text: str) -> World:
+    """A "map" or a "table" that the app wrote."""
     if kind == "map":
-        return map_world(read_map(data, MAX_SIDE, MAX_BYTES))
-    return table_world(read_table(data, limit=MAX_BYTES))
+        return map_world(read_map(text, MAX_SIDE, is_saved=True))
+    return table_world(read_saved_table(text))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdp_core import ModelError
 from mdp_ui import url
-from mdp_ui.worlds.custom import read_world
+from mdp_ui.worlds.custom import read_saved_world
 from mdp_ui.worlds.world import World
 
 KINDS = ("map", "table")
@@ -44,7 +44,7 @@ def unpack(packed: str) -> str:
 
 @lru_cache(maxsize=16)
 def _from_link(kind: str, packed: str) -> World:
-    return read_world(kind, unpack(packed))
+    return read_saved_world(kind, unpack(packed))
 
 
 def save(world: World, text: str | None) -> None:

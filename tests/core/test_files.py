@@ -9,10 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdp_core import MDP, ModelError, read_map, read_table, solve, write_map, write_table
-from mdp_core.files.tables import remarks
 from mdp_core.files.writing import write_results, write_workbook
+from tests.cases import HEADER, workbook
 
-HEADER = "state,action,next_state,probability,reward\n"
 ROWS = [
     ("working", "run", "working", 0.75, 4),
     ("working", "run", "worn", 0.25, 4),
@@ -22,16 +21,6 @@ ROWS = [
 ]
 CLEAN = HEADER + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
-
-
-def workbook(*sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 SAVED = {
@@ -111,18 +100,18 @@ def test_thousands_and_decimals(rows, reward):
             CLEAN.replace("0.75", "-0.75"),
             "Row 2: the probability for state working, action run must be between 0 and 1",
         ),
-        (CLEAN.replace("2.5", "2,5"), "Row 4 has more cells than the header"),
+        (CLEAN.replace("2.5", "2,5"), "Row 4 has more cells than the table has columns"),
         (CLEAN.replace("broken", " "), "Row 5: the next_state is empty"),
-        (CLEAN.replace("reward", "prize"), "Row 1: there is no reward column"),
+        (CLEAN.replace("reward", "prize"), "Row 1: no column was recognised as reward"),
         (CLEAN.replace("reward", "reward,r"), "more than one column means reward"),
         (HEADER + 'a,b,c,1,"1,250"', "Row 2: .* ambiguous. Write 1250 or 1,2500"),
         (EUROPEAN.replace("-6", "1.250"), "Row 5: .* ambiguous"),
         (HEADER + "a,b,c,2027-01-03,0", "Row 2: .* is a date"),
         (HEADER + '"' + "x" * 200_000, "quotation mark"),
         (HEADER, "no rows"),
-        ("", "No header"),
+        ("", "not a table"),
         (b"PK\x03\x04 damaged", "workbook can't be opened"),
-        (bytes(range(256)) * 9, "not text|No header"),
+        (bytes(range(256)) * 9, "not a table"),
     ],
     ids=lambda value: "" if len(value) > 70 else None,
 )
@@ -140,8 +129,8 @@ def test_names_that_look_the_same_are_the_same():
 def test_rescaling_and_terminal_states_are_reported():
     thirds = read_table(HEADER + "a,go,a,0.333,0\na,go,b,0.333,0\na,go,c,0.333,0")
     assert thirds.probability == pytest.approx([1 / 3] * 3)
-    assert "b, c." in remarks(thirds)[0]
-    assert "a / go (was 0.999)" in remarks(thirds)[1]
+    assert "b, c." in thirds.remarks[0]
+    assert "a / go (was 0.999)" in thirds.remarks[1]
     assert not read_table(HEADER + "a,go,a,0.7,0\na,go,b,0.2,0\na,go,c,0.1,0").rescaled
 
 
@@ -161,7 +150,7 @@ def test_a_workbook_is_read_to_its_last_column_or_refused():
         read_table(workbook([{16_000: 1}] * 100), limit=2**20)
 
 
-NAMES = st.text("ab7'=+-@,;|\"#é字 .\n", min_size=1, max_size=5).filter(lambda n: n == n.strip())
+NAMES = st.text("ab70'=+-@＝,;|\"#é字 .\n", min_size=1, max_size=5).filter(lambda n: n == n.strip())
 
 
 @given(st.lists(NAMES, min_size=3, max_size=3), st.floats(0.001, 0.999), st.floats(-1e9, 1e9))
@@ -230,13 +219,13 @@ def test_a_map_reads_back(text):
     ("text", "message"),
     [
         ("S . .\n. .\n. . 1", "Row 2 of the map has 2 cells, but row 1 has 3"),
-        (". . 1", "no start"),
+        ("# ~2 1", "no start"),
         ("S . S", "r1c1 and at r1c3"),
         ("S . .\n. x 1", "Cell r2c2: “x”"),
         ("S . wall\n. . 1", "Cell r1c3: “wall”"),
         ("S . nan", "Cell r1c3"),
         ("S" + " ." * 40, "1×41. The limit is 40×40"),
-        (" ", "No map"),
+        (" ", "not a map"),
     ],
 )
 def test_map_faults(text, message):

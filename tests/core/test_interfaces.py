@@ -1,5 +1,6 @@
 """The command line, Gymnasium and MDP Toolbox arrays."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -71,6 +72,33 @@ def test_gymnasium(name, gamma, state, expected):
     assert solve(model, gamma).values[state] == pytest.approx(expected, abs=1e-6)
 
 
+def test_an_environment_brings_its_start():
+    environment = gymnasium.make("CliffWalking-v1")
+    for model in (MDP.from_gymnasium(environment), MDP.from_gymnasium(environment.unwrapped.P, 36)):
+        assert model.states[model.start] == 36
+        assert solve(model, 0.99).values[model.start] == pytest.approx(-12.248, abs=1e-3)
+
+
+def test_a_table_that_has_been_through_json():
+    table = {
+        0: {0: [(0.7, 1, 0.0, False), (0.3, 0, 0.0, False)]},
+        1: {0: [(0.6, 2, 5.0, True), (0.4, 0, 0.0, False)], 1: [(1.0, 0, 0.0, False)]},
+        2: {0: [(1.0, 2, 0.0, True)]},
+    }
+    model = MDP.from_gymnasium(json.loads(json.dumps(table)), start="1")
+    assert (model.states, model.start) == ((0, 1, 2, "end"), 1)
+    assert solve(model, 0.9).values == pytest.approx([3.755962, 4.352146, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [(gymnasium.make("CartPole-v1"), "no table P"), ({0: {1: [(1, 0)]}}, "State 0, action 1")],
+)
+def test_what_is_no_gymnasium_table(source, message):
+    with pytest.raises(ModelError, match=message):
+        MDP.from_gymnasium(source)
+
+
 P = np.array([[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0]] * 3])
 R = np.array([[0, 0], [0, 1], [4, 2]])
 PER_TRANSITION = np.repeat(R.T[:, :, None], 3, axis=2)
@@ -83,6 +111,10 @@ PER_TRANSITION = np.repeat(R.T[:, :, None], 3, axis=2)
         (P.tolist(), R.tolist()),
         (P, PER_TRANSITION),
         (P, [0, 0, 4]),
+        (P, list(R.T)),
+        (P, R.T.tolist()),
+        (P, tuple(R.T[:, :, None])),
+        (P, sparse.csr_matrix(R)),
         (list(map(sparse.csr_matrix, P)), list(map(sparse.csr_matrix, PER_TRANSITION))),
     ],
 )
@@ -95,7 +127,8 @@ def test_toolbox_arrays(transitions, rewards):
 @pytest.mark.parametrize(
     ("transitions", "rewards", "message"),
     [
-        (P, R.T, "R must have the shape"),
+        (P, R.T, "transpose"),
+        ([np.eye(2)] * 2, [np.array([0, 1]), np.array([2, 3])], "could list either"),
         (P, 4, "R must have the shape"),
         (P[0], R, "square matrix"),
         (P * 0.9, R, "state 0, action 0 sum to 0.9"),

@@ -69,7 +69,7 @@ from tests.ui.visiting import checked, markup, press, visit, words
         ("dice", {"step": "answer", "gamma": 0.9}, ["It is a tie"]),
         ("tram", {"step": "where"}, ["−9.00", "−12.00", "−7.33", "only at stop 5"]),
         ("tram", {"step": "algorithms"}, ["28 sweeps", "22 sweeps"]),
-        ("build", {"step": "table"}, ["27.143", "terminal, having no rows of their own: broken"]),
+        ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
 )
 def test_numbers(page, parameters, expected):

@@ -14,10 +14,9 @@ from mdp_ui.editors import painting
 from mdp_ui.sharing import link
 from mdp_ui.worlds import saved
 from mdp_ui.worlds.catalogue import WORLDS
+from tests.cases import HEADER
 from tests.ui.test_every_page import VIEWS
 from tests.ui.visiting import checked, films, markup, press, visit, words
-
-HEADER = "state,action,next_state,probability,reward\n"
 
 
 def upload(app, text):

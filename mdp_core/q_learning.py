@@ -1,14 +1,16 @@
 """Q-learning: find good actions from sampled moves, without reading the probabilities."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
 
+from mdp_core.bellman import first_best
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP, Floats, Ints
+from mdp_core.policies import policy_by_name
 from mdp_core.simulation import share_edges
 
 Draw = Callable[[], float]
@@ -41,9 +43,20 @@ def learn_from_episode(
 class Training:
     """Snapshots: row i shows the learner after `episodes[i]` episodes, a column for each pair."""
 
+    model: MDP
     episodes: list[int]
     q: Floats
     visits: Ints
+
+    @property
+    def q_by_name(self) -> dict[Hashable, dict[Hashable, float]]:
+        """{state: {action: Q(state, action)}} at the end of training."""
+        return self.model.by_pair(self.q[-1])
+
+    @property
+    def policy_by_name(self) -> dict[Hashable, Hashable]:
+        """{state: the action with the largest Q} at the end of training."""
+        return policy_by_name(self.model, first_best(self.model, self.q[-1]))
 
 
 def q_learning(
@@ -57,7 +70,21 @@ def q_learning(
     max_steps: int = 50,
     snapshots: Collection[int] = (),
 ) -> Training:
-    """Train from Q = 0. The step size falls steadily from `alpha` towards 0."""
+    """Q(s, a) <- Q(s, a) + alpha [r + gamma max over a' of Q(s', a') - Q(s, a)], from Q = 0.
+
+    Sutton and Barto, section 6.5.
+
+    Args:
+        model: the MDP. The learner only samples it.
+        gamma: the discount, from 0 to 1.
+        episodes: how many to learn from.
+        alpha: the step size of the first episode. It falls steadily towards 0.
+        epsilon: the chance of trying a random action in place of the best known.
+        seed: the same seed gives the same run.
+        start_anywhere: begin each episode in a random state, not at the model's start.
+        max_steps: where an episode is cut off.
+        snapshots: episodes after which to keep a copy of Q, besides the first and the last.
+    """
     check_gamma(gamma)
     if not (0 <= alpha <= 1 and 0 <= epsilon <= 1):
         raise MDPError("The step size alpha and the exploration epsilon must be between 0 and 1.")
@@ -80,7 +107,7 @@ def q_learning(
         if episode + 1 == wanted[len(kept_q)]:
             kept_q.append(np.fromiter(chain.from_iterable(q), float))
             kept_visits.append(np.fromiter(chain.from_iterable(visits), int))
-    return Training(wanted, np.array(kept_q), np.array(kept_visits))
+    return Training(model, wanted, np.array(kept_q), np.array(kept_visits))
 
 
 def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mdp_core.bellman import best_of, first_best, first_marked
+from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
 from mdp_core.errors import UnboundedError
-from mdp_core.graphs import looping, progress
 from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.numerics.graphs import looping, progress
 
 
 def _unbounded(model: MDP, state: int, reason: str) -> UnboundedError:
@@ -41,19 +41,38 @@ def finite_policy(model: MDP) -> Ints:
             int(steps.argmax()),
             "is unbounded or has no limit: the episode never ends and the rewards never stop",
         )
-    return first_best(model, chance)
+    # Of the actions that may get nearer, the likeliest can also risk the longest way back.
+    distance = model.expectation(steps[model.next_state])
+    return first_best(model, np.where(chance > 0, -distance, -np.inf))
 
 
-def check_not_infinite(model: MDP, values: Floats) -> None:
+def resting_pairs(model: MDP) -> Bools:
+    """The pairs that can be taken for ever while paying nothing."""
+    return looping(model, model.expected_reward == 0)
+
+
+def improve(model: MDP, values: Floats, policy: Ints) -> Ints:
+    """Policy improvement, where `values` may be infinite or have no limit."""
     if np.isposinf(values).any():
         raise _unbounded(
             model,
             int(np.isposinf(values).argmax()),
             "is unbounded: a policy can collect rewards for ever, so it is infinite",
         )
+    values = np.where(np.isnan(values), -np.inf, values)
+    best = greedy(model, 1, values)
+    improved = switched_to(model, policy, best)
+    # Where every action looks infinitely bad, being greedy says nothing: head for the end.
+    hopeless = (model.transition @ values)[improved] == -np.inf
+    if hopeless[model.live].any():
+        return np.where(hopeless, finite_policy(model), improved)
+    if np.array_equal(improved, policy):
+        rest = _rest_instead(model, values, best)
+        return np.where(rest >= 0, rest, policy)
+    return improved
 
 
-def rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
+def _rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
     """Where resting for ever (worth 0) beats every way out, the pair that rests; elsewhere -1.
 
     One step ahead, resting only ties with leaving, so greedy improvement can't see this gain.
@@ -67,11 +86,11 @@ def rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
     return first_marked(model, resting)
 
 
-def without_dawdling(model: MDP, values: Floats, best: Bools) -> Bools:
+def heading_for_the_end(model: MDP, values: Floats, best: Bools) -> Bools:
     """Of tied actions that could go round for ever, keep those likeliest to get nearer the end."""
     loops = looping(model, best)
     if not loops.any():
         return best
     steps, chance = _way_out(model, best, values == 0)
-    briskest = (chance > 0) & (chance >= best_of(model, chance)[model.pair_state] - 1e-12)
-    return best & (~loops | briskest | (steps == np.inf)[model.pair_state])
+    quickest = (chance > 0) & (chance >= best_of(model, chance)[model.pair_state] - 1e-12)
+    return best & (~loops | quickest | (steps == np.inf)[model.pair_state])

@@ -34,7 +34,7 @@ def progress(model: MDP, goal: Bools, allowed: Bools) -> tuple[Floats, Floats]:
     usable = allowed[model.outcome_pair]
     steps = steps_to(goal, model.outcome_state[usable], model.next_state[usable])
     closer = usable & (steps[model.next_state] < steps[model.outcome_state])
-    return steps, np.add.reduceat(model.probability * closer, model.first_outcome[:-1])
+    return steps, model.expectation(closer)
 
 
 def looping(model: MDP, allowed: Bools) -> Bools:

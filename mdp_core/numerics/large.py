@@ -11,22 +11,28 @@ from scipy.sparse import csgraph
 from mdp_core.bellman import best_of
 from mdp_core.errors import check_time
 from mdp_core.model import MDP, Floats, Ints
+from mdp_core.numerics.precision import ACCURACY, ALLOWANCE
+from mdp_core.numerics.ties import ROUNDING
 
 MAX_ROUNDS = 1000
 #: A model counts as long, like a maze or a chain, if some state is this far from the best reward.
 LONG = 40
 
 
-def approach(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
-    """Values, and how far from V* they can be. That is above `accuracy` if a cap was hit."""
+def approach(model: MDP, gamma: float) -> tuple[Floats, bool]:
+    """Values, and whether they are proven to be accurate. If not, they are still a good guess."""
     # Where a few states have most of the actions, the blocks would bloat.
     if model.action_count.max() * model.size > 4 * model.pair_count + 4 * model.size:
-        return np.zeros(model.size), np.inf
-    if model.terminal.any():
-        steps = _steps_to_best_reward(model)
-        if steps.max() >= LONG:
-            return _ordered_sweeps(model, gamma, accuracy, steps)
-    return _modified_policy_iteration(model, gamma, accuracy)
+        return np.zeros(model.size), False
+    target = ACCURACY - ALLOWANCE
+    if model.terminal.any() and (steps := steps_to_best_reward(model)).max() >= LONG:
+        values, error = ordered_sweeps(model, gamma, target, steps)
+    else:
+        values, error = modified_policy_iteration(model, gamma, target)
+    # The bound knows nothing of rounding, which comes back in every step that counts.
+    size = np.abs(values)
+    rounding = ROUNDING * size.max() / (1 - gamma)
+    return values, error <= target and rounding <= ALLOWANCE * max(size.min(), 1)
 
 
 def _by_action(model: MDP, states: Ints) -> Ints:
@@ -35,7 +41,7 @@ def _by_action(model: MDP, states: Ints) -> Ints:
     return model.first_pair[states] + np.minimum(np.arange(model.action_count.max())[:, None], last)
 
 
-def _modified_policy_iteration(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
+def modified_policy_iteration(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
     """Alternate one full backup with cheap sweeps of the greedy policy."""
     # Terminal states get an extra row, which pays nothing and leads nowhere.
     states, full = np.arange(model.size), model.transition
@@ -61,7 +67,7 @@ def _modified_policy_iteration(model: MDP, gamma: float, accuracy: float) -> tup
     return np.where(model.terminal, 0, backed_up + (low + high) / 2), float(high - low) / 2
 
 
-def _steps_to_best_reward(model: MDP) -> Ints:
+def steps_to_best_reward(model: MDP) -> Ints:
     """0 where it can't be reached."""
     full = model.transition
     parts = full.data, full.indices, full.indptr[model.first_pair]
@@ -77,7 +83,7 @@ def _steps_to_best_reward(model: MDP) -> Ints:
     return steps
 
 
-def _ordered_sweeps(model: MDP, gamma: float, accuracy: float, steps: Ints) -> tuple[Floats, float]:
+def ordered_sweeps(model: MDP, gamma: float, accuracy: float, steps: Ints) -> tuple[Floats, float]:
     """Gauss-Seidel value iteration, outwards from the best reward.
 
     States are dealt into groups by their distance from it. Each group uses the values that the

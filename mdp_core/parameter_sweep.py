@@ -1,4 +1,4 @@
-"""Solve a world at many settings at once, and find where its behaviour flips."""
+"""A parameter sweep: solve a world at many settings at once, and find where its behaviour flips."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ import numpy as np
 
 from mdp_core.bellman import greedy_policy
 from mdp_core.errors import MDPError, check_gamma, check_time
-from mdp_core.evaluation import expected_visits
-from mdp_core.improvement import policy_rounds, starting_policy
-from mdp_core.linear import DENSE_STATES
 from mdp_core.model import MDP, Bools, Floats, Ints, offsets
+from mdp_core.numerics.chains import expected_visits
+from mdp_core.numerics.linear import DENSE_STATES
+from mdp_core.policy_iteration import policy_rounds, starting_policy
 from mdp_core.solution import Solution
 from mdp_core.solver import solve
 
@@ -59,6 +59,13 @@ class Sweep:
         pairs = np.array([line.policy for line in self._solutions]).reshape(self.values.shape)
         return np.where(pairs < 0, -1, pairs % (self.stack.pair_count // self.stack.copies))
 
+    def policy_by_name(self, gamma: int, model: int) -> dict[Hashable, Hashable]:
+        """{state: its first best action}, for the discount and the model at these positions."""
+        if np.isnan(self.values[gamma, model]).any():
+            raise MDPError("This setting has no answer, so it has no best policy.")
+        states, pairs = self.stack.states, self.policy[gamma, model].tolist()
+        return {states[s]: self.stack.action_of(pair) for s, pair in enumerate(pairs) if pair >= 0}
+
     @cached_property
     def endings(self) -> Floats:
         """The chance that an episode from the start ends in each state."""
@@ -69,7 +76,12 @@ class Sweep:
 
 
 def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
-    """Solve every model at every discount. Neighbouring discounts should be close together."""
+    """A parameter sweep: V* for every model at every discount.
+
+    Args:
+        models: MDPs with the same states and actions, such as one grid at several slips.
+        gammas: the discounts. It is quickest if neighbouring ones are close together.
+    """
     stack, gammas = side_by_side(models), tuple(map(float, gammas))
     values = np.full((len(gammas), len(models), models[0].size), np.nan)
     for number, gamma in enumerate(gammas):
@@ -108,10 +120,18 @@ class Flip:
 def find_flips(
     behaviour: Callable[[float], Hashable], low: float, high: float, tol: float = 1e-6
 ) -> list[Flip]:
-    """Bisect between two settings for the points at which the behaviour changes."""
+    """Bisect for the settings at which a behaviour changes.
+
+    Args:
+        behaviour: takes a setting, and gives anything that can be compared, such as an action.
+        low, high: the settings to search between. A change that is undone between two settings
+            that are tried goes unseen.
+        tol: how closely to place each flip.
+    """
     flips: list[Flip] = []
     brackets = [(low, behaviour(low), high, behaviour(high))]
     for low, before, high, after in brackets:
+        check_time()
         middle = (low + high) / 2
         if before == after:
             continue

@@ -1,0 +1,181 @@
+"""Which column of a table is which: from its header, or as the user says."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mdp_core.errors import ModelError
+from mdp_core.files.names import PADDING
+from mdp_core.files.numbers import looks_numeric
+from mdp_core.files.sources import Cells, Line
+from mdp_core.remarks import quoted
+
+COLUMNS = ("state", "action", "next_state", "probability", "reward")
+#: The column that carries a table's format, in any but the first.
+FORMAT_COLUMN = "cliffside_format"
+NEWEST_FORMAT = 2
+_SPELLINGS = {
+    "state": "state states s from fromstate currentstate source",
+    "action": "action actions a",
+    "next_state": (
+        "nextstate nextstates next s' state' sprime snext s2 to tostate newstate successor"
+    ),
+    "probability": "probability probabilities prob p t transitionprobability chance",
+    "reward": "reward rewards r",
+    "cost": "cost costs",
+    "done": "done isdone terminated terminal",
+    FORMAT_COLUMN: "cliffsideformat",
+}
+_MEANING_OF = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
+_APOSTROPHES = str.maketrans("’′‘`´", "'''''")
+_DECORATION = re.compile(r"\(.*\)|\[.*\]|[^\w']|_")
+#: The header is looked for in this many rows and columns.
+SAMPLE_ROWS, SAMPLE_COLUMNS = 100, 200
+
+#: Header names or positions from 1, in the order of `COLUMNS`, and perhaps that of `done`.
+Columns = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the header is, and the position of each column that means something."""
+
+    #: The header's row or, with no header, the one before the first transition.
+    header_row: int
+    #: A title for every column. With no header, all are empty.
+    header: Cells
+    places: dict[str, int]
+
+    def title(self, place: int) -> str:
+        """How a message refers to a column."""
+        is_named = place < len(self.header) and self.header[place]
+        return f"column {quoted(self.header[place]) if is_named else place + 1}"
+
+
+class ColumnsError(ModelError):
+    """The file is a table, but only its author knows which column is which."""
+
+    def __init__(self, message: str, guess: Layout, sample: list[Line]) -> None:
+        super().__init__(message)
+        self.guess, self.sample = guess, sample
+
+
+def meaning(cell: str) -> str | None:
+    return _MEANING_OF.get(_DECORATION.sub("", cell[:60].lower().translate(_APOSTROPHES)))
+
+
+def filled(row: Cells) -> Cells:
+    return [text for cell in row if (text := cell.strip(PADDING))]
+
+
+def looks_like_transition(row: Cells) -> bool:
+    cells = filled(row[:SAMPLE_COLUMNS])
+    return len(cells) >= len(COLUMNS) and sum(map(looks_numeric, cells)) >= 2
+
+
+def columns_named(row: Cells, columns: Columns | None = None) -> int:
+    """How many of the five columns a row names. A transition from s to s2 names none."""
+    row = row[:SAMPLE_COLUMNS]
+    if columns is not None:
+        return sum(_named_place(row, entry) is not None for entry in columns[: len(COLUMNS)])
+    meanings = {"reward" if found == "cost" else found for found in map(meaning, row)}
+    count = len(meanings & set(COLUMNS))
+    return 0 if count < len(COLUMNS) and looks_like_transition(row) else count
+
+
+def clarity(sample: list[Line], columns: Columns | None) -> tuple[int, int]:
+    """How much like a table these rows are: by their header first, and then by their cells."""
+    named = max((columns_named(row, _names_among(columns)) for _, row in sample), default=0)
+    return named if named > 2 else 0, sum(looks_like_transition(row) for _, row in sample)
+
+
+def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+    """Raises a `ColumnsError` if the user has to say more."""
+    layout = _header(sample, columns, separator)
+    places: dict[str, list[int]] = {}
+    for place, title in enumerate(layout.header[:SAMPLE_COLUMNS]):
+        if found := meaning(title):
+            places.setdefault(found, []).append(place)
+    layout = replace(layout, places={name: at[0] for name, at in places.items() if len(at) == 1})
+    if columns is not None:
+        return _as_told(layout, columns, sample)
+
+    advice = "Say which column is which."
+    for name in (*COLUMNS, "cost", "done"):
+        if len(places.get(name, ())) > 1:
+            message = f"Row {layout.header_row}: more than one column means {name}. {advice}"
+            raise ColumnsError(message, layout, sample)
+    missing = [c for c in COLUMNS if c not in places and (c != "reward" or "cost" not in places)]
+    if not any(layout.header):
+        raise ColumnsError(f"No header row was found. {advice}", layout, sample)
+    if missing:
+        lacking = f"Row {layout.header_row}: no column was recognised as {', '.join(missing)}"
+        if max(len(layout.header), *(len(row) for _, row in sample)) < len(COLUMNS):
+            raise ModelError(f"{lacking}. A table needs all of {', '.join(COLUMNS)}.")
+        raise ColumnsError(f"{lacking}. {advice}", layout, sample)
+    return layout
+
+
+def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+    """The row that names the columns or, failing that, the one above the first transition."""
+    names = _names_among(columns)
+    number, row = max(sample, key=lambda line: columns_named(line[1], names))
+    if columns_named(row, names) < (len(names) if names else 3):
+        rows = [line for line in sample if len(filled(line[1])) >= len(COLUMNS) - 1] or sample
+        first = next((i for i, line in enumerate(rows) if looks_like_transition(line[1])), 0)
+        width = Counter(len(cells) for _, cells in rows[first:]).most_common(1)[0][0]
+        # A row just above that has a number in it is a damaged transition, and not a header.
+        while first and _is_damaged_transition(rows[first - 1][1], width):
+            first -= 1
+        number, row = rows[first - 1]
+        if not first or not width - 1 <= len(row) <= width + 1:
+            return Layout(rows[first][0] - 1, [""] * width, {})
+    # NumPy's savetxt begins a header with "# ".
+    header = row[1:] if separator == " " and row[0] == "#" else row
+    return Layout(number, [title.strip(PADDING) for title in header], {})
+
+
+def _is_damaged_transition(row: Cells, width: int) -> bool:
+    return abs(len(row) - width) <= 1 and any(map(looks_numeric, filled(row)[-3:]))
+
+
+def _names_among(columns: Columns | None) -> Columns | None:
+    names = [entry for entry in columns or () if _position(entry) is None]
+    return names or None
+
+
+def _position(entry: str | int) -> int | None:
+    text = str(entry).strip().removeprefix("-")
+    return int(text) if text.isdecimal() and len(text) < 9 else None
+
+
+def _named_place(header: Cells, entry: str | int) -> int | None:
+    titles = [title.strip(PADDING + "#") for title in header]
+    for name in (str(entry).strip(), str(entry).strip().removeprefix("-")):
+        for fold in (str, str.casefold):  # An exact match comes first: s and S may both be there.
+            if fold(name) in (folded := list(map(fold, titles))):
+                return folded.index(fold(name))
+    return None
+
+
+def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
+    def refuse(message: str) -> ColumnsError:
+        return ColumnsError(message, layout, sample)
+
+    if len(columns) not in (len(COLUMNS), len(COLUMNS) + 1):
+        raise refuse(f"Give five columns, in the order {', '.join(COLUMNS)}.")
+    places: dict[str, int] = {}
+    for name, entry in zip((*COLUMNS, "done"), columns, strict=False):
+        position = _position(entry)
+        place = _named_place(layout.header, entry) if position is None else position - 1
+        if place is None or not 0 <= place < len(layout.header):
+            raise refuse(f"The table has no column {quoted(entry)} to use as {name}.")
+        if place in places.values():
+            raise refuse(f"{quoted(entry)} is given twice. Each column can mean only one thing.")
+        is_cost = str(entry).strip().startswith("-") or meaning(layout.header[place]) == "cost"
+        places["cost" if name == "reward" and is_cost else name] = place
+    for name in ("done", FORMAT_COLUMN):
+        if name in layout.places and layout.places[name] not in places.values():
+            places.setdefault(name, layout.places[name])
+    return replace(layout, places=places)

@@ -1,0 +1,181 @@
+"""Find a map's rows in its file. Every other line is reported as skipped."""
+
+import re
+from itertools import islice
+
+from mdp_core.errors import ModelError
+from mdp_core.files.columns import columns_named, filled, looks_like_transition
+from mdp_core.files.names import PADDING
+from mdp_core.files.numbers import looks_numeric
+from mdp_core.files.sources import Cells, ForeignFileError, Line, as_text, split_line, text_lines
+from mdp_core.files.workbooks import Unreadable, is_workbook, sheets
+from mdp_core.grid import Cell, Slide
+from mdp_core.remarks import Tally, quoted
+
+SLIDE_LINE = "slip: any direction"
+SYMBOLS = {
+    ".": Cell("floor"),
+    "#": Cell("wall"),
+    "S": Cell("start"),
+    "F": Cell("floor"),
+    "H": Cell("terminal", 0.0),
+    "G": Cell("terminal", 1.0),
+}
+NOT_A_MAP = "This is not a map: write rows of cells with spaces between them, such as S . # +1."
+#: Rows and columns beyond the limit, for titles and margins.
+LEEWAY = 30
+#: FrozenLake's letters need nothing between them.
+NO_SEPARATOR = ""
+_PYTHON_LIST = re.compile(r"""\[\s*+["'][SFHG]""")
+_PYTHON_STRING = re.compile(r"""[\s,]*+(["'])([^"'\n]*+)\1""")
+_GAP = re.compile(r"[\s;]")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells], Slide, list[str]]:
+    """The rows of cells, how moves slip, and remarks."""
+    skipped, most = Tally(), max_side + LEEWAY
+    if isinstance(data, bytes) and is_workbook(data):
+        sheet = next((s for s in sheets(data, limit, NOT_A_MAP) if any(map(any, s.rows))), None)
+        rows, remarks = (list(sheet.rows), sheet.remarks) if sheet else ([], [])
+        while rows and not any(rows[-1]):
+            rows.pop()
+        width = min(max(map(len, rows), default=0), most + 1)
+        lines = [(n, row + [""] * (width - len(row))) for n, row in enumerate(rows[: most + 1], 1)]
+    else:
+        text, remarks = as_text(data, NOT_A_MAP)
+        lines = _split(text, most, skipped)
+    _check_is_map(lines[:20])
+    if len(lines) > most or any(len(row) > most for _, row in lines):
+        raise ModelError(f"The map is too large. The limit is {max_side}×{max_side}.")
+
+    lines = [(number, [_trimmed(cell) for cell in row]) for number, row in lines]
+    options = {number for number, row in lines if _is_option(number, row)}
+    rows = _without_notes([line for line in lines if line[0] not in options], skipped)
+    if not rows:
+        raise ForeignFileError(NOT_A_MAP)
+    if skipped:
+        remarks = [*remarks, f"Skipped {skipped}."]
+    return rows, "anywhere" if options else "sideways", remarks
+
+
+def _trimmed(cell: str) -> str:
+    """A cell with nothing to trim keeps its type."""
+    text = cell.strip(PADDING)
+    return cell if text == cell else text
+
+
+def _is_cell(text: str) -> bool:
+    text = _trimmed(text)
+    return text.upper() in SYMBOLS or looks_numeric(text) or isinstance(text, Unreadable)
+
+
+def _split(text: str, most: int, skipped: Tally) -> list[Line]:
+    """One more line than there may be at most, and as many cells of each."""
+    if opening := _PYTHON_LIST.search(text):
+        return _python_list(text, opening.start(), most, skipped)
+    numbered = enumerate((line.rstrip("\r\n") for line in text_lines(text)), 1)
+    lines = list(islice(((n, line) for n, line in numbered if line.strip(" \u00a0")), most + 1))
+
+    def cells_found(separator: str) -> int:
+        rows = (_cells(line[:2000], separator, most) for _, line in lines[:20])
+        # A cell that still holds a separator only looks like a number.
+        return sum(_is_cell(c) and not _GAP.search(c.strip()) for row in rows for c in row)
+
+    separator = max(("\t", ";", ",", " ", NO_SEPARATOR), key=cells_found)
+    return [(number, _cells(line, separator, most)) for number, line in lines]
+
+
+def _cells(line: str, separator: str, most: int) -> Cells:
+    if separator == " ":
+        return line.split(maxsplit=most)
+    if separator != NO_SEPARATOR:
+        return split_line(line, separator)
+    letters = list(line.strip()[: most + 1])
+    symbols = sum(letter.upper() in SYMBOLS for letter in letters)
+    is_row = 2 * symbols >= len(letters) and not _GAP.search(line.strip()) and "," not in line
+    return letters if is_row else [line]
+
+
+def _python_list(text: str, opening: int, most: int, skipped: Tally) -> list[Line]:
+    """FrozenLake's maps are often copied out of Python, as a list of strings."""
+    rows, place = list[Line](), opening + 1
+    while len(rows) <= most and (string := _PYTHON_STRING.match(text, place)):
+        rows.append((len(rows) + 1, list(string[2][: most + 1])))
+        place = string.end()
+    rest = text[place:].lstrip(PADDING + ",")
+    if len(rows) <= most and not rest.startswith("]"):
+        cause = f"goes on with {quoted(rest)}" if rest else "is never closed"
+        raise ModelError(
+            f"After row {len(rows)} of the map, the list {cause}. Put each row in quotation marks, "
+            "and end the list with ]."
+        )
+    if len(rows) <= most and _PYTHON_LIST.search(rest):
+        raise ModelError("There is more than one list of rows here. Keep one map.")
+    for where, other in (("before", text[:opening]), ("after", rest[1:])):
+        if other.strip(PADDING + ","):
+            skipped.add(f"the text {where} the list", [other])
+    return rows
+
+
+def _check_is_map(sample: list[Line]) -> None:
+    rows = [cells for _, row in sample if (cells := filled(row[:200]))]
+    # A transition names things, so a table has a column of words. A map has floor, or walls.
+    is_drawn = any(cell in (".", "#") for row in rows for cell in row)
+    is_table = any(columns_named(row) > 3 for row in rows) or (
+        not is_drawn
+        and all(
+            looks_like_transition(row) and not all(map(_is_cell, row)) for row in rows[1:] or rows
+        )
+    )
+    map_like = [2 * sum(map(_is_cell, row)) > len(row) for row in rows]
+    is_cassandra = any(row.count(":") > 1 for row in rows)
+    if is_table or is_cassandra or not any(map_like) or 4 * sum(map_like) < len(rows):
+        raise ForeignFileError(NOT_A_MAP)
+
+
+def _is_option(number: int, row: Cells) -> bool:
+    line = " ".join(filled(row)).lower()
+    if line.startswith("slip:") and line != SLIDE_LINE:
+        raise ModelError(
+            f"Line {number}: {quoted(line)} is not understood. A map can say “{SLIDE_LINE}”, but "
+            "how often moves slip is set outside it."
+        )
+    return line == SLIDE_LINE
+
+
+def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:
+    """Drop the words above and below a map, and the blank edges of one that draws its floor."""
+    clean = [row for _, row in lines if filled(row) and all(map(_is_cell, filled(row)))]
+    draws_floor = any(text.upper() in (".", "F") for row in clean for text in row)
+    width = max(map(len, clean), default=0)
+    if draws_floor:
+        lines = [line for line in lines if any(line[1])]
+    kept = [i for i, (_, row) in enumerate(lines) if not _is_note(row, width, draws_floor)]
+    first, last = (kept[0], kept[-1]) if kept else (0, -1)
+    for number, row in lines[:first] + lines[last + 1 :]:
+        skipped.add(f"line {number}", row)
+    rows = [row for _, row in lines[first : last + 1]]
+    if not draws_floor:
+        return rows
+    used = [c for row in rows for c, text in enumerate(row) if text]
+    return [row[min(used) : max(used) + 1] for row in rows]
+
+
+def _is_note(row: Cells, width: int, draws_floor: bool) -> bool:
+    """Whether a line can't be a row of the map, not even one with a wrong word in it."""
+    texts = filled(row[1:] if row[:1] == ["#"] and "" not in row else row)
+    # XXX is a wall in somebody's notation, and not a word.
+    has_word = any(len({*word}) > 1 for text in texts for word in _WORD.findall(text[:100]))
+    if not has_word or any(
+        text.upper() in SYMBOLS or isinstance(text, Unreadable) for text in texts
+    ):
+        return False
+    numbers = sum(map(looks_numeric, texts))
+    if len(set(texts)) == 1 and " " in texts[0]:
+        return True  # A phrase in a cell of its own.
+    if len(row) != width:
+        return 2 * numbers <= len(texts) and bool(width)
+    if "" in row:  # A spreadsheet makes every line as wide as the map.
+        return draws_floor and not looks_numeric(texts[0])
+    return not numbers and len(set(texts)) == len(texts) > 1

@@ -1,0 +1,103 @@
+"""The algorithms in plain Python, each whole and standing alone. The lessons show these.
+
+They take `model.to_dict()`, in which a terminal state has no actions:
+
+    {"in": {"stay": [(2 / 3, "in", 4), (1 / 3, "end", 4)], "quit": [(1, "end", 10)]}, "end": {}}
+
+They are written to be read. The rest of the package does the same on arrays, much faster, and
+also copes with loops that never end at gamma 1.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+State = Hashable
+Action = Hashable
+#: For each state and action, its outcomes: (probability, next state, reward).
+Model = dict[State, dict[Action, list[tuple[float, State, float]]]]
+Policy = dict[State, Action]
+Values = dict[State, float]
+
+
+def policy_evaluation(model: Model, gamma: float, policy: Policy, tol: float = 1e-9) -> Values:
+    values = dict.fromkeys(model, 0.0)
+    for _ in range(100_000):
+        new_values = dict.fromkeys(model, 0.0)
+        for state, action in policy.items():
+            for probability, next_state, reward in model[state][action]:
+                new_values[state] += probability * (reward + gamma * values[next_state])
+        change = max(abs(new_values[state] - values[state]) for state in model)
+        values = new_values
+        if change < tol:
+            return values
+    raise RuntimeError("The values did not settle.")
+
+
+def value_iteration(model: Model, gamma: float, tol: float = 1e-9) -> Values:
+    values = dict.fromkeys(model, 0.0)
+    for _ in range(100_000):
+        new_values = {}
+        for state, actions in model.items():
+            q = dict.fromkeys(actions, 0.0)
+            for action, outcomes in actions.items():
+                for probability, next_state, reward in outcomes:
+                    q[action] += probability * (reward + gamma * values[next_state])
+            new_values[state] = max(q.values(), default=0.0)
+        change = max(abs(new_values[state] - values[state]) for state in model)
+        values = new_values
+        if change < tol:
+            return values
+    raise RuntimeError("The values did not settle.")
+
+
+def policy_iteration(model: Model, gamma: float, policy: Policy) -> Policy:
+    for _ in range(1000):
+        values = policy_evaluation(model, gamma, policy, tol=1e-12)
+        improved = dict(policy)
+        for state in policy:
+            q = dict.fromkeys(model[state], 0.0)
+            for action, outcomes in model[state].items():
+                for probability, next_state, reward in outcomes:
+                    q[action] += probability * (reward + gamma * values[next_state])
+            best = max(q, key=lambda action: q[action])
+            if q[best] > q[policy[state]] + 1e-9:  # On a tie, keep the action.
+                improved[state] = best
+        if improved == policy:
+            return policy
+        policy = improved
+    raise RuntimeError("The policy did not settle.")
+
+
+def rollout(model: Model, gamma: float, policy: Policy, state: State, seed: int) -> float:
+    rng = np.random.default_rng(seed)
+    total = 0.0
+    for t in range(10_000):  # An episode that never ends is cut off.
+        if not model[state]:
+            break
+        outcomes = model[state][policy[state]]
+        chances = [probability for probability, _, _ in outcomes]
+        _, state, reward = outcomes[rng.choice(len(outcomes), p=chances)]
+        total += gamma**t * reward
+    return total
+
+
+def q_learning(
+    model: Model, gamma: float, start: State, steps: int, alpha: float, epsilon: float, seed: int
+) -> dict[State, dict[Action, float]]:
+    rng = np.random.default_rng(seed)
+    q = {state: dict.fromkeys(actions, 0.0) for state, actions in model.items()}
+    state = start
+    for step in range(steps):
+        actions = list(q[state])
+        action = max(actions, key=q[state].__getitem__)
+        if rng.random() < epsilon:
+            action = actions[rng.integers(len(actions))]
+        outcomes = model[state][action]  # The world draws one. The learner sees only that.
+        chances = [probability for probability, _, _ in outcomes]
+        _, next_state, reward = outcomes[rng.choice(len(outcomes), p=chances)]
+        target = reward + gamma * max(q[next_state].values(), default=0.0)
+        step_size = alpha * (1 - step / steps)
+        q[state][action] += step_size * (target - q[state][action])
+        state = next_state if model[next_state] else start
+    return q

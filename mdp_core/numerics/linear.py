@@ -1,0 +1,154 @@
+"""Solve x = b + W x, where W holds a policy's (discounted) transition probabilities."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph, linalg
+
+from mdp_core.errors import NotConvergedError, TooLongError, check_time
+from mdp_core.model import Bools, Floats, Ints
+
+DENSE_STATES = 120
+# Limits on the estimated arithmetic of a sparse factorisation: always fine, and the last resort.
+CHEAP_FACTORS = 2e8
+AFFORDABLE_FACTORS = 5e10
+#: A cautious guess at how much of that arithmetic is done in a second.
+WORK_PER_SECOND = 1e9
+#: Every method here leaves the equations off by at most this share of the largest unknown.
+RESIDUAL = 1e-14
+MAX_SWEEPS = 500_000
+
+#: Takes right-hand sides b, one in each column, and gives the solutions x.
+Solver = Callable[[Floats], Floats]
+
+
+def solver_for(source: Ints, target: Ints, weight: Floats, size: int, copies: int = 1) -> Solver:
+    """W[source, target] = weight. It has `copies` equal blocks along its diagonal.
+
+    The direct methods never swap rows. These matrices don't need it, and without it a value of
+    1e-30 keeps all its digits and a value of 0 stays exactly 0, which ties depend on.
+    """
+    check_time()
+    if size <= DENSE_STATES * copies:
+        return partial(solve_dense, source, target, weight, copies)
+    links = sparse.csr_array((weight, (source, target)), (size, size))
+    if _is_cheap(work := _factor_work(links), size):
+        return factorised(links)
+    return Tangled(links, work).solve
+
+
+def solve_dense(source: Ints, target: Ints, weight: Floats, copies: int, b: Floats) -> Floats:
+    size = len(b) // copies
+    # Shrinking each row against the one above (by a power of 2: exact) keeps LAPACK from swapping.
+    shrink = np.tile(2.0 ** (min(480 // size, 40) * (size // 2 - np.arange(size))), copies)
+    cells = np.bincount(source * size + target % size, -weight * shrink[source], len(b) * size)
+    matrices = cells.astype(float, copy=False).reshape(copies, size * size)
+    matrices[:, :: size + 1] += shrink[:size]
+    sides = (b * shrink[:, None]).reshape(copies, size, -1)
+    try:
+        return np.linalg.solve(matrices.reshape(copies, size, size), sides).reshape(b.shape)
+    except np.linalg.LinAlgError:
+        raise TooLongError from None
+
+
+def factorised(links: sparse.csr_array) -> Solver:
+    matrix = sparse.csc_array(sparse.eye_array(links.shape[0]) - links)
+    try:
+        return linalg.splu(matrix, diag_pivot_thresh=0).solve
+    except RuntimeError:
+        raise TooLongError from None
+
+
+def _factor_work(links: sparse.csr_array) -> float:
+    """An upper estimate, from how far each row reaches back in a bandwidth-reducing order."""
+    both_ways = sparse.csr_array(links + links.T + sparse.eye_array(links.shape[0]))
+    rank = np.argsort(csgraph.reverse_cuthill_mckee(both_ways, symmetric_mode=True))
+    reach = rank - np.minimum.reduceat(rank[both_ways.indices], both_ways.indptr[:-1])
+    return float(np.square(reach, dtype=float).sum())
+
+
+def _is_cheap(work: float, size: int) -> bool:
+    return work <= max(CHEAP_FACTORS, 3 * size**2)  # A flat grid stays below the second.
+
+
+class Tangled:
+    """Links that go everywhere fill the factors in, so the methods that iterate come first."""
+
+    def __init__(self, links: sparse.csr_array, work: float) -> None:
+        self.links, self.work = links, work
+        self.matrix = sparse.csr_array(sparse.eye_array(links.shape[0]) - links)
+        self.methods = [self.by_krylov, self.by_guided_krylov, self.by_sweeps, self.by_factors]
+
+    def solve(self, b: Floats) -> Floats:
+        columns: list[Floats] = []
+        while len(columns) < b.shape[1]:
+            with np.errstate(all="ignore"):  # A method that breaks down fails its own check.
+                x = self.methods[0](b[:, len(columns)])
+            if x is None:
+                del self.methods[0]
+            else:
+                columns.append(x)
+        return np.column_stack(columns)
+
+    def by_krylov(self, b: Floats, guide: linalg.LinearOperator | None = None) -> Floats | None:
+        """BiCGSTAB, which is quick where the chain soon forgets where it began."""
+        x = np.zeros(len(b))
+        for _ in range(8):  # Restarting from the true residual recovers the last digits.
+            residual = b - self.matrix @ x
+            size = np.abs(residual).max()
+            if size <= RESIDUAL * np.abs(x).max():
+                return x
+            correction, unfinished = linalg.bicgstab(
+                self.matrix,
+                residual / size,
+                rtol=1e-8,
+                maxiter=100 if guide is None else 300,
+                M=guide,
+                callback=lambda _: check_time(),
+            )
+            x += size * correction
+            if (unfinished > 0 and guide is None) or not np.isfinite(x).all():
+                break
+        return None
+
+    def by_guided_krylov(self, b: Floats) -> Floats | None:
+        """Where the chain mostly keeps to a track, solving for the track alone is a good guide."""
+        return self.by_krylov(b, self._guide)
+
+    @cached_property
+    def _guide(self) -> linalg.LinearOperator:
+        staying = sparse.diags_array(self.links.diagonal())
+        moves = sparse.coo_array(self.links - staying)
+        likeliest = moves.col == sparse.csr_array(moves).argmax(axis=1)[moves.row]
+        largest = np.bincount(moves.row, moves.data * likeliest)[moves.row]
+
+        def track(kept: Bools) -> sparse.csr_array:
+            places = moves.row[kept], moves.col[kept]
+            return sparse.coo_array((moves.data[kept], places), moves.shape).tocsr() + staying
+
+        broad = track(moves.data >= largest / 20)
+        is_cheap = _is_cheap(_factor_work(broad), broad.shape[0])
+        solve = factorised(broad if is_cheap else track(likeliest))
+        return linalg.LinearOperator(moves.shape, solve, dtype=float)
+
+    def by_sweeps(self, b: Floats) -> Floats | None:
+        """Slow, but sure to work wherever value iteration does. It gets the factors' time."""
+        x = b
+        for _ in range(int(min(self.work / (self.links.nnz + len(b)), MAX_SWEEPS))):
+            check_time()
+            before, x = x, b + self.links @ x
+            if np.abs(x - before).max() <= RESIDUAL * np.abs(x).max():
+                return x
+        return None
+
+    def by_factors(self, b: Floats) -> Floats:
+        return self._factors(b)
+
+    @cached_property
+    def _factors(self) -> Solver:
+        if self.work > AFFORDABLE_FACTORS:
+            raise NotConvergedError("This model is too large and tangled. Try a smaller discount.")
+        check_time(needed=self.work / WORK_PER_SECOND)  # Once begun, it can't be stopped.
+        return factorised(self.links)

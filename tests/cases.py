@@ -1,0 +1,262 @@
+"""Files that are easy to misread, with their right results. Every interface is given each."""
+
+import io
+import zipfile
+from typing import NamedTuple
+
+import openpyxl
+
+HEADER = "state,action,next_state,probability,reward\n"
+TITLES = HEADER.strip().split(",")
+MACHINE = {"working": 27.142857, "worn": 21.428571}
+
+
+class Case(NamedTuple):
+    data: bytes | str
+    #: The right values or, if there are none, the file is refused.
+    values: dict | None = None
+    #: Part of the refusal, or of a remark.
+    says: str = ""
+    gamma: float = 0.9
+    #: The answer to give when asked which column is which.
+    columns: tuple | None = None
+
+    @property
+    def bytes(self):
+        return self.data if isinstance(self.data, bytes) else self.data.encode()
+
+
+def workbook(*sheets, merged=()):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    for block in merged:
+        sheet.merge_cells(block)
+    book.save(file)
+    return file.getvalue()
+
+
+def tampered(data, part, old, new):
+    """The workbook with a piece of one part's XML replaced."""
+    source, file = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            xml = source.read(name)
+            assert name != part or old in xml
+            archive.writestr(name, xml.replace(old, new, 1) if name == part else xml)
+    return file.getvalue()
+
+
+SHEET = "xl/worksheets/sheet1.xml"
+FORMULAS = workbook([TITLES, ["a", "go", "end", 1, 1], ['="a"', '="b"', '="end"', "=1", "=9"]])
+THIRDS = workbook([TITLES, ["a", "go", "end", 1, "=10/4"]])
+LADDER = HEADER + "".join(
+    f"{s},risky,{s + 1},0.6,-1\n{s},risky,0,0.4,-1\n{s},safe,{s + 1},0.5,-1\n{s},safe,{s},0.5,-1\n"
+    for s in range(45)
+)
+RACECAR = "к,п,к,1,1\nк,ш,к,0.5,2\nк,ш,т,0.5,2\nт,п,к,0.5,1\nт,п,т,0.5,1\nт,ш,г,1,-10\n"
+IN_ORDER = (1, 2, 3, 4, 5)
+
+TABLES = {
+    "a reward of 16,000 digits": Case(
+        f"{HEADER}A,go,B,1,{'1' * 16_000}x", says="Row 2: the reward “1111"
+    ),
+    "an open quote": Case(
+        HEADER.replace("\n", ",notes\n") + 'A,go,B,1,1,"first\nA,best,end,1,50,x\nB,go,end,1,2,y\n',
+        says="Row 2: a quotation mark",
+    ),
+    "a quote that a later row closes": Case(
+        HEADER.replace("\n", ",notes\n") + 'A,go,B,1,1,"a\nA,best,end,1,50,x\nB,go,end,1,2,5"\n',
+        says="Row 2: a quotation mark",
+    ),
+    "a note over two lines": Case(
+        HEADER.replace("\n", ",notes\n") + 'A,go,B,1,1,"one,\ntwo"\n',
+        {"A": 1},
+        "Ignored column “notes”",
+    ),
+    "a hash name with no reward": Case(
+        HEADER + "#1,go,#2,1,5\n#1,quit,end,1,\n#2,go,end,1,1\n", says="Row 3: the reward is empty"
+    ),
+    "hash names": Case(HEADER + "#1,go,#2,1,5\n#2,go,end,1,1\n", {"#1": 5.9}, "not as comments"),
+    "a row commented out": Case(
+        HEADER + "#A,old,B,1,50\nA,go,B,1,1\nB,go,end,1,2\n", says="Row 2: “#A” may be a state"
+    ),
+    "comments and a footer": Case(
+        f"Upkeep\n{HEADER}# by hand, for now\nA,go,end,1,1\nSource: the notes\n",
+        {"A": 1},
+        "row 1 (“Upkeep”), row 3 (“# by hand for now”), row 5 (“Source: the notes”)",
+    ),
+    "a transition above the header": Case(
+        "A,best,end,1,50\n" + HEADER + "A,go,end,1,1\n", says="Row 1 looks like a transition"
+    ),
+    "a row with other separators": Case(
+        HEADER + "A,go,end,1,1\nA;best;end;1;50\n", says="Row 3 has only 1 of the 5 cells"
+    ),
+    "a space in a number": Case(
+        HEADER.replace(",", " ") + "A sell end 1 1 000\nA keep end 1 5\n", says="Row 2 has more"
+    ),
+    "a space in the only number": Case(
+        HEADER.replace(",", " ") + "1 0 2 1 1 000\n", says="Row 2 has more"
+    ),
+    "a decimal comma under a padded header": Case(
+        HEADER.replace("\n", ",\n") + "A,go,end,1,2,5\n", says="Row 2 has more"
+    ),
+    "a mixed fraction": Case(HEADER + "A,sell,end,1,1½\nA,keep,end,1,1\n", {"A": 1.5}),
+    "a power": Case(HEADER + "A,sell,end,1,10³\n", says="Row 2: the reward “10³”"),
+    "1 and 1.0": Case(HEADER + "0,0,1.0,1.0,0\n1,0,2.0,1.0,10\n", {"0": 9}, "“1” and “1.0”"),
+    "1 and 1.0, with a byte-order mark": Case(
+        "\ufeff" + HEADER + "0,0,1.0,1.0,0\n1,0,2.0,1.0,10\n", {"0": 9}, "“1” and “1.0”"
+    ),
+    "a workbook's state 0.125": Case(
+        workbook([TITLES, [0.125, "go", 1, 1, 1.234]]), {"0.125": 1.234}
+    ),
+    "formulas with no values": Case(FORMULAS, says="Row 3: the state is a formula with no saved"),
+    "a formula with its value": Case(tampered(THIRDS, SHEET, b"<v />", b"<v>2.5</v>"), {"a": 2.5}),
+    "a formula with a stand-in 0": Case(
+        tampered(THIRDS, SHEET, b"<v />", b"<v>0</v>"), says="Row 2: the reward is a formula"
+    ),
+    "a spreadsheet's error": Case(
+        workbook([TITLES, ["a", "go", "#REF!", 1, 1]]), says="Row 2: the next_state is the spread"
+    ),
+    "a terminated column": Case(
+        "state,action,probability,next_state,reward,terminated\n0,0,1.0,1,-1,False\n"
+        "0,1,1.0,0,-1,False\n1,0,1.0,2,-1,True\n1,1,1.0,0,-1,False\n2,0,1.0,2,-1,True\n"
+        "2,1,1.0,1,-1,False\n",
+        {"0": -1.9, "1": -1, "2": -1},
+        "“terminated” end the episode",
+    ),
+    "a done column and a state called end": Case(
+        "s,a,s',p,r,done\nend,go,end,1,3,1\nend,stop,,1,2,yes\n", {"end": 3}, "lead to “end 2”"
+    ),
+    "an unclear done": Case("s,a,s',p,r,done\nA,go,A,1,3,maybe\n", says="Row 2: the done mark"),
+    "NumPy's header": Case(
+        "# state action next_state probability reward\ncalm sail calm 0.6 3\ncalm sail rough 0.4 1\n"
+        "calm moor calm 1 1\nrough sail sunk 0.25 -9\nrough sail calm 0.75 2\n"
+        "rough moor calm 0.5 0\nrough moor rough 0.5 -1\n",
+        {"calm": 11.318681, "rough": 8.351648},
+    ),
+    "the same as above": Case(
+        HEADER + "working,run,working,0.75,4\n,,worn,0.25,4\nworn,run,worn,0.5,2.5\n"
+        ",,broken,0.5,-6\n,repair,working,1,-3\n",
+        MACHINE,
+        "taken from the row above, in row 3, row 5, row 6",
+    ),
+    "nothing above to be the same as": Case(
+        HEADER + "A,go,B,1,1\nB\n,go,end,1,2\n", says="Row 4: the state is empty"
+    ),
+    "merged cells": Case(
+        workbook(
+            [
+                TITLES,
+                ["working", "run", "working", 0.75, 4],
+                [None, None, "worn", 0.25, None],
+                ["worn", "run", "worn", 0.5, 2.5],
+                [None, None, "broken", None, -6],
+                [None, "repair", "working", 1, -3],
+            ],
+            merged=["A2:A3", "B2:B3", "E2:E3", "A4:A6", "B4:B5", "D4:D5"],
+        ),
+        MACHINE,
+    ),
+    "R's row names": Case(
+        '"state" "action" "next_state" "probability" "reward"\n'
+        '"1" "working" "run" "working" 0.75 4.0\n"2" "working" "run" "worn" 0.25 4.0\n'
+        '"3" "worn" "run" "worn" 0.5 2.5\n"4" "worn" "run" "broken" 0.5 -6.0\n'
+        '"5" "worn" "repair" "working" 1.0 -3.0\n',
+        MACHINE,
+        "Ignored column 1",
+    ),
+    "other headers": Case(
+        "idstatefrom,idaction,idstateto,probability,reward\n0,0,1,0.45,2\n0,0,0,0.55,-1\n"
+        "0,1,2,1,1.5\n1,0,2,0.35,7\n1,0,0,0.65,0\n1,1,1,0.2,1\n1,1,2,0.8,3\n",
+        {"0": 4.007628, "1": 4.664215},
+        gamma=0.85,
+        columns=IN_ORDER,
+    ),
+    "Ukrainian headers": Case(
+        "стан,дія,наступний стан,ймовірність,винагорода\n" + RACECAR,
+        {"к": 15.5, "т": 14.5},
+        "the header in row 1",
+        columns=IN_ORDER,
+    ),
+    "no header": Case(RACECAR, {"к": 15.5, "т": 14.5}, columns=IN_ORDER),
+    "no header, and names like one": Case(
+        "s,a,s2,1,4\ns2,a,to,1,1\n", {"s": 4.9}, columns=IN_ORDER
+    ),
+    "no header, and a faulty first row": Case(
+        "A,best,end,1,5o\nA,go,end,1,1\n", says="Row 1: the reward “5o”", columns=IN_ORDER
+    ),
+    "German costs in another order": Case(
+        "Plan\nKosten;Nach;Von;Aktion;W;Ende\n2,5;A;A;los;1;1\n",
+        {"A": -2.5},
+        "“Kosten” were read as negative rewards",
+        columns=(3, 4, 2, 5, -1, 6),
+    ),
+    "costs": Case(
+        HEADER.replace("reward", "cost") + "good,run,good,0.8,0\ngood,run,worn,0.2,0\n"
+        "worn,run,worn,1,3\nworn,repair,good,1,5\n",
+        {"good": -7.627119, "worn": -11.864407},
+        "read as negative rewards",
+    ),
+    "rewards and costs": Case("s,a,s',p,r,cost\nA,go,B,1,5,2\n", {"A": 3}, "taken off the rewards"),
+    "a state out of reach": Case(
+        HEADER + "A,go,b,1,1\nB,go,end,1,2\n", {"A": 1}, "Out of reach from the start, A: B, end"
+    ),
+    "a Baltic code page": Case(
+        (HEADER + "šaltas,eiti,šiltas,1,2\n").encode("cp1257"), {"šaltas": 2}, "Windows-1257"
+    ),
+    "a pound sign in a code page": Case(
+        (HEADER + "A,go,£5,1,2\n").encode("cp1252"), {"A": 2}, "save it as CSV UTF-8"
+    ),
+    "a near-tie": Case(
+        HEADER + "A,low,A,1,1\nA,high,A,1,1.000009\n", {"A": 1000009}, gamma=0.999999
+    ),
+    "a ladder": Case(LADDER, {"0": -89.666667}, gamma=1),
+}
+
+MAPS = {
+    "an unclosed list": Case(
+        "[" + "'SFHFFFFFFFHFHFFFFFFFFFFFFFHHFH' " * 30, says="is never closed"
+    ),
+    "a word in the top row": Case(",wall,,+10\n,#,,-1\nS,,,\n", says="Cell r1c2: “wall”"),
+    "a word alone in the top row": Case("goal,,\n,#,\nS,,5\n", says="Cell r1c1: “goal”"),
+    "words for the top row": Case("wall wall wall\nS . 5\n", says="Cell r1c1: “wall”"),
+    "a title and a legend": Case(
+        "Level 1\nS . +2\nmade by hand, quickly\n", {"r1c2": 1.951220}, "line 1 (“Level 1”), line 3"
+    ),
+    "a maze of digits": Case(
+        "1 1 1 1 1\n1 S 0 0 1\n1 1 1 0 1\n1 3 0 0 1\n1 1 1 1 1\n",
+        {"r2c2": 1},
+        "Every digit was read as a terminal cell that pays that much. Write . for floor and # for",
+    ),
+    "pandas' column numbers": Case(
+        "0,1,2\nS,.,.\n.,#,-1\n.,.,1\n", {"r1c1": 0}, "top row counts up"
+    ),
+    "an unknown letter": Case("S...\n.#*.\n...G\n", says="Cell r2c3: “*”"),
+    "an unknown letter in a list": Case("['SFF', 'FXG']", says="Cell r2c2: “X”"),
+    "no start": Case(
+        "-2 . . +7\n. . # .\n",
+        {"r1c2": 4.954963, "r2c1": 2.320866},
+        "r1c2 was taken as the start",
+        gamma=0.8,
+    ),
+    "a slip in the map": Case("S . 1\nslip: 0.3\n", says="Line 2: “slip: 0.3” is not understood"),
+    "merged walls": Case(
+        workbook([["#", None], ["S", 5]], merged=["A1:B1"]), {"r2c1": 4.878049}, "digit"
+    ),
+    "a formula in a map": Case(workbook([["S", "=2+3"]]), says="Cell r1c2 is a formula"),
+}
+
+FOREIGN = {
+    "Gymnasium's JSON": '{"0": {"0": [[0.7, 1, 0.0, false], [0.3, 0, 0.0, false]]}}',
+    "JSON records": '[\n{"state": "a", "action": "b", "next": "c", "p": 1, "reward": 2}\n]',
+    "Cassandra": "discount: 0.9\nvalues: reward\nstates: 2\nactions: 1\nT: 0 : 0 : 1 1.0\n"
+    "T: 0 : 1 : 1 1.0\nR: 0 : 0 : * : * 5\n",
+    "XML": '<?xml version="1.0"?>\n<mdp><t s="a" p="1" r="2"/></mdp>',
+    "prose": "Dear class,\nplease hand in exercise 3 by week 2.\n",
+    "a picture": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+    "nothing": "",
+}

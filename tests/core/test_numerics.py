@@ -1,0 +1,253 @@
+"""The promise of `solve`, and each method behind it, against something that shares no code."""
+
+import itertools
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from mdp_core import (
+    MDP,
+    NotConvergedError,
+    evaluate_policy,
+    first_actions,
+    policy_iteration,
+    read_map,
+    solve,
+    time_limit,
+    value_iteration,
+)
+from mdp_core.numerics import exact, large, linear, long_shots
+from tests.core.test_against_linear_program import linear_program
+
+
+def exact_values(rows, gamma):
+    """The best of all policies, in fractions. Each action's probabilities are scaled to sum to 1."""
+    table = {}
+    for state, action, target, chance, reward in rows:
+        outcome = Fraction(chance), target, Fraction(reward)
+        table.setdefault(state, {}).setdefault(action, []).append(outcome)
+    states, best = list(table), {}
+    for policy in itertools.product(*(actions.values() for actions in table.values())):
+        matrix = [[Fraction(s == t) for t in states] + [Fraction(0)] for s in states]
+        for row, outcomes in zip(matrix, policy, strict=True):
+            total = sum(chance for chance, _, _ in outcomes)
+            for chance, target, reward in outcomes:
+                row[-1] += chance / total * reward
+                if target in table:
+                    row[states.index(target)] -= Fraction(gamma) * chance / total
+        for i, pivot in enumerate(matrix):
+            pivot[:] = [entry / pivot[i] for entry in pivot]
+            for row in matrix[:i] + matrix[i + 1 :]:
+                row[:] = [entry - row[i] * above for entry, above in zip(row, pivot, strict=True)]
+        best = {
+            s: max(best.get(s, row[-1]), row[-1]) for s, row in zip(states, matrix, strict=True)
+        }
+    return {state: float(value) for state, value in best.items()}
+
+
+def assert_keeps_promise(rows, gamma):
+    values, expected = solve(MDP.from_rows(rows), gamma).values_by_name, exact_values(rows, gamma)
+    assert {s: values[s] for s in expected} == pytest.approx(expected, rel=1e-6, abs=1e-6)
+
+
+@st.composite
+def near_ties(draw, leak=0.0):
+    size, scale, rows = draw(st.integers(1, 3)), draw(st.sampled_from([1, -1, 1e-3, 1e9])), []
+    for state, action in itertools.product(range(size), range(2)):
+        reward = scale * (1 + draw(st.sampled_from([0, 1e-9, 3e-6, 9e-6, 1e-4, 1, -1])))
+        targets = draw(st.lists(st.integers(0, size - 1), min_size=1, max_size=3))
+        rows += [(state, action, t, (1 - leak) / len(targets), reward) for t in targets]
+        rows += [(state, action, "end", leak, reward)] if leak else []
+    return rows
+
+
+@given(near_ties(), st.sampled_from([0.5, 0.99, *(1 - 10.0**-k for k in (3, 4, 6, 8, 10, 12))]))
+def test_near_ties_at_any_discount(rows, gamma):
+    assert_keeps_promise(rows, gamma)
+
+
+@given(st.sampled_from([1e-3, 1e-6, 1e-9, 1e-12]).flatmap(near_ties))
+def test_near_ties_in_long_episodes(rows):
+    assert_keeps_promise(rows, 1)
+
+
+@pytest.mark.parametrize("solver", [solve, policy_iteration])
+@pytest.mark.parametrize("gamma", [0.999999, 1 - 1e-10])
+def test_a_near_tie_is_no_tie(solver, gamma):
+    result = solver(
+        MDP.from_rows([("A", "low", "A", 1, 1), ("A", "high", "A", 1, 1.000009)]), gamma
+    )
+    assert result.values[0] == pytest.approx(1.000009 / (1 - gamma), rel=1e-9)
+    assert result.best_actions["A"] == ["high"]
+
+
+@pytest.mark.parametrize("gamma", [0.5, 0.999999, 1])
+def test_a_tie_that_only_rounding_breaks_is_a_tie(gamma):
+    rows = [("s", "a", "x", 1, 0), ("s", "b", "y", 1, 0), ("x", "go", "end", 1, 0.1 + 0.2)]
+    result = solve(MDP.from_rows([*rows, ("y", "go", "end", 1, 0.3)]), gamma)
+    assert result.best_actions["s"] == ["a", "b"]
+
+
+@pytest.mark.parametrize("gamma", [0.5, 1])
+@pytest.mark.parametrize("gain", [5, 0.001, -5])
+def test_huge_rewards_that_cancel(gamma, gain):
+    rows = [("a", "pass", "end", 1, 0), ("a", "borrow", "b", 1, 1e12)]
+    assert_keeps_promise([*rows, ("b", "repay", "end", 1, (gain - 1e12) / gamma)], gamma)
+
+
+@pytest.mark.parametrize("gamma", [1 - 1e-12, 1 - 1e-15, 1])
+def test_time_spent_where_nothing_more_is_paid_does_not_count(gamma):
+    drift = [(s, "go", max(s + d, 0), p, 0) for s in range(60) for d, p in ((1, 0.2), (-1, 0.8))]
+    model = MDP.from_rows([("a", "go", 0, 1, 3), *drift])
+    assert solve(model, gamma).values.tolist() == [3] + [0] * 61
+
+
+def chain(length, back=0.0, quit=0.0):
+    for s in range(length):
+        yield s, "quit", "end", 1, quit
+        yield s, "wait", s, 1, 0
+        yield s, "on", s + 1, 1 - back, s == length - 1
+        yield s, "on", max(s - 1, 0), back, 0
+
+
+@pytest.fixture
+def evaluations(monkeypatch):
+    """Counts the linear solves, which is what crawling consists of."""
+    made, evaluate = [], exact.policy_values
+    monkeypatch.setattr(exact, "policy_values", lambda *given: made.append(1) or evaluate(*given))
+    return made
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [chain(12_000), chain(12_000, 0.1, 0.5), [*chain(12_000), ("decoy", "go", "end", 1, 5)]],
+    ids=["plain", "slippery", "a larger reward elsewhere"],
+)
+def test_a_long_chain_takes_few_rounds(rows, evaluations):
+    result = solve(MDP.from_rows(rows), 1)
+    assert result.values[:12_000] == pytest.approx(1)
+    assert result.best_actions[0] == ["on"]
+    assert len(evaluations) < 30
+
+
+@pytest.mark.parametrize("solver", [solve, policy_iteration])
+@pytest.mark.parametrize("rungs", [45, 400])
+def test_a_ladder_whose_likeliest_way_up_is_slow(solver, rungs):
+    moves = [("risky", 1, 0.6), ("risky", -rungs, 0.4), ("safe", 1, 0.5), ("safe", 0, 0.5)]
+    rows = [(s, a, max(s + d, 0), p, -1) for s in range(rungs) for a, d, p in moves]
+    assert solver(MDP.from_rows(rows), 1).values[0] == pytest.approx(1 / 3 - 2 * rungs)
+
+
+@pytest.mark.parametrize("solver", [solve, policy_iteration])
+def test_a_shortest_way_that_is_too_slow_to_evaluate(solver):
+    rows = [(s, "climb", max(s + d, 0), p, -1) for s in range(70) for d, p in ((1, 0.2), (-1, 0.8))]
+    rows += [(s, "road", 100, 1, -1) for s in range(70)]
+    rows += [(s, "road", s + 1, 1, -1) for s in range(100, 200)]
+    model = MDP.from_rows(rows)
+    assert solver(model, 1).values == pytest.approx(linear_program(rows, model.states, 1))
+
+
+def ring(size, stray=0.001, actions=1):
+    rng = np.random.default_rng(0)
+    for s, action in itertools.product(range(size), range(actions)):
+        reward = rng.normal()
+        yield s, action, (s + 1 + action) % size, 1 - 3 * stray, reward
+        yield from ((s, action, int(t), stray, reward) for t in rng.integers(size, size=3))
+
+
+def by_plain_sweeps(model, gamma):
+    rows, values = list(model.rows()), np.zeros(model.size)
+    pairs = {pair: k for k, pair in enumerate(dict.fromkeys(row[:2] for row in rows))}
+    pair, target = np.array([(pairs[row[:2]], model.index[row[2]]) for row in rows]).T
+    chance, reward = np.array([row[3:] for row in rows]).T
+    owner = np.array([model.index[state] for state, _ in pairs])
+    for _ in range(int(np.log(1e-11) / np.log(gamma))):
+        q = np.bincount(pair, chance * (reward + gamma * values[target]))
+        values[owner] = -np.inf
+        np.maximum.at(values, owner, q)
+    return values
+
+
+def test_a_large_ring_that_mixes_slowly():
+    model = MDP.from_rows(ring(10_000))
+    expected = by_plain_sweeps(model, 0.99)
+    assert solve(model, 0.99).values == pytest.approx(expected, abs=1e-6)
+    assert solve(model, 0.99).exact.values == pytest.approx(expected, abs=1e-8)
+
+
+def maze(seed, cost):
+    kinds = [".", "#", "-5", "~+0.1"]
+    cells = np.random.default_rng(seed).choice(kinds, (6, 60), p=[0.85, 0.1, 0.03, 0.02])
+    cells[0, 0], cells[-1, -1] = "S", "9"
+    return read_map("\n".join(map(" ".join, cells))).model(0.2, cost)
+
+
+@pytest.mark.parametrize("gamma", [0.1, 0.9, 0.99])
+@pytest.mark.parametrize(("seed", "cost"), [(0, 0), (1, 0.3), (2, -0.05)])
+def test_each_way_to_approach_a_large_model_is_within_its_own_bound(gamma, seed, cost):
+    model = maze(seed, cost)
+    expected, steps = by_plain_sweeps(model, gamma), large.steps_to_best_reward(model)
+    assert steps.max() >= large.LONG  # So `solve` orders its sweeps here.
+    assert solve(model, gamma).values == pytest.approx(expected, abs=1e-6)
+    for accuracy in (1e-2, 1e-6):
+        for values, bound in (
+            large.ordered_sweeps(model, gamma, accuracy, steps),
+            large.modified_policy_iteration(model, gamma, accuracy),
+        ):
+            assert np.abs(values - expected).max() - 1e-9 <= bound <= accuracy
+
+
+@pytest.mark.parametrize("gamma", [0.9, 0.99999, 1])
+def test_the_linear_program_and_the_shortcuts_each_reach_the_optimum(gamma):
+    model = maze(3, 0.2)
+    expected = linear_program(list(model.rows()), model.states, gamma)
+    policy = long_shots.by_linear_program(model, gamma, seconds=60)
+    assert evaluate_policy(model, gamma, policy) == pytest.approx(expected, abs=1e-5)
+    policy = long_shots.towards_the_best_reward(model, first_actions(model))
+    start = exact.Evaluated(policy, evaluate_policy(model, gamma, policy))
+    assert exact.take_shortcuts(model, gamma, start).values == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_linear_program_knows_that_resting_is_worth_nothing():
+    model = MDP.from_rows([("a", "leave", "end", 1, -1), ("a", "rest", "a", 1, 0)])
+    assert model.action_of(long_shots.by_linear_program(model, 1, 60)[0]) == "rest"
+
+
+@pytest.mark.parametrize("stray", [0.001, 0.03, 0.25])
+def test_each_linear_method_agrees_with_a_dense_solve(stray):
+    links = sparse.csr_array(0.95 * MDP.from_rows(ring(100, stray)).transition)
+    b = np.random.default_rng(0).normal(size=100)
+    expected = pytest.approx(np.linalg.solve(np.eye(100) - links.toarray(), b), abs=1e-10)
+    tangled, entries = linear.Tangled(links, work=1e9), links.tocoo()
+    answers = [method(b) for method in tangled.methods]
+    assert answers[0] is not None or stray < 0.25  # Unguided, it gives up on a slow chain.
+    assert all(answer == expected for answer in answers[answers[0] is None :])
+    assert linear.solve_dense(*entries.coords, entries.data, 1, b[:, None])[:, 0] == expected
+
+
+def test_a_factorisation_is_not_begun_if_it_would_overrun_the_time_limit():
+    links = sparse.csr_array(0.9 * MDP.from_rows(ring(50)).transition)
+    with time_limit(10), pytest.raises(NotConvergedError, match="more time"):
+        linear.Tangled(links, linear.AFFORDABLE_FACTORS).by_factors(np.ones(50))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lake_whose_best_policy_is_very_patient(seed):
+    cells = np.random.default_rng(seed).choice(["F", "H"], (20, 20), p=[0.88, 0.12])
+    cells[0, 0], cells[-1, -1] = "S", "G"
+    model = read_map("\n".join(map("".join, cells))).model(0.2)
+    result = solve(model, 1)
+    expected = linear_program(list(model.rows()), model.states, 1, floor=0)
+    assert result.values == pytest.approx(expected, abs=1e-5)
+    assert evaluate_policy(model, 1, result.policy) == pytest.approx(result.values, abs=1e-6)
+
+
+def test_value_iteration_begins_where_it_is_told_to_or_says_why_not():
+    model = MDP.from_rows([("a", "rest", "a", 1, 0), ("a", "leave", "end", 1, 2)])
+    assert value_iteration(model, 1, initial=1).history[:, 0].tolist() == [1, 2, 2]
+    with pytest.raises(NotConvergedError, match="sweeps from 100 never reach the value of state a"):
+        value_iteration(model, 1, initial=100)
