@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mdp_core import MDPError
+from mdp_core import MDPError, listings
 from mdp_ui import course, router, sidebar, url
 from mdp_ui.fairness import fair_share
 from mdp_ui.glossary import glossary
@@ -139,7 +139,7 @@ class Lesson:
             if proof:
                 folded("Why this is true", lambda: st.markdown(inspect.cleandoc(proof)))
             if code:
-                folded("Show the code", lambda: st.code(source(*code), "python", wrap_lines=True))
+                folded("Show the code", lambda: st.code(source(*code), "python"))
 
     @cached_property
     def _live_states(self) -> dict[str, int]:
@@ -275,4 +275,9 @@ def folded(label: str, draw: Callable[[], object]) -> None:
 
 
 def source(*functions: Callable[..., Any]) -> str:
-    return "\n\n".join(map(inspect.getsource, functions))
+    """A listing comes with the lines that open its module, so that it runs if it is pasted."""
+    parts = list(map(inspect.getsource, functions))
+    if inspect.getmodule(functions[0]) is listings:
+        opening = inspect.getsource(listings).partition("\n\ndef ")[0]
+        parts.insert(0, opening.rpartition('"""')[2].lstrip())
+    return "\n\n".join(parts)

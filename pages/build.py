@@ -66,7 +66,7 @@ def table() -> None:
         A state with no rows of its own is terminal. So is a misspelt one, so check the list above.
         In a file, a **cost** column can stand in for the reward, and a **done** column can mark the
         rows that end the episode. If the columns have other names, the page asks which is which.
-        A table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20} MB.
+        A table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20}&nbsp;MB.
         """
     )
 

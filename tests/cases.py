@@ -133,8 +133,9 @@ TABLES = {
     ),
     "an unclear done": Case("s,a,s',p,r,done\nA,go,A,1,3,maybe\n", says="Row 2: the done mark"),
     "NumPy's header": Case(
-        "# state action next_state probability reward\ncalm sail calm 0.6 3\ncalm sail rough 0.4 1\n"
-        "calm moor calm 1 1\nrough sail sunk 0.25 -9\nrough sail calm 0.75 2\n"
+        "# state action next_state probability reward\ncalm sail calm 0.6 3\n"
+        "calm sail rough 0.4 1\ncalm moor calm 1 1\nrough sail sunk 0.25 -9\n"
+        "rough sail calm 0.75 2\n"
         "rough moor calm 0.5 0\nrough moor rough 0.5 -1\n",
         {"calm": 11.318681, "rough": 8.351648},
     ),
@@ -227,6 +228,7 @@ MAPS = {
     "a title and a legend": Case(
         "Level 1\nS . +2\nmade by hand, quickly\n", {"r1c2": 1.951220}, "line 1 (“Level 1”), line 3"
     ),
+    "a code fence": Case("```\nS . +2\n```\n", {"r1c2": 1.951220}, "Skipped line 1"),
     "a maze of digits": Case(
         "1 1 1 1 1\n1 S 0 0 1\n1 1 1 0 1\n1 3 0 0 1\n1 1 1 1 1\n",
         {"r2c2": 1},
@@ -258,5 +260,4 @@ FOREIGN = {
     "XML": '<?xml version="1.0"?>\n<mdp><t s="a" p="1" r="2"/></mdp>',
     "prose": "Dear class,\nplease hand in exercise 3 by week 2.\n",
     "a picture": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    "nothing": "",
 }

@@ -109,6 +109,9 @@ def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> 
     missing = [c for c in COLUMNS if c not in places and (c != "reward" or "cost" not in places)]
     if not any(layout.header):
         raise ColumnsError(f"No header row was found. {advice}", layout, sample)
+    if len(missing) == len(COLUMNS):
+        message = f"Row {layout.header_row}: the header was not recognised. {advice}"
+        raise ColumnsError(message, layout, sample)
     if missing:
         lacking = f"Row {layout.header_row}: no column was recognised as {', '.join(missing)}"
         if max(len(layout.header), *(len(row) for _, row in sample)) < len(COLUMNS):

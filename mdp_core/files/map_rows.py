@@ -165,6 +165,8 @@ def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:
 def _is_note(row: Cells, width: int, draws_floor: bool) -> bool:
     """Whether a line can't be a row of the map, not even one with a wrong word in it."""
     texts = filled(row[1:] if row[:1] == ["#"] and "" not in row else row)
+    if texts and texts[0].startswith("```"):
+        return True
     # XXX is a wall in somebody's notation, and not a word.
     has_word = any(len({*word}) > 1 for text in texts for word in _WORD.findall(text[:100]))
     if not has_word or any(

@@ -21,6 +21,8 @@ class ForeignFileError(ModelError):
 
 
 def check_size(size: int, limit: int) -> None:
+    if not size:
+        raise ModelError("There is nothing to read: it is empty.")
     if size > limit:
         raise ModelError(f"The file is too large: the limit is {limit / MEGABYTE:g} MB.")
 

@@ -107,7 +107,7 @@ class _Reader:
             known["next_state"] = ""
         elif {"action", "next_state"} <= empty and "state" not in empty:
             message = (
-                f"Row {number}: the action is empty. A terminal state needs no row of its own."
+                f"Row {number}: the action is empty. Terminal states and totals need no row."
             )
             raise ModelError(message, number)
         return tuple(known[c] if c in known else self._read(number, row, c) for c in five)

@@ -29,9 +29,8 @@ def components(source: Ints, target: Ints, size: int) -> Ints:
     return csgraph.connected_components(links, connection="strong")[1].astype(np.intp)
 
 
-def progress(model: MDP, goal: Bools, allowed: Bools) -> tuple[Floats, Floats]:
-    """Each state's steps to the goal by allowed pairs, and each pair's chance of getting closer."""
-    usable = allowed[model.outcome_pair]
+def progress(model: MDP, goal: Bools, usable: Bools) -> tuple[Floats, Floats]:
+    """Each state's steps to the goal by usable outcomes, and each pair's chance of nearing it."""
     steps = steps_to(goal, model.outcome_state[usable], model.next_state[usable])
     closer = usable & (steps[model.next_state] < steps[model.outcome_state])
     return steps, model.expectation(closer)

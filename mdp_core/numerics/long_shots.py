@@ -17,7 +17,7 @@ def towards_the_best_reward(model: MDP, policy: Ints) -> Ints:
     """Make straight for the largest reward. States that can't get there keep to `policy`."""
     largest = model.expected_reward == model.expected_reward.max()
     goal = np.bincount(model.pair_state, largest, model.size) > 0
-    steps, chance = progress(model, goal, np.ones(model.pair_count, dtype=bool))
+    steps, chance = progress(model, goal, np.ones(len(model.reward), dtype=bool))
     return np.where(steps < np.inf, first_best(model, chance + largest), policy)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
 from mdp_core.errors import UnboundedError
 from mdp_core.model import MDP, Bools, Floats, Ints
-from mdp_core.numerics.graphs import looping, progress
+from mdp_core.numerics.graphs import components, looping, progress
 
 
 def _unbounded(model: MDP, state: int, reason: str) -> UnboundedError:
@@ -21,12 +21,13 @@ def _owners(model: MDP, marked: Bools) -> Bools:
 
 def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Floats]:
     """Like `progress`, towards the end or, failing that, a loop that pays nothing."""
-    steps, chance = progress(model, model.terminal, allowed)
+    usable = allowed[model.outcome_pair]
+    steps, chance = progress(model, model.terminal, usable)
     stuck = steps == np.inf
     if stuck.any():
         free = allowed & (model.expected_reward == 0) & (stuck & may_rest)[model.pair_state]
         resting = looping(model, free)
-        rest_steps, rest_chance = progress(model, _owners(model, resting), allowed)
+        rest_steps, rest_chance = progress(model, _owners(model, resting), usable)
         steps = np.where(stuck, rest_steps, steps)
         chance = np.where(stuck[model.pair_state], rest_chance + resting, chance)
     return steps, chance
@@ -88,9 +89,19 @@ def _rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
 
 def heading_for_the_end(model: MDP, values: Floats, best: Bools) -> Bools:
     """Of tied actions that could go round for ever, keep those likeliest to get nearer the end."""
-    loops = looping(model, best)
+    source, target, usable = model.outcome_state, model.next_state, best[model.outcome_pair]
+    change, level = model.reward + values[target] - values[source], 1e-9 * np.abs(values[source])
+    is_level, loops = np.abs(change) <= level, looping(model, best)
+    if (usable & is_level & (change != 0) & (model.reward == 0)).any():
+        # Values that all but agree show a round that is left only once in billions of steps.
+        label = components(source[usable], target[usable], model.size)
+        returns = model.expectation((label[source] == label[target]) & (source != target)) > 0
+        loops = loops | (best & returns & (model.expectation(~is_level) == 0))
     if not loops.any():
         return best
     steps, chance = _way_out(model, best, values == 0)
+    # The nearest end may be a hole that the agent all but never falls into: prefer a way up.
+    steps_up, chance_up = progress(model, model.terminal, usable & (change >= -level))
+    chance = np.where((steps_up < np.inf)[model.pair_state], chance_up, chance)
     quickest = (chance > 0) & (chance >= best_of(model, chance)[model.pair_state] - 1e-12)
     return best & (~loops | quickest | (steps == np.inf)[model.pair_state])

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mdp_core import MDPError, time_limit
 from mdp_core.files.writing import write_results, write_workbook
+from mdp_ui.editors.scrolling import scroll_to
 from mdp_ui.fairness import TIME_LIMIT
 from mdp_ui.setting import Setting
 from mdp_ui.text import escape
@@ -41,11 +42,14 @@ def upload(label: str, read: Callable[[bytes], None]) -> None:
     def receive() -> None:
         if file := st.session_state[key]:
             st.session_state["_uploads"] += 1
+            st.session_state["_has_uploaded"] = True
             with time_limit(TIME_LIMIT):
                 read(file.getvalue())
 
     # Any name will do: the readers go by what is in a file, and say what they accept.
     st.file_uploader(label, key=key, on_change=receive)
+    if st.session_state.pop("_has_uploaded", False):  # On a phone, the outcome is a screen away.
+        scroll_to(".say", key)
 
 
 def show_remarks(remarks: Sequence[str]) -> None:

@@ -1,7 +1,6 @@
 """What is in the table editor, whether or not it can be read, and what each action does to it."""
 
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
@@ -21,6 +20,7 @@ from mdp_core.files.writing import literal
 from mdp_ui import url
 from mdp_ui.launcher import SITE
 from mdp_ui.setting import Setting
+from mdp_ui.text import as_markdown
 from mdp_ui.worlds import custom, saved
 from mdp_ui.worlds.world import World
 
@@ -149,42 +149,30 @@ def _adopt(model: MDP, keep_cells: bool = False) -> None:
     draft.unclear = draft.displaced = None
 
 
-def _try_edit(read: Callable[[], MDP]) -> None:
-    """If it fails, the last good table stays, and a file being mended moves to its next fault."""
-    draft, row = _current(), None
-    try:
-        _adopt(read(), keep_cells=True)
-    except MDPError as error:
-        draft.error = str(error)
-        row = getattr(error, "row", None) or draft.faulty_row
-    if draft.faulty_row not in (None, row):
-        draft.faulty_row = row
-        draft.redraw()
-
-
 def edit(cells: list[Cells], start: object) -> None:
-    draft = _current()
+    """If they can't be read, the last good table stays. A file moves on to its next fault."""
+    draft, row = _current(), None
     has_lost_rows, draft.cells = len(cells) < len(draft.cells), cells
-    if has_lost_rows:  # Renumber, so that messages point at the right rows.
-        draft.redraw()
-
-    def read() -> MDP:
+    try:
         model = draft.read()
-        keeps_start = draft.faulty_row is None and model.index.get(start) in model.live
-        return _starting_at(model, start) if keeps_start else model
-
-    _try_edit(read)
+        if draft.faulty_row is None and model.index.get(start) in model.live:
+            model = replace(model, start=model.index[start])
+        _adopt(model, keep_cells=True)
+    except MDPError as error:
+        draft.error, row = str(error), getattr(error, "row", None) or draft.faulty_row
+    has_moved = draft.faulty_row not in (None, row)
+    if has_moved:
+        draft.faulty_row = row
+    if has_moved or has_lost_rows:  # Renumber, so that messages point at the right rows.
+        draft.redraw()
 
 
 def start_at(model: MDP, name: str) -> None:
-    _try_edit(lambda: _starting_at(model, name.strip()))
-
-
-def _starting_at(model: MDP, name: object) -> MDP:
-    state = model.index.get(name)
+    state = model.index.get(name.strip())
     if state is None or model.terminal[state]:
-        raise MDPError(f"The table has no state with actions that is called “{name}”.")
-    return replace(model, start=state)
+        st.toast(f"No state with actions is called {as_markdown(name)}.")
+    else:
+        _adopt(replace(model, start=state), keep_cells=True)
 
 
 def read_file(data: bytes, columns: Columns | None = None) -> None:

@@ -34,7 +34,7 @@ def _panel(draft: Draft, model: MDP) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pick = url.tie("example", None, lambda title: title and read_file(example(EXAMPLES[title])))
         st.selectbox("Load", EXAMPLES, None, placeholder="An example…", **pick)
-        _start_picker(model, disabled=draft.faulty_row is not None)
+        _start_picker(model, disabled=bool(draft.error))
         can_undo = bool(table_draft.history() or draft.error)
         st.button("Undo", on_click=table_draft.undo, disabled=not can_undo)
     st.space(8)  # Room for the editor's floating toolbar.

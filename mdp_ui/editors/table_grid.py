@@ -6,16 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from mdp_core.files.sources import Cells
+from mdp_ui.editors.scrolling import scroll_to
 from mdp_ui.editors.table_draft import Draft
-from mdp_ui.plot import STATIC
 
 HEIGHT, ROW_HEIGHT = 250, 35
 WIDTHS = {"state": 88, "action": 76, "next_state": 102, "probability": 100}
 OTHER_WIDTH = 80
-
-_scroll = st.components.v2.component(
-    "cliffside_scroll", js=(STATIC / "scroll.js").read_text("utf-8"), isolate_styles=False
-)
 
 
 def show(draft: Draft) -> list[Cells]:
@@ -26,7 +22,7 @@ def show(draft: Draft) -> list[Cells]:
     names = [str(place) for place in range(max(map(len, draft.base), default=draft.table.width))]
     frame = pd.DataFrame(draft.base, columns=names, dtype="str")
     frame.insert(0, "row", range(draft.first_row, draft.first_row + len(frame)))
-    with st.container(key="table_grid"):
+    with st.container():
         edited = st.data_editor(
             frame if draft.faulty_row is None else _marked(frame, draft.faulty_row),
             height=HEIGHT,
@@ -41,7 +37,7 @@ def show(draft: Draft) -> list[Cells]:
         )
         if draft.faulty_row is not None:
             top = ROW_HEIGHT * (draft.faulty_row - draft.first_row - 2)
-            _scroll(key=f"scroll_{draft.version}", data={"within": f".st-key-{key}", "top": top})
+            scroll_to(f".st-key-{key} .dvn-scroller", key, top)
     cells: list[Cells] = edited[names].fillna("").astype(str).to_numpy().tolist()
     # A workbook's cell knows whether it is a number or a formula, so keep those left untouched.
     if len(cells) >= len(draft.cells):

@@ -144,18 +144,46 @@ def test_painting_quickly_loses_no_click_and_undoes(page, go):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("A grid of your own")
 
 
-def test_editing_a_table_in_place(page, go):
-    def type_into(x, row, text):
-        page.get_by_test_id("stDataFrame").dblclick(position={"x": x, "y": 35 * row + 17})
-        box = page.locator(".gdg-input")
-        box.fill(text)
-        box.press("Enter")
-        settle(page)
+def type_into(page, x, row, text):
+    """`row` counts the rows in view."""
+    page.get_by_test_id("stDataFrame").dblclick(position={"x": x, "y": 35 * row + 17})
+    box = page.locator(".gdg-input")
+    box.fill(text)
+    box.press("Enter")
+    settle(page)
 
+
+def send(page, text):
+    page.set_input_files(
+        "input[type=file]", {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    )
+
+
+def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):
+    go("build?step=table&gamma=1")
+    rows = (f"s{i};los;s{i + 1};1;{'1o' if i in (40, 70) else 1}\n" for i in range(90))
+    send(page, "Von;Aktion;Nach;W;Lohn\n" + "".join(rows))
+    page.get_by_role("button", name="Read the table").click()
+    for row in (42, 72):
+        expect(said(page)).to_contain_text(f"Row {row}: the reward “1o”")
+        expect(page.locator(".dvn-scroller")).to_have_js_property("scrollTop", 35 * (row - 4))
+        type_into(page, 480, 3, "2")
+    expect(said(page)).to_contain_text("The start, s0, is worth 92.000")
+
+
+def test_on_a_phone_a_refusal_comes_into_view(page, go):
+    page.set_viewport_size({"width": 390, "height": 700})
     go("build?step=table")
-    type_into(390, 1, "1/2")
+    page.get_by_test_id("stFileUploader").scroll_into_view_if_needed()
+    send(page, "s,a,s',p,r\nx,go,y,0.9,1")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
+def test_editing_a_table_in_place(page, go):
+    go("build?step=table")
+    type_into(page, 390, 1, "1/2")
     expect(said(page)).to_contain_text("Rows 2, 3: the probabilities for state working")
-    type_into(390, 2, "50%")
+    type_into(page, 390, 2, "50%")
     expect(said(page)).to_contain_text("The link holds this table")
     with page.expect_download() as download:
         page.get_by_role("button", name="Results (xlsx)").click()

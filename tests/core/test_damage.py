@@ -77,7 +77,7 @@ def test_a_damaged_map(separator, data):
         return Cell("floor" if word[0] == "~" else "terminal", number(word.removeprefix("~")))
 
     lines = [line for line in text.splitlines() if line.strip(separator + " \t")]
-    rows = map(str.split, lines) if separator in " \t" else csv.reader(lines, delimiter=separator)
+    rows = (line.replace('"', "").split(separator.strip() or None) for line in lines)
     described = [[cell(word.strip()) for word in row if word.strip()] for row in rows]
     assert list(map(list, grid.cells)) == described
 

@@ -109,7 +109,7 @@ def test_thousands_and_decimals(rows, reward):
         (HEADER + "a,b,c,2027-01-03,0", "Row 2: .* is a date"),
         (HEADER + '"' + "x" * 200_000, "quotation mark"),
         (HEADER, "no rows"),
-        ("", "not a table"),
+        ("", "is empty"),
         (b"PK\x03\x04 damaged", "workbook can't be opened"),
         (bytes(range(256)) * 9, "not a table"),
     ],

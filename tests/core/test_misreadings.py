@@ -172,5 +172,7 @@ def test_no_spreadsheet_finds_a_formula_in_a_download(name):
     solution = solve(MDP.from_rows([("a", name, name, 1, 1)]), 0.9)
     for text in (write_table(solution.model), write_results(solution), write_values(solution)):
         for separator in ",;\t":
-            cells = [c for row in csv.reader(io.StringIO(text, ""), delimiter=separator) for c in row]
+            cells = [
+                c for row in csv.reader(io.StringIO(text, ""), delimiter=separator) for c in row
+            ]
             assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@＝＋－＠"))]

@@ -25,7 +25,7 @@ from tests.core.test_against_linear_program import linear_program
 
 
 def exact_values(rows, gamma):
-    """The best of all policies, in fractions. Each action's probabilities are scaled to sum to 1."""
+    """The best of all policies, in fractions. An action's probabilities are scaled to sum to 1."""
     table = {}
     for state, action, target, chance, reward in rows:
         outcome = Fraction(chance), target, Fraction(reward)
@@ -235,15 +235,27 @@ def test_a_factorisation_is_not_begun_if_it_would_overrun_the_time_limit():
         linear.Tangled(links, linear.AFFORDABLE_FACTORS).by_factors(np.ones(50))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_lake_whose_best_policy_is_very_patient(seed):
+@pytest.mark.parametrize("slip", [0.05, 0.2, 2 / 3])
+@pytest.mark.parametrize("seed", [0, 1, 5, 8])
+def test_a_lake_whose_best_policy_is_very_patient(seed, slip):
     cells = np.random.default_rng(seed).choice(["F", "H"], (20, 20), p=[0.88, 0.12])
     cells[0, 0], cells[-1, -1] = "S", "G"
-    model = read_map("\n".join(map("".join, cells))).model(0.2)
+    model = read_map("\n".join(map("".join, cells))).model(slip)
     result = solve(model, 1)
     expected = linear_program(list(model.rows()), model.states, 1, floor=0)
     assert result.values == pytest.approx(expected, abs=1e-5)
     assert evaluate_policy(model, 1, result.policy) == pytest.approx(result.values, abs=1e-6)
+
+
+def test_a_prize_too_slow_to_reach_is_refused_and_not_overlooked():
+    def walk(length):
+        rows = [(s, "on", max(s - 1, 0), 0.8, 0) for s in range(length)]
+        rows += [(s, "on", s + 1, 0.2, 2 * (s == length - 1)) for s in range(length)]
+        return MDP.from_rows(rows + [(s, "quit", "end", 1, 1) for s in range(length)])
+
+    assert solve(walk(20), 1).values[0] == pytest.approx(2)
+    with pytest.raises(NotConvergedError, match="last so long"):
+        solve(walk(30), 1)
 
 
 def test_value_iteration_begins_where_it_is_told_to_or_says_why_not():

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from mdp_core import listings
+from mdp_ui.lesson import source
 from tests.ui.visiting import checked, markup, press, visit, words
 
 
@@ -100,3 +102,10 @@ def test_the_tram_sources_differ_in_one_line():
         "values = chosen_by(model, q, policy)",
         "values = best_of(model, q)",
     ]
+
+
+def test_a_listing_runs_as_it_is_shown():
+    names = {}
+    exec(source(listings.policy_iteration, listings.policy_evaluation), names)
+    dice = {"in": {"quit": [(1, "end", 10)], "stay": [(2 / 3, "in", 4), (1 / 3, "end", 4)]}}
+    assert names["policy_iteration"](dice | {"end": {}}, 1, {"in": "quit"}) == {"in": "stay"}

@@ -42,7 +42,7 @@ def test_the_build_page(name):
     assert f"is worth {result.values[result.model.start]:.3f}".replace("-", "−") in words(app)
 
 
-@pytest.mark.parametrize("name", [name for name in FOREIGN if FOREIGN[name]])
+@pytest.mark.parametrize("name", FOREIGN)
 def test_a_foreign_file(name):
     assert NOT_A_TABLE in words(upload(visit("build", step="table"), Case(FOREIGN[name])))
 
@@ -73,6 +73,11 @@ def test_undo_brings_back_the_draft_that_a_refused_file_displaced():
     app = press(press(app, "Choose the columns again"), "Cancel")
     assert shown_rows(app) == [["mine", "go", "b", "0.9", "7"]]
     assert "The start, working, is worth 27.143" in words(press(app, "Undo"))
+
+
+def test_the_start_waits_until_the_table_is_mended():
+    app = upload(visit("build", step="table"), Case(HEADER + "a,go,b,1.4,7"))
+    assert app.selectbox(key="table_start").disabled
 
 
 def test_a_files_words_stay_text():
