@@ -58,7 +58,14 @@ class ColumnsError(ModelError):
 
     def __init__(self, message: str, guess: Layout, sample: list[Line]) -> None:
         super().__init__(message)
-        self.guess, self.sample = guess, sample
+        self.guess, self.sample = _widened(guess, sample), sample
+
+
+def _widened(layout: Layout, sample: list[Line]) -> Layout:
+    """The same, with a place in the header for columns that have cells but no title."""
+    rows = [row for number, row in sample if number > layout.header_row]
+    untitled = max(map(len, rows), default=0) - len(layout.header)
+    return replace(layout, header=[*layout.header, *[""] * untitled])
 
 
 def meaning(cell: str) -> str | None:
@@ -114,7 +121,7 @@ def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> 
         raise ColumnsError(message, layout, sample)
     if missing:
         lacking = f"Row {layout.header_row}: no column was recognised as {', '.join(missing)}"
-        if max(len(layout.header), *(len(row) for _, row in sample)) < len(COLUMNS):
+        if len(_widened(layout, sample).header) < len(COLUMNS):
             raise ModelError(f"{lacking}. A table needs all of {', '.join(COLUMNS)}.")
         raise ColumnsError(f"{lacking}. {advice}", layout, sample)
     return layout
@@ -168,17 +175,19 @@ def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
 
     if len(columns) not in (len(COLUMNS), len(COLUMNS) + 1):
         raise refuse(f"Give five columns, in the order {', '.join(COLUMNS)}.")
-    places: dict[str, int] = {}
+    places, header = dict[str, int](), _widened(layout, sample).header
     for name, entry in zip((*COLUMNS, "done"), columns, strict=False):
         position = _position(entry)
         place = _named_place(layout.header, entry) if position is None else position - 1
-        if place is None or not 0 <= place < len(layout.header):
+        if place is None or not 0 <= place < len(header):
             raise refuse(f"The table has no column {quoted(entry)} to use as {name}.")
         if place in places.values():
             raise refuse(f"{quoted(entry)} is given twice. Each column can mean only one thing.")
-        is_cost = str(entry).strip().startswith("-") or meaning(layout.header[place]) == "cost"
+        is_cost = str(entry).strip().startswith("-") or meaning(header[place]) == "cost"
         places["cost" if name == "reward" and is_cost else name] = place
     for name in ("done", FORMAT_COLUMN):
         if name in layout.places and layout.places[name] not in places.values():
             places.setdefault(name, layout.places[name])
-    return replace(layout, places=places)
+    return Layout(
+        layout.header_row, header[: max(len(layout.header), max(places.values()) + 1)], places
+    )

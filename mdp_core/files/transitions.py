@@ -106,9 +106,7 @@ class _Reader:
         if "next_state" in empty and "done" in self.places and self._read(number, row, "done"):
             known["next_state"] = ""
         elif {"action", "next_state"} <= empty and "state" not in empty:
-            message = (
-                f"Row {number}: the action is empty. Terminal states and totals need no row."
-            )
+            message = f"Row {number}: the action is empty. Terminal states and totals need no row."
             raise ModelError(message, number)
         return tuple(known[c] if c in known else self._read(number, row, c) for c in five)
 

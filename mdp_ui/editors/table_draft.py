@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from mdp_core import MDP, ColumnsError, MDPError, ModelError, write_table
+from mdp_core import MDP, ColumnsError, MDPError, write_table
 from mdp_core.files.columns import COLUMNS, Columns, Layout
 from mdp_core.files.numbers import number_text
 from mdp_core.files.rows import Table
@@ -190,8 +190,9 @@ def read_file(data: bytes, columns: Columns | None = None) -> None:
     except MDPError as error:
         draft = replace(before, unclear=before.unclear if columns else None, is_asking=False)
         draft.error = f"The file was not taken. {error}"
-        if table and isinstance(error, ModelError) and error.row:
-            draft = _opened_at(error.row, table, draft)
+        row = getattr(error, "row", None) or 0
+        if table and row > table.layout.header_row:
+            draft = _opened_at(row, table, draft)
     # Answering about a file's columns is no new step to undo.
     draft.displaced = before.displaced if columns else replace(before, displaced=None)
     st.session_state["_table_draft"] = draft
@@ -216,7 +217,7 @@ def _opened_at(faulty_row: int, table: Table, draft: Draft) -> Draft:
         cells = [[cell[:EDITABLE_CELL] for cell in row[:EDITABLE_COLUMNS]] for _, row in excerpt]
     while cells and not any(cells[-1]):
         cells.pop()
-    width = max(min(table.width, EDITABLE_COLUMNS), *map(len, cells))
+    width = max([min(table.width, EDITABLE_COLUMNS), *map(len, cells)])
     return replace(
         draft,
         table=replace(table, source=lines[: table.layout.header_row]),
