@@ -1,13 +1,21 @@
 """Find a map's rows in its file. Every other line is reported as skipped."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import columns_named, filled, looks_like_transition
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_numeric
-from mdp_core.files.sources import Cells, ForeignFileError, Line, as_text, split_line, text_lines
+from mdp_core.files.sources import (
+    Cells,
+    ForeignFileError,
+    Line,
+    as_text,
+    check_reading_time,
+    split_line,
+    text_lines,
+)
 from mdp_core.files.workbooks import Unreadable, is_workbook, sheets
 from mdp_core.grid import Cell, Slide
 from mdp_core.remarks import Tally, quoted
@@ -49,6 +57,7 @@ def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells]
     if len(lines) > most or any(len(row) > most for _, row in lines):
         raise ModelError(f"The map is too large. The limit is {max_side}×{max_side}.")
 
+    check_reading_time()
     lines = [(number, [_trimmed(cell) for cell in row]) for number, row in lines]
     options = {number for number, row in lines if _is_option(number, row)}
     rows = _without_notes([line for line in lines if line[0] not in options], skipped)
@@ -146,20 +155,23 @@ def _is_option(number: int, row: Cells) -> bool:
 
 def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:
     """Drop the words above and below a map, and the blank edges of one that draws its floor."""
-    clean = [row for _, row in lines if filled(row) and all(map(_is_cell, filled(row)))]
+    clean = [row for _, row in lines if any(row) and all(map(_is_cell, {*row} - {""}))]
+    check_reading_time()
     draws_floor = any(text.upper() in (".", "F") for row in clean for text in row)
     width = max(map(len, clean), default=0)
     if draws_floor:
         lines = [line for line in lines if any(line[1])]
-    kept = [i for i, (_, row) in enumerate(lines) if not _is_note(row, width, draws_floor)]
-    first, last = (kept[0], kept[-1]) if kept else (0, -1)
-    for number, row in lines[:first] + lines[last + 1 :]:
+    above = list(takewhile(lambda line: _is_note(line[1], width, draws_floor), lines))
+    rest = lines[len(above) :]
+    below = list(takewhile(lambda line: _is_note(line[1], width, draws_floor), reversed(rest)))
+    for number, row in above + below[::-1]:
         skipped.add(f"line {number}", row)
-    rows = [row for _, row in lines[first : last + 1]]
+    rows = [row for _, row in rest[: len(rest) - len(below)]]
     if not draws_floor:
         return rows
-    used = [c for row in rows for c, text in enumerate(row) if text]
-    return [row[min(used) : max(used) + 1] for row in rows]
+    used = {c for row in rows for c, text in enumerate(row) if text}
+    inside = slice(min(used), max(used) + 1)
+    return [row[inside] for row in rows]
 
 
 def _is_note(row: Cells, width: int, draws_floor: bool) -> bool:

@@ -1,6 +1,7 @@
 // The browser's half of mdp_ui/plot.py: draws Plotly figures in place, plays films, reports picks.
 
 const FRAME_MS = 380
+const CLICK_SLACK_PX = 12
 const SEEK_DELAY_MS = 200
 const SMALLEST_TEXT_PX = 10
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
@@ -74,7 +75,13 @@ class Pane {
       this.picture = null
       player.draw()
     }, { once: true })
-    this.box.onclick = event => this.click(event)
+    // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
+    this.box.onpointerdown = event => { this.press = event.button === 0 ? event : null }
+    this.box.onpointerup = event => {
+      const press = this.press
+      this.press = null
+      if (press && Math.hypot(event.x - press.x, event.y - press.y) <= CLICK_SLACK_PX) this.click(event)
+    }
     this.box.onkeydown = event => this.key(event)
   }
 

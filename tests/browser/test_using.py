@@ -129,6 +129,16 @@ def test_making_your_own_policy(page, go):
     expect(said(page)).to_contain_text("loses most at r4c1")
 
 
+def test_one_tap_is_one_change(browser, address):
+    with browser.new_context(has_touch=True) as context:
+        page = context.new_page()
+        open_page(page, f"{address}/evaluation?step=loss&policy=own")
+        for expected in ("0.2", "0.3"):
+            page.locator(".pane").tap(position={"x": 30, "y": 30})
+            expect(page).to_have_url(re.compile(f"own={expected}"))
+            assert parameters(page)["own"] == expected
+
+
 def test_painting_quickly_loses_no_click_and_undoes(page, go):
     go("build")
     for column in range(1, 7):
