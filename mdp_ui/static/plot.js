@@ -76,11 +76,15 @@ class Pane {
       player.draw()
     }, { once: true })
     // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
-    this.box.onpointerdown = event => { this.press = event.button === 0 ? event : null }
-    this.box.onpointerup = event => {
-      const press = this.press
-      this.press = null
-      if (press && Math.hypot(event.x - press.x, event.y - press.y) <= CLICK_SLACK_PX) this.click(event)
+    this.box.onpointerdown = press => {
+      // On the window, because Plotly covers the page while a button is down.
+      const done = new AbortController()
+      addEventListener("pointercancel", () => done.abort(), { signal: done.signal })
+      addEventListener("pointerup", release => {
+        done.abort()
+        const moved = Math.hypot(release.x - press.x, release.y - press.y)
+        if (press.button === 0 && moved <= CLICK_SLACK_PX) this.click(release)
+      }, { signal: done.signal })
     }
     this.box.onkeydown = event => this.key(event)
   }
