@@ -51,6 +51,6 @@ def run_sweeps(sweeps: Sweeps, initial: Floats, tol: float, cap: int = MAX_SWEEP
 
 def constant_values(model: MDP, value: float) -> Floats:
     """A first guess: the same everywhere, except that terminal states are worth 0."""
-    if not abs(value) < np.inf:
-        raise MDPError(f"The first guess must be a finite number, not {value}.")
+    if not (isinstance(value, int | float | np.number) and np.isfinite(value)):
+        raise MDPError(f"The first guess must be one finite number, not {value!r:.40}.")
     return np.where(model.terminal, 0.0, value)

@@ -22,6 +22,8 @@ def from_gymnasium(source: Any, start: Hashable | None = None) -> MDP:
     if start is None and chances is not None:
         start = int(np.argmax(chances))
     states = dict(_entries(table))
+    if isinstance(start, tuple) and isinstance(start[-1], dict):
+        start = start[0]  # What env.reset() returns: the state, and some notes.
     # JSON turns keys into text, but leaves the next states as they were.
     by_text = {str(state): state for state in states}
 
@@ -96,6 +98,8 @@ def _rewards_by_action(rewards: Any, states: int, actions: int) -> list[Any]:
     rule = (
         f"R must have the shape (S,), (S, A) or (A, S, S), where S is {states} and A is {actions}"
     )
+    if isinstance(rewards, Mapping):
+        raise ModelError(f"{rule}, and be an array or a list.")
     try:
         parts = [part if sparse.issparse(part) else np.array(part, float) for part in rewards]
         (inner,) = {part.shape for part in parts}

@@ -5,11 +5,14 @@ terminal state. A random one holds floats: the probability of each pair.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mdp_core.bellman import first_marked
 from mdp_core.errors import MDPError
 from mdp_core.model import MDP, Bools, Floats, Ints
 
@@ -46,56 +49,72 @@ def named_policy(model: MDP, actions: Mapping[Hashable, Hashable]) -> Ints:
 def as_policy(model: MDP, policy: PolicyLike) -> Policy:
     """Check a policy, and give it as an array. It may be:
 
-    - {state: action}, with {action: probability} or a list of equally likely actions wherever it
-      chooses at random. States with no choice to make may be left out;
+    - {state: action}. States with no choice to make may be left out;
     - a list of actions, in the order of `model.states`;
-    - an array, such as a solution's `policy`.
+    - an array of pairs, such as a solution's `policy`.
+
+    To choose at random, give in place of an action {action: probability}, a list of equally likely
+    actions, or a row of floats: the probability of each of the state's actions.
     """
     if isinstance(policy, Mapping):
-        array = _from_names(model, policy)
-    elif not isinstance(policy, Sequence | np.ndarray):
+        return _from_names(model, policy)
+    if not isinstance(policy, Sequence | np.ndarray):
         raise MDPError(f"Give the policy as {{state: action}}, not as {policy!r:.40}.")
-    elif _holds_names(model, policy):
-        if len(policy) not in (model.size, len(model.live)):
-            raise MDPError(f"The policy lists {len(policy)} actions for {model.size} states.")
-        states = range(model.size) if len(policy) == model.size else model.live.tolist()
-        array = _from_names(
-            model, dict(zip((model.states[s] for s in states), policy, strict=True))
-        )
-    else:
-        array = np.asarray(policy)
-    _check(model, array)
-    return array
+    if isinstance(policy, np.ndarray) and policy.ndim == 1 and policy.dtype.kind in "if":
+        return _checked(model, policy)
+
+    # A list of numbers may be an array's `tolist()`.
+    pairs = None
+    with suppress(MDPError, ValueError):
+        pairs = _checked(model, np.asarray(policy))
+    try:
+        named = _from_names(model, _by_state(model, policy))
+    except MDPError:
+        if pairs is None:
+            raise
+        return pairs
+    if pairs is not None and (pair_weights(model, pairs) != pair_weights(model, named)).any():
+        raise MDPError("These numbers could be actions or pairs. Give {state: action} or an array.")
+    return named
 
 
-def _holds_names(model: MDP, policy: Policy | Sequence[Any]) -> bool:
-    """An array of numbers holds pairs. A list of numbers does too, unless they name actions."""
-    if not all(isinstance(entry, int | float | np.number) for entry in policy[:1]):
-        return True
-    return not isinstance(policy, np.ndarray) and set(policy[: len(model.live)]) <= {*model.actions}
+def _by_state(model: MDP, choices: Policy | Sequence[Any]) -> dict[Hashable, Any]:
+    if len(choices) not in (model.size, len(model.live)):
+        raise MDPError(f"The policy lists {len(choices)} actions for {model.size} states.")
+    states = range(model.size) if len(choices) == model.size else model.live.tolist()
+    return dict(zip((model.states[state] for state in states), choices, strict=True))
 
 
 def _from_names(model: MDP, choices: Mapping[Any, Any]) -> Policy:
-    weights, named = np.zeros(model.pair_count), np.zeros(model.size, dtype=bool)
+    weights = np.where(model.action_count[model.pair_state] == 1, 1.0, 0.0)
     for name, choice in choices.items():
-        state = model.position(name)
-        if model.terminal[state]:
-            continue
-        if isinstance(choice, list):
-            choice = {action: 1 / len(choice) for action in choice}
-        for action, chance in choice.items() if isinstance(choice, Mapping) else [(choice, 1)]:
-            weights[model.pair(name, action)] = chance
-        named[state] = True
-    weights[model.first_pair[:-1][~named & (model.action_count == 1)]] = 1
-    taken = np.flatnonzero(weights)
-    if not (np.array_equal(model.pair_state[taken], model.live) and (weights[taken] == 1).all()):
-        return weights
-    policy = first_actions(model)
-    policy[model.live] = taken
-    return policy
+        if not model.terminal[state := model.position(name)]:
+            for action, chance in _chances(model, state, choice).items():
+                weights[model.pair(name, action)] = chance
+    _checked(model, weights)
+    return weights if ((weights > 0) & (weights < 1)).any() else first_marked(model, weights > 0)
 
 
-def _check(model: MDP, policy: Policy) -> None:
+def _chances(model: MDP, state: int, choice: Any) -> Mapping[Any, Any]:
+    """One state's choice as {action: probability}."""
+    if isinstance(choice, Mapping):
+        return choice
+    if not isinstance(choice, list | np.ndarray):
+        return {choice: 1}
+    actions = [model.action_of(pair) for pair in model.pairs(state)]
+    is_row = len(choice) == len(actions) and all(isinstance(entry, Real) for entry in choice)
+    are_names = all(entry in actions and not isinstance(entry, float) for entry in choice)
+    if is_row and not are_names:
+        return dict(zip(actions, choice, strict=True))
+    if is_row and len(actions) > 1 and sum(choice) == 1:
+        raise MDPError(
+            f"In state {model.states[state]}, {choice} could be actions or their probabilities. "
+            "Give {action: probability}."
+        )
+    return {action: 1 / len(choice) for action in choice}
+
+
+def _checked(model: MDP, policy: Policy) -> Policy:
     live, first = model.live, model.first_pair
     if policy.dtype.kind == "f" and policy.shape == (model.pair_count,):
         sums, least = (way.reduceat(policy, first[live]) for way in (np.add, np.minimum))
@@ -112,6 +131,7 @@ def _check(model: MDP, policy: Policy) -> None:
     if not valid.all():
         state = model.states[live[valid.argmin()]]
         raise MDPError(f"The policy does not choose among the actions of state {state}. {rule}")
+    return policy
 
 
 def policy_by_name(model: MDP, policy: PolicyLike) -> dict[Hashable, Any]:

@@ -48,7 +48,7 @@ def value_iteration(
             or, where 0 is such a guess, the values of a policy that ends.
     """
     check_gamma(gamma)
-    start = constant_values(model, initial or 0.0)
+    start = constant_values(model, 0.0 if initial is None else initial)
     if gamma == 1 and (misled := _misled_state(model, start)) is not None:
         if initial is not None:
             raise NotConvergedError(

@@ -170,6 +170,34 @@ TABLES = {
         MACHINE,
         "Ignored column 1",
     ),
+    "row numbers where every next state could be a probability": Case(
+        HEADER.replace(",", " ") + "1 0 go 1 1 5\n2 1 go 0 1 2\n", {"0": 6.8 / 0.19}
+    ),
+    "row numbers that could be states": Case(
+        "s\ta\ts'\tp\tr\tnote\n1\t0\tgo\t1\t1\t5\tx\n2\t1\tgo\t1\t1\t2\ty\n",
+        says="“1” only numbers the row",
+    ),
+    "a decimal comma that is no row name": Case(
+        "s,a,s',r,p\nA,go,B,2,5,1\n", says="Row 2 has more"
+    ),
+    "a row with full-width commas": Case(
+        HEADER + "A,go,B,1,1\nB，stay，B，1，10\n", says="Row 3 has"
+    ),
+    "comments with commas, and titles with numbers": Case(
+        f"Name:,Ann,,Week,3\n# states 0,1,2,3,4\n{HEADER}#states: A,B,C\nA,go,B,1,1\n",
+        {"A": 1},
+        "row 2 (“# states 0 1 2 3 4”), row 4",
+    ),
+    "notes of several words": Case(
+        "s a s' p r notes\nA go B 1 1 the only way\n", {"A": 1}, "“notes”"
+    ),
+    "no header, and formulas in the first rows": Case(
+        "A,go,B,p,-c\nA,go,A,1-p,-c\nB,go,C,1,3\n", says="Row 1: the probability", columns=IN_ORDER
+    ),
+    "no header, and a short first row": Case(
+        "A,go,5\nB,go,C,1,3\n", says="Row 1 has only 3", columns=IN_ORDER
+    ),
+    "pandas' titles": Case("0,1,2,3,4\nA,go,B,1,3\n", {"A": 3}, "the header", columns=IN_ORDER),
     "other headers": Case(
         "idstatefrom,idaction,idstateto,probability,reward\n0,0,1,0.45,2\n0,0,0,0.55,-1\n"
         "0,1,2,1,1.5\n1,0,2,0.35,7\n1,0,0,0.65,0\n1,1,1,0.2,1\n1,1,2,0.8,3\n",
@@ -228,6 +256,13 @@ MAPS = {
     "a title and a legend": Case(
         "Level 1\nS . +2\nmade by hand, quickly\n", {"r1c2": 1.951220}, "line 1 (“Level 1”), line 3"
     ),
+    "a phrase in the top row": Case(",,goal +10\n,#,\nS,,-1\n", says="Cell r1c3: “goal +10”"),
+    "a word above some drawn floor": Case("Goal,,,\n,#,,\nS,.,,-10\n", says="Cell r1c1: “Goal”"),
+    "words in a short last row": Case("S . . .\n. # . .\n-5 lava pit\n", says="Cell r3c2: “lava”"),
+    "a title as wide as the map": Case(
+        "Map for week 3\nS . +2 #\nS = start\n", {"r1c2": 1.951220}, "week 3”), line 3"
+    ),
+    "a far-off formatted cell": Case(workbook([{1: "S", 2: 5, 2000: ""}]), {"r1c1": 4.878049}),
     "a code fence": Case("```\nS . +2\n```\n", {"r1c2": 1.951220}, "Skipped line 1"),
     "a maze of digits": Case(
         "1 1 1 1 1\n1 S 0 0 1\n1 1 1 0 1\n1 3 0 0 1\n1 1 1 1 1\n",
@@ -257,6 +292,7 @@ FOREIGN = {
     "JSON records": '[\n{"state": "a", "action": "b", "next": "c", "p": 1, "reward": 2}\n]',
     "Cassandra": "discount: 0.9\nvalues: reward\nstates: 2\nactions: 1\nT: 0 : 0 : 1 1.0\n"
     "T: 0 : 1 : 1 1.0\nR: 0 : 0 : * : * 5\n",
+    "nested lists": '[["S", "F"], ["H", "G"]]',
     "XML": '<?xml version="1.0"?>\n<mdp><t s="a" p="1" r="2"/></mdp>',
     "prose": "Dear class,\nplease hand in exercise 3 by week 2.\n",
     "a picture": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),

@@ -9,7 +9,7 @@ from mdp_core.errors import ModelError
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_numeric
 from mdp_core.files.sources import Cells, Line
-from mdp_core.remarks import quoted
+from mdp_core.remarks import quoted, some
 
 COLUMNS = ("state", "action", "next_state", "probability", "reward")
 #: The column that carries a table's format, in any but the first.
@@ -41,7 +41,7 @@ Columns = Sequence[str | int]
 class Layout:
     """Where the header is, and the position of each column that means something."""
 
-    #: The header's row or, with no header, the one before the first transition.
+    #: 0 if there is no header.
     header_row: int
     #: A title for every column. With no header, all are empty.
     header: Cells
@@ -133,21 +133,34 @@ def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layo
     number, row = max(sample, key=lambda line: columns_named(line[1], names))
     if columns_named(row, names) < (len(names) if names else 3):
         rows = [line for line in sample if len(filled(line[1])) >= len(COLUMNS) - 1] or sample
-        first = next((i for i, line in enumerate(rows) if looks_like_transition(line[1])), 0)
+        first = next((i for i, line in enumerate(rows) if _is_data(line[1])), 0)
         width = Counter(len(cells) for _, cells in rows[first:]).most_common(1)[0][0]
-        # A row just above that has a number in it is a damaged transition, and not a header.
-        while first and _is_damaged_transition(rows[first - 1][1], width):
-            first -= 1
-        number, row = rows[first - 1]
-        if not first or not width - 1 <= len(row) <= width + 1:
-            return Layout(rows[first][0] - 1, [""] * width, {})
+        below = [cells for _, cells in rows[first:]]
+        headers = [line for line in rows[:first] if _could_head(line[1], below, width)]
+        if not headers:
+            return Layout(0, [""] * width, {})
+        number, row = headers[-1]
     # NumPy's savetxt begins a header with "# ".
     header = row[1:] if separator == " " and row[0] == "#" else row
     return Layout(number, [title.strip(PADDING) for title in header], {})
 
 
-def _is_damaged_transition(row: Cells, width: int) -> bool:
-    return abs(len(row) - width) <= 1 and any(map(looks_numeric, filled(row)[-3:]))
+def _is_counting(row: Cells) -> bool:
+    """pandas' titles for columns that were never named."""
+    return filled(row) == [str(place) for place in range(len(filled(row)))]
+
+
+def _is_data(row: Cells) -> bool:
+    return looks_like_transition(row) and not _is_counting(row)
+
+
+def _could_head(row: Cells, below: list[Cells], width: int) -> bool:
+    """A damaged transition has a gap or a number in it, or a name that other rows use."""
+    titles = {*filled(row)}
+    is_new = not any(titles.intersection(other) for other in below)
+    has_numbers = any(map(looks_numeric, filled(row)[: len(COLUMNS)]))
+    is_words = len(titles) >= len(COLUMNS) and is_new and not has_numbers
+    return abs(len(row) - width) <= 1 and (is_words or _is_counting(row))
 
 
 def _names_among(columns: Columns | None) -> Columns | None:
@@ -178,14 +191,18 @@ def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
     places, header = dict[str, int](), _widened(layout, sample).header
     for name, entry in zip((*COLUMNS, "done"), columns, strict=False):
         position = _position(entry)
+        if name == "done" and position == 0:
+            continue
         place = _named_place(layout.header, entry) if position is None else position - 1
         if place is None or not 0 <= place < len(header):
-            raise refuse(f"The table has no column {quoted(entry)} to use as {name}.")
+            titles = filled(header)
+            found = some(map(quoted, titles), len(titles)) or f"{len(header)} columns"
+            raise refuse(f"There is no column {quoted(entry)} to use as {name}, only {found}.")
         if place in places.values():
             raise refuse(f"{quoted(entry)} is given twice. Each column can mean only one thing.")
         is_cost = str(entry).strip().startswith("-") or meaning(header[place]) == "cost"
         places["cost" if name == "reward" and is_cost else name] = place
-    for name in ("done", FORMAT_COLUMN):
+    for name in (FORMAT_COLUMN,) if len(columns) > len(COLUMNS) else ("done", FORMAT_COLUMN):
         if name in layout.places and layout.places[name] not in places.values():
             places.setdefault(name, layout.places[name])
     return Layout(

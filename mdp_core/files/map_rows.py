@@ -1,7 +1,7 @@
 """Find a map's rows in its file. Every other line is reported as skipped."""
 
 import re
-from itertools import islice, takewhile
+from itertools import compress, count, groupby, islice, takewhile
 
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import columns_named, filled, looks_like_transition
@@ -48,6 +48,8 @@ def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells]
         rows, remarks = (list(sheet.rows), sheet.remarks) if sheet else ([], [])
         while rows and not any(rows[-1]):
             rows.pop()
+        if max(map(len, rows), default=0) > most:  # Far-off cells may only be formatted.
+            rows = [row[: max(compress(count(1), row), default=0)] for row in rows]
         width = min(max(map(len, rows), default=0), most + 1)
         lines = [(n, row + [""] * (width - len(row))) for n, row in enumerate(rows[: most + 1], 1)]
     else:
@@ -108,6 +110,8 @@ def _cells(line: str, separator: str, most: int) -> Cells:
 
 def _python_list(text: str, opening: int, most: int, skipped: Tally) -> list[Line]:
     """FrozenLake's maps are often copied out of Python, as a list of strings."""
+    if text[:opening].rstrip().endswith("["):  # A list of lists, as JSON might hold.
+        raise ForeignFileError(NOT_A_MAP)
     rows, place = list[Line](), opening + 1
     while len(rows) <= most and (string := _PYTHON_STRING.match(text, place)):
         rows.append((len(rows) + 1, list(string[2][: most + 1])))
@@ -158,38 +162,44 @@ def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:
     clean = [row for _, row in lines if any(row) and all(map(_is_cell, {*row} - {""}))]
     check_reading_time()
     draws_floor = any(text.upper() in (".", "F") for row in clean for text in row)
+    has_no_gaps = draws_floor and all(map(all, _without_margins(clean)))
     width = max(map(len, clean), default=0)
     if draws_floor:
         lines = [line for line in lines if any(line[1])]
-    above = list(takewhile(lambda line: _is_note(line[1], width, draws_floor), lines))
+    above = list(takewhile(lambda line: _is_note(line[1], width, has_no_gaps), lines))
     rest = lines[len(above) :]
-    below = list(takewhile(lambda line: _is_note(line[1], width, draws_floor), reversed(rest)))
+    below = list(takewhile(lambda line: _is_note(line[1], width, has_no_gaps), reversed(rest)))
     for number, row in above + below[::-1]:
         skipped.add(f"line {number}", row)
     rows = [row for _, row in rest[: len(rest) - len(below)]]
-    if not draws_floor:
-        return rows
+    return _without_margins(rows) if draws_floor else rows
+
+
+def _without_margins(rows: list[Cells]) -> list[Cells]:
     used = {c for row in rows for c, text in enumerate(row) if text}
     inside = slice(min(used), max(used) + 1)
     return [row[inside] for row in rows]
 
 
-def _is_note(row: Cells, width: int, draws_floor: bool) -> bool:
-    """Whether a line can't be a row of the map, not even one with a wrong word in it."""
-    texts = filled(row[1:] if row[:1] == ["#"] and "" not in row else row)
-    if texts and texts[0].startswith("```"):
+def _is_note(row: Cells, width: int, has_no_gaps: bool) -> bool:
+    """Whether a line can't be a row of the map, not even one with wrong words in it."""
+    cells = row[1:] if row[:1] == ["#"] and "" not in row else row
+    words = " ".join(text[:100] for text, _ in groupby(filled(cells))).split()
+    if any(isinstance(cell, Unreadable) for cell in row) or not words:
+        return False
+    if words[0].startswith("```") or words[1:2] == ["="]:  # A code fence, or a legend.
         return True
     # XXX is a wall in somebody's notation, and not a word.
-    has_word = any(len({*word}) > 1 for text in texts for word in _WORD.findall(text[:100]))
-    if not has_word or any(
-        text.upper() in SYMBOLS or isinstance(text, Unreadable) for text in texts
-    ):
+    has_word = any(len({*letters}) > 1 for word in words for letters in _WORD.findall(word))
+    has_cells = any(text.upper() in SYMBOLS for text in cells) or any(
+        looks_numeric(word) and (place == 0 or word[0] in "+-−~")
+        for place, word in enumerate(words)
+    )
+    if has_cells or not has_word:
         return False
-    numbers = sum(map(looks_numeric, texts))
-    if len(set(texts)) == 1 and " " in texts[0]:
-        return True  # A phrase in a cell of its own.
     if len(row) != width:
-        return 2 * numbers <= len(texts) and bool(width)
+        return 2 * sum(map(looks_numeric, words)) <= len(words) and bool(width)
     if "" in row:  # A spreadsheet makes every line as wide as the map.
-        return draws_floor and not looks_numeric(texts[0])
-    return not numbers and len(set(texts)) == len(texts) > 1
+        return has_no_gaps or (" " in row[0] and not any(row[1:]))
+    different = [word for word in {*words} if not looks_numeric(word)]
+    return len(different) >= max(2, len(words) - 1) and len({*words}) == len(words)

@@ -30,6 +30,13 @@ def looks_numeric(text: str) -> bool:
     return len(text) <= LONGEST_NUMBER and bool(_NUMERIC.fullmatch(text))
 
 
+def looks_like_chance(text: str) -> bool:
+    try:
+        return 0 <= float(text) <= 1
+    except ValueError:
+        return looks_numeric(text)
+
+
 class Numbers:
     """Reads the numbers of one file, whose other cells settle what 1,234 or 1.234 means."""
 

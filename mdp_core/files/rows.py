@@ -9,7 +9,7 @@ from itertools import islice
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import COLUMNS, Layout, filled, looks_like_transition, meaning
 from mdp_core.files.names import COMMENT_MARKS, PADDING
-from mdp_core.files.numbers import looks_numeric
+from mdp_core.files.numbers import looks_like_chance, looks_numeric
 from mdp_core.files.sources import (
     Cells,
     Line,
@@ -22,7 +22,7 @@ from mdp_core.files.workbooks import Unreadable
 from mdp_core.remarks import quoted
 
 _RULING = PADDING + "-:=+|_─\x1a"
-_ANY_SEPARATOR = re.compile(r"[,;|\s]++")
+_OTHER_SEPARATOR = re.compile(r"[,;|\t，；、]")
 _REMEDIES = {
     ",": " A name or number with a comma in it needs quotation marks, or write decimals with a "
     "point.",
@@ -97,20 +97,27 @@ def is_note(table: Table, row: Cells) -> bool:
     if texts[0] in COMMENT_MARKS and table.separator == " ":
         return not (len(texts) == table.width and looks_like_transition(row))
     if texts[0].startswith((*COMMENT_MARKS, "```")):
-        is_prose = len(texts) < 3 or texts[0].lstrip("#/")[:1] in (" ", "")
+        is_prose = len(texts) < 3 or " " in texts[0] or not texts[0].strip("#/")
         return is_prose and not has_numbers
     # One cell of words, or one merged across the table, unless another separator makes it a row.
-    words = _ANY_SEPARATOR.split(texts[0][:1000])
-    is_row = looks_like_transition(words) and all(map(looks_numeric, words[-2:]))
-    return len(set(texts)) == 1 and not (has_numbers or looks_numeric(texts[0]) or is_row)
+    text = texts[0][:1000]
+    words = text.split()
+    is_row = len(_OTHER_SEPARATOR.findall(text)) >= 3 or (
+        len(words) >= len(COLUMNS) - 1 and any(map(looks_like_chance, words[-2:]))
+    )
+    return len(set(texts)) == 1 and not (has_numbers or looks_numeric(text) or is_row)
 
 
 def could_be_transition(table: Table, row: Cells) -> bool:
     """For a row above the header, where anything else is a title."""
-    numeric = [looks_numeric(table.cell(row, name)) for name in table.numeric_columns]
-    # Split at its spaces, a title such as "Exercise 3 of week 2" has a number here or there.
-    enough = all(numeric) if table.separator == " " else any(numeric)
-    return enough and len(filled(row)) >= len(COLUMNS) - 1 and not is_note(table, row)
+    texts = filled(row)
+    if len(set(texts)) < 3 or len(texts) < len(COLUMNS) - 1 or texts[0].startswith(COMMENT_MARKS):
+        return False
+    is_chance = looks_like_chance(table.cell(row, "probability"))
+    is_amount = looks_numeric(table.cell(row, table.numeric_columns[1]))
+    if table.separator == " ":  # "Exercise 3 of week 2" has a number here or there.
+        return is_chance and is_amount
+    return is_chance or (is_amount and len(texts) >= len(COLUMNS))
 
 
 def check_no_spill(table: Table, number: int, row: Cells) -> None:
@@ -118,7 +125,9 @@ def check_no_spill(table: Table, number: int, row: Cells) -> None:
     extra = "".join(filled(row[table.width : table.width + 1]))
     if not (extra and table.separator) or extra.startswith("#"):
         return
-    if table.separator in _REMEDIES or looks_numeric(extra):
+    last = table.width - 1
+    ends_in_words = last not in table.layout.places.values() and not looks_numeric(row[last])
+    if looks_numeric(extra) or (table.separator in _REMEDIES and not ends_in_words):
         raise ModelError(
             f"Row {number} has more cells than the table has columns: {quoted(extra)} is left "
             f"over.{_REMEDIES.get(table.separator, '')}",
@@ -132,6 +141,6 @@ def check_not_short(table: Table, number: int, row: Cells) -> None:
     if table.separator and len(row) < needed:
         raise ModelError(
             f"Row {number} has only {len(row)} of the {needed} cells that it needs. Is a cell or "
-            "a separator missing?",
+            "a separator missing? If it is a note, begin it with #.",
             number,
         )

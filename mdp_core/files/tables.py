@@ -19,7 +19,7 @@ from mdp_core.files.columns import (
     find_layout,
     looks_like_transition,
 )
-from mdp_core.files.numbers import looks_numeric, number_text
+from mdp_core.files.numbers import looks_like_chance, looks_numeric, number_text
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import (
     DEFAULT_LIMIT,
@@ -34,6 +34,7 @@ from mdp_core.files.sources import (
 from mdp_core.files.transitions import read_model
 from mdp_core.files.workbooks import Sheet, is_workbook, sheets
 from mdp_core.model import MDP
+from mdp_core.remarks import quoted
 
 SEPARATORS = ",;\t| "
 NOT_A_TABLE = (
@@ -60,7 +61,7 @@ def read_table(
         limit: the largest file to accept, in bytes.
         columns: the header names, or positions from 1, of state, action, next state, probability
             and reward. A minus before the last means that it holds costs. A sixth may mark the
-            rows that end the episode.
+            rows that end the episode, or be 0 if none does.
 
     Raises:
         ColumnsError: the header is missing or not recognised, so `columns` is needed.
@@ -74,7 +75,8 @@ def open_table(
 ) -> Table:
     """Find the cells and what their columns mean, without reading any transition."""
     check_size(len(data), limit)
-    columns = split_line(columns, ",") if isinstance(columns, str) else columns
+    if columns is not None:
+        columns = split_line(columns, ",") if isinstance(columns, str) else list(columns)
     if isinstance(data, bytes) and is_workbook(data):
         return _open_workbook(sheets(data, limit, NOT_A_TABLE), columns)
 
@@ -131,30 +133,39 @@ def _layout(sample: list[Line], columns: Columns | None, separator: str) -> Layo
 def _holds_transitions(sample: list[Line]) -> bool:
     """Whether a file with no known header is worth asking about."""
     rows = [cells for _, row in sample if len(cells := filled(row[:SAMPLE_COLUMNS])) > 1]
-    transitions = sum(looks_like_transition(row) and any(map(_is_chance, row)) for row in rows)
+    transitions = sum(
+        looks_like_transition(row) and any(map(looks_like_chance, row)) for row in rows
+    )
     # Maps have floor and walls, and Cassandra's format has colons between its names.
     return 3 * transitions >= len(rows) and not any({".", "#", ":"} & {*row[1:]} for row in rows)
 
 
 def _with_row_names(layout: Layout, sample: list[Line]) -> Layout:
-    """R and pandas may begin each row with a label, and give that column no title."""
-    rows = [row for number, row in sample if number > layout.header_row and filled(row)]
-    labels = {row[0] for row in rows if len(row) == len(layout.header) + 1 and filled(row[-1:])}
-    if len(labels) < len(rows) or all(
-        _is_chance(row[layout.places["probability"]]) for row in rows
-    ):
+    """R and pandas may begin each row with its number, and give that column no title."""
+    lines = [(number, row) for number, row in sample if number > layout.header_row and filled(row)]
+    chance, amount = (
+        layout.places["probability"],
+        layout.places.get("reward", layout.places.get("cost", 0)),
+    )
+    labels = {
+        row[0]
+        for _, row in lines
+        if len(row) == len(layout.header) + 1
+        and row[0].isdecimal()
+        and looks_like_chance(row[chance + 1])
+        and looks_numeric(row[amount + 1])
+    }
+    if not lines or len(labels) < len(lines):
         return layout
-    if not all(_is_chance(row[layout.places["probability"] + 1]) for row in rows):
-        return layout
+    # Were the labels states, each would have one row, and so a probability of 1.
+    if all(row[chance] in ("1", "1.0") for _, row in lines):
+        number, row = lines[0]
+        raise ModelError(
+            f"Row {number} has more cells than the header. If {quoted(row[0])} only numbers the "
+            "row, give that column a title. If not, a cell is in two pieces."
+        )
     places = {name: place + 1 for name, place in layout.places.items()}
     return replace(layout, header=["", *layout.header], places=places)
-
-
-def _is_chance(cell: str) -> bool:
-    try:
-        return 0 <= float(cell) <= 1
-    except ValueError:
-        return looks_numeric(cell)
 
 
 def _is_download(data: bytes | str, table: Table) -> bool:

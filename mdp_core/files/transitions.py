@@ -20,7 +20,7 @@ from mdp_core.model import MDP, Row
 from mdp_core.remarks import Tally, quoted, some
 
 _FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", ""), False),
 }
 
@@ -44,9 +44,10 @@ class _Reader:
         self.readers = _cell_readers(table)
         self.row_numbers = array("q")
         self.skipped, self.repeated = Tally(), Tally()
-        #: Columns that mean nothing: those still empty, and those in which something was seen.
-        self.unseen = set(range(table.width)) - {*self.places.values()}
-        self.ignored: set[int] = set()
+        unused = set(range(table.width)) - {*self.places.values()}
+        #: Columns that mean nothing: those with something in them, and those that are still empty.
+        self.ignored = {place for place in unused if table.layout.header[place]}
+        self.unseen = unused - self.ignored
 
     def transitions(self) -> Iterator[Row]:
         table, header_row, width = self.table, self.table.layout.header_row, self.table.width
@@ -74,7 +75,7 @@ class _Reader:
             yield transition if is_plain else self._with_cost_and_done(number, row, transition)
 
     def _pass_title(self, number: int, row: Cells) -> None:
-        is_header = number == self.table.layout.header_row and any(self.table.layout.header)
+        is_header = number == self.table.layout.header_row
         if is_header and columns_named(row) < len(COLUMNS):
             self.skipped.add(f"the header in row {number}", row)
         if is_header or not filled(row):
@@ -118,8 +119,10 @@ class _Reader:
 
     def _with_cost_and_done(self, number: int, row: Cells, transition: Row) -> Row:
         state, action, next_state, probability, reward = transition
-        if "cost" in self.places:
-            reward = (reward if "reward" in self.places else 0.0) - self._read(number, row, "cost")
+        if "reward" not in self.places:
+            reward = 0.0 - reward
+        elif "cost" in self.places and self.table.cell(row, "cost").strip(PADDING):
+            reward -= self._read(number, row, "cost")
         if "done" in self.places and self._read(number, row, "done"):
             next_state = Ended(str(next_state))
         return state, action, next_state, probability, reward
@@ -173,7 +176,7 @@ def _cell_readers(table: Table) -> dict[str, Callable[[str], Any]]:
 def _read_flag(cell: str) -> bool:
     word = cell.strip(PADDING).lower()
     if word not in _FLAGS:
-        raise ValueError(f"mark {quoted(cell)} is neither true nor false")
+        raise ValueError(f"mark {quoted(cell)} is neither true nor false. Write 1 or 0")
     return _FLAGS[word]
 
 

@@ -52,7 +52,7 @@ def is_workbook(data: bytes | str) -> bool:
 
 
 def sheets(data: bytes, limit: int, refusal: str) -> Iterator[Sheet]:
-    """Each sheet, read when it is asked for. `refusal` is for archives of other kinds."""
+    """Each sheet in turn, hidden ones last. `refusal` is for archives of other kinds."""
     try:
         archive = _Archive(data, limit)
         if "xl/workbook.xml" not in archive.namelist():
@@ -144,7 +144,7 @@ class _Workbook:
 
     def sheets(self) -> Iterator[Sheet]:
         titles = [sheet.title for sheet in self._values.worksheets]
-        for sheet in self._values.worksheets:
+        for sheet in sorted(self._values.worksheets, key=lambda s: s.sheet_state != "visible"):
             others = some((quoted(t) for t in titles if t != sheet.title), len(titles) - 1)
             remark = f"Read the sheet {quoted(sheet.title)}, and not {others}."
             yield Sheet(sheet.title, self._rows(sheet), [remark] if others else [])

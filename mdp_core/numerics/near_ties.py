@@ -8,6 +8,7 @@ from mdp_core.model import MDP, Floats, Ints
 from mdp_core.numerics.chains import eventual_total, precise_values
 from mdp_core.numerics.precision import ALLOWANCE, at, surplus
 from mdp_core.numerics.ties import ROUNDING
+from mdp_core.numerics.undiscounted import check_not_infinite
 from mdp_core.policy_iteration import MAX_ROUNDS, STILL_CHANGING
 
 #: What refinement may leave of a value's error, as a share of it.
@@ -18,6 +19,9 @@ def settle_near_ties(model: MDP, gamma: float, policy: Ints) -> Floats:
     """V*, from a policy that 16 digits can't improve."""
     paid, values = model.expected_reward[model.outcome_pair], precise_values(model, gamma, policy)
     for _ in range(MAX_ROUNDS):
+        check_not_infinite(model, values.nearest)
+        if not np.isfinite(values.nearest).all():  # A loop whose gain is lost in rounding.
+            raise TooLongError
         here, there = at(values, model.outcome_state), at(values, model.next_state)
         gain = surplus(model.outcome_pair, model.probability, paid, gamma, here, there)
         step = model.expectation(np.abs(paid) + np.abs(there.nearest - here.nearest))

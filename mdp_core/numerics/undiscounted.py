@@ -52,14 +52,18 @@ def resting_pairs(model: MDP) -> Bools:
     return looping(model, model.expected_reward == 0)
 
 
-def improve(model: MDP, values: Floats, policy: Ints) -> Ints:
-    """Policy improvement, where `values` may be infinite or have no limit."""
+def check_not_infinite(model: MDP, values: Floats) -> None:
     if np.isposinf(values).any():
         raise _unbounded(
             model,
             int(np.isposinf(values).argmax()),
             "is unbounded: a policy can collect rewards for ever, so it is infinite",
         )
+
+
+def improve(model: MDP, values: Floats, policy: Ints) -> Ints:
+    """Policy improvement, where `values` may be infinite or have no limit."""
+    check_not_infinite(model, values)
     values = np.where(np.isnan(values), -np.inf, values)
     best = greedy(model, 1, values)
     improved = switched_to(model, policy, best)

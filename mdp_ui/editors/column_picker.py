@@ -47,7 +47,7 @@ def show(draft: Draft, file: UnclearFile) -> None:
             width=170,
         )
         are_costs = st.checkbox("The rewards are costs", key=f"{key}_costs")
-    columns = [place + 1 for place in (*chosen, done) if place is not None]
+    columns = [0 if place is None else place + 1 for place in (*chosen, done)]
     if are_costs:
         columns[len(COLUMNS) - 1] *= -1
     is_repeated = len({*map(abs, columns)}) < len(columns)

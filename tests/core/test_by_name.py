@@ -49,6 +49,20 @@ def test_a_list_of_numbers_names_actions_where_it_can():
     assert evaluate_policy(forest, 0.5, [1, 0, 1]).tolist() == [2, 0, 6]
 
 
+def test_rows_of_probabilities():
+    forest = MDP.from_arrays([np.eye(3), np.eye(3)], [[0, 1], [0, 2], [0, 3]])
+    rows = np.array([[1, 0], [0, 1], [0.5, 0.5]])
+    for policy in (rows, rows.tolist(), dict(enumerate(rows)), [0, {1: 1}, [0.5, 0.5]]):
+        assert evaluate_policy(forest, 0, policy).tolist() == [0, 2, 1.5]
+
+
+def test_numbers_that_could_mean_two_things_are_refused():
+    model = MDP.from_rows([("A", 1, "end", 1, 1), ("A", 0, "end", 1, 10)])
+    for policy in (solve(model, 1).policy.tolist(), {"A": [1, 0]}):
+        with pytest.raises(MDPError, match="could be actions or"):
+            evaluate_policy(model, 1, policy)
+
+
 def test_a_random_policy_by_name():
     policy = {"cool": {"slow": 0.5, "fast": 0.5}, "warm": {"slow": 0.5, "fast": 0.5}}
     assert policy_by_name(RACECAR, mdp_core.uniform_policy(RACECAR)) == policy

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 
 from mdp_core import MDP, ColumnsError, ModelError, read_map, read_table, solve, write_table
@@ -104,6 +105,12 @@ def test_columns_by_name_or_position(columns):
 def test_wrong_columns(columns, message):
     with pytest.raises(ColumnsError, match=message):
         read_table(HEADER + "a,go,b,1,1", columns=columns)
+
+
+def test_a_done_column_can_be_switched_off():
+    text = "s,a,s',p,r,done\nx,go,x,1,5,1"
+    assert read_table(text, columns=np.arange(1, 6)).states == ("x", "end")
+    assert read_table(text, columns="1,2,3,4,5,0").states == ("x",)
 
 
 def test_the_other_sheets_are_named():

@@ -12,6 +12,7 @@ from scipy import sparse
 from mdp_core import (
     MDP,
     NotConvergedError,
+    UnboundedError,
     evaluate_policy,
     first_actions,
     policy_iteration,
@@ -256,6 +257,12 @@ def test_a_prize_too_slow_to_reach_is_refused_and_not_overlooked():
     assert solve(walk(20), 1).values[0] == pytest.approx(2)
     with pytest.raises(NotConvergedError, match="last so long"):
         solve(walk(30), 1)
+
+
+def test_a_tiny_endless_gain_beside_huge_values_is_unbounded():
+    rows = [("A", "go", "B", 1, 1), ("B", "go", "A", 1 - 1e-9, 1), ("B", "go", "end", 1e-9, 1)]
+    with pytest.raises(UnboundedError):
+        solve(MDP.from_rows([*rows, ("B", "idle", "B", 1, 1e-6)]), 1)
 
 
 def test_value_iteration_begins_where_it_is_told_to_or_says_why_not():
