@@ -108,23 +108,21 @@ def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> 
     if columns is not None:
         return _as_told(layout, columns, sample)
 
-    advice = "Say which column is which."
-    for name in (*COLUMNS, "cost", "done"):
-        if len(places.get(name, ())) > 1:
-            message = f"Row {layout.header_row}: more than one column means {name}. {advice}"
-            raise ColumnsError(message, layout, sample)
     missing = [c for c in COLUMNS if c not in places and (c != "reward" or "cost" not in places)]
-    if not any(layout.header):
-        raise ColumnsError(f"No header row was found. {advice}", layout, sample)
-    if len(missing) == len(COLUMNS):
-        message = f"Row {layout.header_row}: the header was not recognised. {advice}"
-        raise ColumnsError(message, layout, sample)
-    if missing:
-        lacking = f"Row {layout.header_row}: no column was recognised as {', '.join(missing)}"
-        if len(_widened(layout, sample).header) < len(COLUMNS):
-            raise ModelError(f"{lacking}. A table needs all of {', '.join(COLUMNS)}.")
-        raise ColumnsError(f"{lacking}. {advice}", layout, sample)
-    return layout
+    repeated = [name for name in (*COLUMNS, "cost", "done") if len(places.get(name, ())) > 1]
+    if not layout.header_row:
+        problem = "No header row was found."
+    elif len(missing) == len(COLUMNS):
+        problem = f"Row {layout.header_row}: the header was not recognised."
+    elif missing:
+        problem = f"Row {layout.header_row}: no column was recognised as {', '.join(missing)}."
+    elif repeated:
+        problem = f"Row {layout.header_row}: more than one column means {repeated[0]}."
+    else:
+        return layout
+    if len(_widened(layout, sample).header) < len(COLUMNS):
+        raise ModelError(f"{problem} A table needs all of {', '.join(COLUMNS)}.")
+    raise ColumnsError(f"{problem} Say which column is which.", layout, sample)
 
 
 def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:

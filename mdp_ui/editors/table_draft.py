@@ -215,7 +215,7 @@ def _opened_at(faulty_row: int, table: Table, draft: Draft) -> Draft:
         first = max(first, faulty_row - PREVIEW_ROWS // 2)
         excerpt = islice(table.rows_as_typed(), first - 1, first - 1 + PREVIEW_ROWS)
         cells = [[cell[:EDITABLE_CELL] for cell in row[:EDITABLE_COLUMNS]] for _, row in excerpt]
-    while cells and not any(cells[-1]):
+    while first + len(cells) - 1 > faulty_row and not any(cells[-1]):
         cells.pop()
     width = max([min(table.width, EDITABLE_COLUMNS), *map(len, cells)])
     return replace(
