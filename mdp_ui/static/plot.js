@@ -119,7 +119,7 @@ class Pane {
       paper_bgcolor: clear, plot_bgcolor: clear, dragmode: false, hovermode: "closest",
       ...resolved(this.figure.layout, context), width, height,
     }
-    Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
+    this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
   }
 
   // Targets in pixels. One with no y is a whole column.
@@ -310,7 +310,7 @@ class Player {
   }
 
   remove(pane) {
-    this.Plotly?.purge(pane.graph)
+    pane.drawing?.then(() => this.Plotly.purge(pane.graph)) // Plotly fails if purged in mid-draw.
     pane.slot.remove()
   }
 
