@@ -133,7 +133,7 @@ def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layo
         rows = [line for line in sample if len(filled(line[1])) >= len(COLUMNS) - 1] or sample
         first = next((i for i, line in enumerate(rows) if _is_data(line[1])), 0)
         width = Counter(len(cells) for _, cells in rows[first:]).most_common(1)[0][0]
-        below = [cells for _, cells in rows[first:]]
+        below = {cell for _, cells in rows[first:] for cell in cells}
         headers = [line for line in rows[:first] if _could_head(line[1], below, width)]
         if not headers:
             return Layout(0, [""] * width, {})
@@ -152,10 +152,10 @@ def _is_data(row: Cells) -> bool:
     return looks_like_transition(row) and not _is_counting(row)
 
 
-def _could_head(row: Cells, below: list[Cells], width: int) -> bool:
+def _could_head(row: Cells, below: set[str], width: int) -> bool:
     """A damaged transition has a gap or a number in it, or a name that other rows use."""
     titles = {*filled(row)}
-    is_new = not any(titles.intersection(other) for other in below)
+    is_new = titles.isdisjoint(below)
     has_numbers = any(map(looks_numeric, filled(row)[: len(COLUMNS)]))
     is_words = len(titles) >= len(COLUMNS) and is_new and not has_numbers
     return abs(len(row) - width) <= 1 and (is_words or _is_counting(row))

@@ -76,7 +76,9 @@ class Table:
     def width(self) -> int:
         """Spreadsheets pad a header with empty cells, and those are no columns."""
         header = self.layout.header
-        titled = [place for place, title in enumerate(header) if title or not any(header)]
+        if not self.layout.header_row:
+            return len(header)
+        titled = [place for place, title in enumerate(header) if title]
         return max(*titled, *self.layout.places.values()) + 1
 
 

@@ -82,6 +82,12 @@ def test_a_damaged_map(separator, data):
     assert list(map(list, grid.cells)) == described
 
 
+def test_a_very_wide_table_with_no_header():
+    model = read_table("a,go,b,1,1" + ",x" * 300_000, columns="1,2,3,4,5")
+    assert list(model.rows()) == [("a", "go", "b", 1, 1)]
+    assert model.remarks[0].endswith("and 299,980 more.")
+
+
 SMALL = workbook([TITLES, ["a", "go", "b", 1, 1]])
 
 
