@@ -88,9 +88,7 @@ def _misled_state(model: MDP, start: Floats) -> int | None:
 
 def _guess_from_below(model: MDP) -> Floats:
     """From below, sweeps always climb to V*, if every state that can rest starts at 0 or more."""
-    below, rests = (
-        policy_values(model, 1, finite_policy(model)),
-        model.pair_state[resting_pairs(model)],
-    )
+    below = policy_values(model, 1, finite_policy(model))
+    rests = model.pair_state[resting_pairs(model)]
     below[rests] = below[rests].clip(0)
     return below

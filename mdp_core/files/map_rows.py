@@ -4,7 +4,7 @@ import re
 from itertools import compress, count, groupby, islice, takewhile
 
 from mdp_core.errors import ModelError
-from mdp_core.files.columns import columns_named, filled, looks_like_transition
+from mdp_core.files.columns import SAMPLE_COLUMNS, columns_named, filled, looks_like_transition
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_numeric
 from mdp_core.files.sources import (
@@ -132,7 +132,7 @@ def _python_list(text: str, opening: int, most: int, skipped: Tally) -> list[Lin
 
 
 def _check_is_map(sample: list[Line]) -> None:
-    rows = [cells for _, row in sample if (cells := filled(row[:200]))]
+    rows = [cells for _, row in sample if (cells := filled(row[:SAMPLE_COLUMNS]))]
     # A transition names things, so a table has a column of words. A map has floor, or walls.
     is_drawn = any(cell in (".", "#") for row in rows for cell in row)
     is_table = any(columns_named(row) > 3 for row in rows) or (

@@ -29,6 +29,11 @@ def components(source: Ints, target: Ints, size: int) -> Ints:
     return csgraph.connected_components(links, connection="strong")[1].astype(np.intp)
 
 
+def owners(model: MDP, marked: Bools) -> Bools:
+    """Mark the states that have a marked pair."""
+    return np.bincount(model.pair_state[marked], minlength=model.size) > 0
+
+
 def progress(model: MDP, goal: Bools, usable: Bools) -> tuple[Floats, Floats]:
     """Each state's steps to the goal by usable outcomes, and each pair's chance of nearing it."""
     steps = steps_to(goal, model.outcome_state[usable], model.next_state[usable])

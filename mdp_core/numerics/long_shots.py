@@ -9,14 +9,14 @@ from scipy import sparse
 from mdp_core.bellman import first_best
 from mdp_core.errors import time_left
 from mdp_core.model import MDP, Ints
-from mdp_core.numerics.graphs import progress
+from mdp_core.numerics.graphs import owners, progress
 from mdp_core.numerics.undiscounted import resting_pairs
 
 
 def towards_the_best_reward(model: MDP, policy: Ints) -> Ints:
     """Make straight for the largest reward. States that can't get there keep to `policy`."""
     largest = model.expected_reward == model.expected_reward.max()
-    goal = np.bincount(model.pair_state, largest, model.size) > 0
+    goal = owners(model, largest)
     steps, chance = progress(model, goal, np.ones(len(model.reward), dtype=bool))
     return np.where(steps < np.inf, first_best(model, chance + largest), policy)
 

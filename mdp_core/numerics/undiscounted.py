@@ -5,7 +5,7 @@ import numpy as np
 from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
 from mdp_core.errors import UnboundedError
 from mdp_core.model import MDP, Bools, Floats, Ints
-from mdp_core.numerics.graphs import components, looping, progress
+from mdp_core.numerics.graphs import components, looping, owners, progress
 
 
 def _unbounded(model: MDP, state: int, reason: str) -> UnboundedError:
@@ -13,10 +13,6 @@ def _unbounded(model: MDP, state: int, reason: str) -> UnboundedError:
         f"At gamma 1 the total reward from state {model.states[state]} {reason}. "
         "Use a discount below 1."
     )
-
-
-def _owners(model: MDP, marked: Bools) -> Bools:
-    return np.bincount(model.pair_state[marked], minlength=model.size) > 0
 
 
 def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Floats]:
@@ -27,7 +23,7 @@ def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Float
     if stuck.any():
         free = allowed & (model.expected_reward == 0) & (stuck & may_rest)[model.pair_state]
         resting = looping(model, free)
-        rest_steps, rest_chance = progress(model, _owners(model, resting), usable)
+        rest_steps, rest_chance = progress(model, owners(model, resting), usable)
         steps = np.where(stuck, rest_steps, steps)
         chance = np.where(stuck[model.pair_state], rest_chance + resting, chance)
     return steps, chance

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from mdp_core.files.columns import COLUMNS, Layout, filled
+from mdp_core.files.columns import COLUMNS, SAMPLE_COLUMNS, Layout, filled
 from mdp_ui.editors import table_draft
 from mdp_ui.editors.table_draft import Draft, UnclearFile
 from mdp_ui.lesson import problem
 from mdp_ui.text import escape, table
 
 LABELS = ("State", "Action", "Next state", "Probability", "Reward")
-SHOWN_ROWS, MOST_COLUMNS = 5, 200
+SHOWN_ROWS = 5
 
 
 def _first_guess(layout: Layout) -> list[int]:
@@ -21,7 +21,7 @@ def _first_guess(layout: Layout) -> list[int]:
 
 def show(draft: Draft, file: UnclearFile) -> None:
     layout = file.problem.guess
-    header = layout.header[:MOST_COLUMNS]
+    header = layout.header[:SAMPLE_COLUMNS]
     titles = [f"{n}: {title[:40]}" if title else f"Column {n}" for n, title in enumerate(header, 1)]
     rows = [
         [escape(cell, 40) for cell in [*row, *[""] * len(header)][: len(header)]]

@@ -22,22 +22,21 @@ def show(draft: Draft) -> list[Cells]:
     names = [str(place) for place in range(max(map(len, draft.base), default=draft.table.width))]
     frame = pd.DataFrame(draft.base, columns=names, dtype="str")
     frame.insert(0, "row", range(draft.first_row, draft.first_row + len(frame)))
-    with st.container():
-        edited = st.data_editor(
-            frame if draft.faulty_row is None else _marked(frame, draft.faulty_row),
-            height=HEIGHT,
-            row_height=ROW_HEIGHT,
-            num_rows="dynamic" if draft.is_editable else "fixed",
-            disabled=["row"] if draft.is_editable else True,
-            hide_index=True,
-            column_config=_columns(draft, len(names)),
-            placeholder="",
-            key=key,
-            alt="The transition table",
-        )
-        if draft.faulty_row is not None:
-            top = ROW_HEIGHT * (draft.faulty_row - draft.first_row - 2)
-            scroll_to(f".st-key-{key} .dvn-scroller", key, top)
+    edited = st.data_editor(
+        frame if draft.faulty_row is None else _marked(frame, draft.faulty_row),
+        height=HEIGHT,
+        row_height=ROW_HEIGHT,
+        num_rows="dynamic" if draft.is_editable else "fixed",
+        disabled=["row"] if draft.is_editable else True,
+        hide_index=True,
+        column_config=_columns(draft, len(names)),
+        placeholder="",
+        key=key,
+        alt="The transition table",
+    )
+    if draft.faulty_row is not None:
+        top = ROW_HEIGHT * (draft.faulty_row - draft.first_row - 2)
+        scroll_to(f".st-key-{key} .dvn-scroller", key, top)
     cells: list[Cells] = edited[names].fillna("").astype(str).to_numpy().tolist()
     # A workbook's cell knows whether it is a number or a formula, so keep those left untouched.
     if len(cells) >= len(draft.cells):
