@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from mdp_core import MDP, solve
+from mdp_core.building import Row
 from mdp_core.convergence import run_sweeps
-from mdp_core.model import Row
 from mdp_core.value_iteration import value_sweeps
 
 

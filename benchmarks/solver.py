@@ -15,7 +15,7 @@ from scipy import sparse
 
 from benchmarks.models import random_grid, random_model
 from mdp_core import MDP, simulate, solve, sweep
-from mdp_core.model import Floats
+from mdp_core.arrays import Floats
 from mdp_ui.worlds.grids import CLIFF
 
 ACCURACY = 1e-6

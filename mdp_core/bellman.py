@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core.model import MDP, Bools, Floats, Ints
-from mdp_core.numerics.ties import score_range
+from mdp_core.arrays import Bools, Floats, Ints
+from mdp_core.model import MDP
+from mdp_core.ties import score_range
 
 
 def q_values(model: MDP, gamma: float, values: Floats) -> Floats:

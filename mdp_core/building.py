@@ -1,4 +1,4 @@
-"""Make a model from rows, checking them on the way."""
+"""Lay out rows as the fields of a model, checking them on the way."""
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -6,28 +6,27 @@ from typing import Any
 
 import numpy as np
 
+from mdp_core.arrays import Floats, Ints, offsets
 from mdp_core.errors import ModelError
-from mdp_core.model import (
-    FLOAT_ROUNDING,
-    LARGEST_REWARD,
-    MDP,
-    SUM_TOLERANCE,
-    Floats,
-    Ints,
-    offsets,
-)
 from mdp_core.remarks import some
 
+SUM_TOLERANCE = 0.005
+FLOAT_ROUNDING = 1e-9
+LARGEST_REWARD = 1e100
+
+Row = tuple[Hashable, Hashable, Hashable, float, float]
+#: The arguments of `MDP`.
+Fields = dict[str, Any]
 #: What to call the row at each position in a message. None if the caller never saw any rows.
 RowNumber = Callable[[int], int] | None
 
 
-def from_rows(
+def fields_from_rows(
     rows: Iterable[Sequence[Any]],
     start: Hashable | None = None,
     row_number: RowNumber = lambda position: position + 1,
     listed_first: Iterable[Hashable] = (),
-) -> MDP:
+) -> Fields:
     """See `MDP.from_rows`."""
 
     def fault(problem: str, *positions: int) -> ModelError:
@@ -92,18 +91,18 @@ def from_rows(
     probabilities /= np.repeat(np.where(np.abs(sums - 1) > 1e-14, sums, 1), sizes)
     possible = probabilities > 0
     noticeable = np.flatnonzero(np.abs(sums - 1) > FLOAT_ROUNDING)
-    return MDP(
-        states=names,
-        actions=tuple(actions),
-        first_pair=offsets(np.bincount(source[first_rows], minlength=len(names))),
-        pair_action=action_code[first_rows],
-        first_outcome=offsets(np.add.reduceat(possible.astype(np.intp), pair_start)),
-        next_state=target[order[possible]],
-        probability=probabilities[possible],
-        reward=rewards[order[possible]],
-        start=0 if start is None else names.index(start),
-        rescaled=tuple(zip(noticeable.tolist(), sums[noticeable].tolist(), strict=True)),
-    )
+    return {
+        "states": names,
+        "actions": tuple(actions),
+        "first_pair": offsets(np.bincount(source[first_rows], minlength=len(names))),
+        "pair_action": action_code[first_rows],
+        "first_outcome": offsets(np.add.reduceat(possible.astype(np.intp), pair_start)),
+        "next_state": target[order[possible]],
+        "probability": probabilities[possible],
+        "reward": rewards[order[possible]],
+        "start": 0 if start is None else names.index(start),
+        "rescaled": tuple(zip(noticeable.tolist(), sums[noticeable].tolist(), strict=True)),
+    }
 
 
 def _first_row(codes: Ints, count: int) -> Ints:

@@ -6,8 +6,9 @@ from itertools import islice
 
 import numpy as np
 
+from mdp_core.arrays import Floats
 from mdp_core.errors import MDPError, check_time
-from mdp_core.model import MDP, Floats
+from mdp_core.model import MDP
 
 MAX_SWEEPS = 200_000
 

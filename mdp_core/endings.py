@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdp_core.model import MDP, Floats
+from mdp_core.arrays import Floats
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import expected_visits
 from mdp_core.policies import PolicyLike, as_policy
 

@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import Enum
 
 
 class MDPError(ValueError):
@@ -19,8 +20,26 @@ class ModelError(MDPError):
         self.row = row
 
 
+class Endless(Enum):
+    """Why a total reward is not finite."""
+
+    NO_WAY_OUT = "is unbounded or has no limit: the episode never ends and the rewards never stop"
+    PAYS_FOR_EVER = "is unbounded: a policy can collect rewards for ever, so it is infinite"
+    SWINGS = "has no limit: the best policy goes round a loop whose gains and losses cancel"
+
+
 class UnboundedError(MDPError):
-    """At gamma 1, a total reward is infinite or has no limit."""
+    """At gamma 1, the total reward from the state named `state` is infinite or has no limit."""
+
+    def __init__(self, state: Hashable, reason: Endless) -> None:
+        super().__init__(state, reason)
+        self.state, self.reason = state, reason
+
+    def __str__(self) -> str:
+        return (
+            f"At gamma 1 the total reward from state {self.state} {self.reason.value}. "
+            "Use a discount below 1."
+        )
 
 
 class NotConvergedError(MDPError):

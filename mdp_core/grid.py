@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints, offsets
 from mdp_core.errors import ModelError
-from mdp_core.model import MDP, Bools, Floats, Ints, offsets
+from mdp_core.model import MDP
 
 ACTIONS = ("up", "right", "down", "left")
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))

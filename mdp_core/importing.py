@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mdp_core.building import from_rows
+from mdp_core.building import Fields, Row, fields_from_rows
 from mdp_core.errors import ModelError
-from mdp_core.model import MDP, Row
 
 END = "end"
 _GYMNASIUM_FORM = "P[state][action] must list (probability, next_state, reward, terminated)"
 
 
-def from_gymnasium(source: Any, start: Hashable | None = None) -> MDP:
+def fields_from_gymnasium(source: Any, start: Hashable | None = None) -> Fields:
     """See `MDP.from_gymnasium`."""
     environment = getattr(source, "unwrapped", source)
     table = getattr(environment, "P", source)
@@ -49,7 +48,9 @@ def from_gymnasium(source: Any, start: Hashable | None = None) -> MDP:
 
     if states.get(END):
         raise ModelError(f"The state {END} has actions, but that is where terminated steps lead.")
-    return from_rows(rows(), None if start is None else known(start), None, listed_first=states)
+    return fields_from_rows(
+        rows(), None if start is None else known(start), None, listed_first=states
+    )
 
 
 def _entries(container: Any) -> Iterable[tuple[Hashable, Any]]:
@@ -66,7 +67,7 @@ def _key(key: Any) -> Hashable:
     return int(key) if is_number else key
 
 
-def from_arrays(transitions: Any, rewards: Any) -> MDP:
+def fields_from_arrays(transitions: Any, rewards: Any) -> Fields:
     """See `MDP.from_arrays`."""
     try:
         matrices = [sparse.coo_array(matrix, dtype=float) for matrix in transitions]
@@ -86,7 +87,7 @@ def from_arrays(transitions: Any, rewards: Any) -> MDP:
             columns = here.tolist(), [action] * len(here), there.tolist(), matrix.data, reward
             yield from zip(*columns, strict=True)
 
-    return from_rows(rows(), row_number=None, listed_first=range(size))
+    return fields_from_rows(rows(), row_number=None, listed_first=range(size))
 
 
 def _rewards_by_action(rewards: Any, states: int, actions: int) -> list[Any]:

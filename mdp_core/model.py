@@ -10,18 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse import csgraph
 
+from mdp_core import building, importing, remarks
+from mdp_core.arrays import Bools, Floats, Ints
+from mdp_core.building import Row
 from mdp_core.errors import ModelError
-from mdp_core.remarks import rescaled_actions, terminal_states, unreachable_states
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
-Row = tuple[Hashable, Hashable, Hashable, float, float]
-
-SUM_TOLERANCE = 0.005
-FLOAT_ROUNDING = 1e-9
-LARGEST_REWARD = 1e100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,9 +57,7 @@ class MDP:
 
         States are listed as they first appear in the first column, then the terminal ones.
         """
-        from mdp_core.building import from_rows
-
-        return from_rows(rows, start)
+        return cls(**building.fields_from_rows(rows, start))
 
     @classmethod
     def from_gymnasium(cls, table: Any, start: Hashable | None = None) -> MDP:
@@ -74,9 +66,7 @@ class MDP:
         States keep their numbers, and every terminated step leads to one more, "end". The start is
         `start`, or else the environment's likeliest, or else the table's first state.
         """
-        from mdp_core.importing import from_gymnasium
-
-        return from_gymnasium(table, start)
+        return cls(**importing.fields_from_gymnasium(table, start))
 
     @classmethod
     def from_arrays(cls, transitions: Any, rewards: Any) -> MDP:
@@ -85,15 +75,29 @@ class MDP:
         `transitions` is (A, S, S). `rewards` is (S,), (S, A) or (A, S, S), or a list that holds a
         vector of length S for each action.
         """
-        from mdp_core.importing import from_arrays
-
-        return from_arrays(transitions, rewards)
+        return cls(**importing.fields_from_arrays(transitions, rewards))
 
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """What its author should check: how its file was read, and what came of it."""
-        found = *terminal_states(self), *unreachable_states(self), *rescaled_actions(self)
-        return *self.file_remarks, *found
+        rescaled = [
+            (self.states[self.pair_state[pair]], self.action_of(pair), total)
+            for pair, total in self.rescaled
+        ]
+        return (
+            *self.file_remarks,
+            *remarks.terminal_states([self.states[s] for s in np.flatnonzero(self.terminal)]),
+            *remarks.unreachable_states(self.unreachable, self.states[self.start]),
+            *remarks.rescaled_actions(rescaled),
+        )
+
+    @cached_property
+    def unreachable(self) -> list[Hashable]:
+        """The names of the states that no moves lead to from the start."""
+        parts = self.probability, self.next_state, self.first_outcome[self.first_pair]
+        links = sparse.csr_array(parts, shape=(self.size, self.size), copy=True)
+        reached = csgraph.breadth_first_order(links, self.start, return_predecessors=False)
+        return [self.states[s] for s in np.setdiff1d(np.arange(self.size), reached)]
 
     @property
     def size(self) -> int:
@@ -217,10 +221,3 @@ class MDP:
         ):
             names = self.states[state], self.actions[action], self.states[next_state]
             yield *names, probability, reward
-
-
-def offsets(counts: NDArray[Any]) -> Ints:
-    """Where lists of these lengths begin once laid end to end, and where the last one ends."""
-    starts = np.zeros(len(counts) + 1, dtype=np.intp)
-    np.cumsum(counts, out=starts[1:])
-    return starts

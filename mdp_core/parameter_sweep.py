@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints, offsets
 from mdp_core.bellman import greedy_policy
 from mdp_core.errors import MDPError, check_gamma, check_time
-from mdp_core.model import MDP, Bools, Floats, Ints, offsets
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import expected_visits
 from mdp_core.numerics.linear import DENSE_STATES
-from mdp_core.policy_iteration import policy_rounds, starting_policy
+from mdp_core.numerics.rounds import starting_policy
+from mdp_core.policy_iteration import policy_rounds
 from mdp_core.solution import Solution
 from mdp_core.solver import solve
 

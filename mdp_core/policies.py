@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import first_marked
 from mdp_core.errors import MDPError
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.model import MDP
 
 Policy = NDArray[Any]
 #: Any of the forms that `as_policy` takes.

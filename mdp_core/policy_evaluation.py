@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from mdp_core.arrays import Floats
 from mdp_core.bellman import q_values
 from mdp_core.convergence import MAX_SWEEPS, Run, constant_values, run_sweeps
 from mdp_core.errors import check_gamma
-from mdp_core.model import MDP, Floats
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.policies import Policy, PolicyLike, as_policy, chosen_by, pair_weights
 

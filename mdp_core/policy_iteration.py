@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core.bellman import greedy, switched_to
+from mdp_core.arrays import Floats, Ints
 from mdp_core.errors import MDPError, NotConvergedError, TooLongError, check_gamma
-from mdp_core.model import MDP, Floats, Ints
-from mdp_core.numerics import undiscounted
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
-from mdp_core.policies import PolicyLike, as_policy, first_actions, policy_by_name
+from mdp_core.numerics.rounds import (
+    ALMOST_ONE,
+    MAX_ROUNDS,
+    STILL_CHANGING,
+    improve,
+    starting_policy,
+)
+from mdp_core.policies import PolicyLike, as_policy, policy_by_name
 from mdp_core.solution import Solution
-
-MAX_ROUNDS = 10_000
-STILL_CHANGING = f"The policy was still changing after {MAX_ROUNDS} rounds."
-#: A discount at which every policy can still be evaluated, however slowly it ends.
-ALMOST_ONE = 1 - 1e-9
 
 
 class Round(NamedTuple):
@@ -69,17 +70,6 @@ def policy_rounds(model: MDP, gamma: float, policy: Ints) -> Iterator[Round]:
             return
         policy = improved
     raise NotConvergedError(STILL_CHANGING)
-
-
-def improve(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
-    """Switch to a greedy action wherever the current one is not among the best."""
-    if gamma == 1:
-        return undiscounted.improve(model, values, policy)
-    return switched_to(model, policy, greedy(model, gamma, values))
-
-
-def starting_policy(model: MDP, gamma: float) -> Ints:
-    return undiscounted.finite_policy(model) if gamma == 1 else first_actions(model)
 
 
 def _default_start(model: MDP, gamma: float) -> Ints:

@@ -7,9 +7,10 @@ from itertools import chain, count
 
 import numpy as np
 
+from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
 from mdp_core.errors import MDPError, check_gamma, check_time
-from mdp_core.model import MDP, Floats, Ints
+from mdp_core.model import MDP
 from mdp_core.policies import policy_by_name
 from mdp_core.simulation import share_edges
 

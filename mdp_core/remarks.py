@@ -1,17 +1,7 @@
 """What the author of a model should check about it, in sentences."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby, islice
-from typing import TYPE_CHECKING
-
-import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
-
-if TYPE_CHECKING:
-    from mdp_core.model import MDP
 
 MOST_LISTED = 20
 
@@ -48,26 +38,14 @@ class Tally:
         return some(self._first, self._count)
 
 
-def terminal_states(model: MDP) -> list[str]:
-    states = np.flatnonzero(model.terminal)
-    names = some((model.states[state] for state in states), len(states))
-    return [f"Terminal, having no actions: {names}."] if len(states) else []
+def terminal_states(names: Sequence[Hashable]) -> list[str]:
+    return [f"Terminal, having no actions: {some(names, len(names))}."] if names else []
 
 
-def unreachable_states(model: MDP) -> list[str]:
-    parts = model.probability, model.next_state, model.first_outcome[model.first_pair]
-    links = sparse.csr_array(parts, shape=(model.size, model.size), copy=True)
-    reached = csgraph.breadth_first_order(links, model.start, return_predecessors=False)
-    states = np.setdiff1d(np.arange(model.size), reached, assume_unique=True)
-    names = some((model.states[state] for state in states), len(states))
-    start = model.states[model.start]
-    return [f"Out of reach from the start, {start}: {names}."] if len(states) else []
+def unreachable_states(names: Sequence[Hashable], start: Hashable) -> list[str]:
+    return [f"Out of reach from the start, {start}: {some(names, len(names))}."] if names else []
 
 
-def rescaled_actions(model: MDP) -> list[str]:
-    actions = (
-        f"{model.states[model.pair_state[pair]]} / {model.action_of(pair)} (was {total:.10g})"
-        for pair, total in model.rescaled
-    )
-    names = some(actions, len(model.rescaled))
-    return [f"Probabilities rescaled to sum to 1: {names}."] if model.rescaled else []
+def rescaled_actions(sums: Sequence[tuple[Hashable, Hashable, float]]) -> list[str]:
+    actions = (f"{state} / {action} (was {total:.10g})" for state, action, total in sums)
+    return [f"Probabilities rescaled to sum to 1: {some(actions, len(sums))}."] if sums else []

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mdp_core.arrays import Floats, Ints, offsets
 from mdp_core.errors import check_gamma, check_time
-from mdp_core.model import MDP, Floats, Ints, offsets
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import chain_of
 from mdp_core.policies import Policy, PolicyLike, as_policy, pair_weights
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import first_marked, greedy, q_values
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.model import MDP
 from mdp_core.numerics.undiscounted import heading_for_the_end
 from mdp_core.policies import policy_by_name
 

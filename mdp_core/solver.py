@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
+from mdp_core.arrays import Bools
 from mdp_core.errors import check_gamma
-from mdp_core.model import MDP, Bools
+from mdp_core.model import MDP
 from mdp_core.numerics.exact import optimal_values
 from mdp_core.numerics.large import approach
 from mdp_core.numerics.linear import DENSE_STATES

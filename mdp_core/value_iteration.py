@@ -6,15 +6,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from mdp_core.arrays import Floats
 from mdp_core.bellman import best_of, greedy, q_values
 from mdp_core.convergence import MAX_SWEEPS, Run, constant_values, run_sweeps
 from mdp_core.errors import NotConvergedError, check_gamma
-from mdp_core.model import MDP, Floats
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.graphs import looping
-from mdp_core.numerics.precision import ACCURACY
 from mdp_core.numerics.undiscounted import finite_policy, resting_pairs
 from mdp_core.solver import Estimate, solve
+from mdp_core.ties import ACCURACY
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from mdp_core import MDP, q_values, terms
+from mdp_core.arrays import Bools, Floats
 from mdp_core.bellman import Term
-from mdp_core.model import Bools, Floats
 from mdp_ui.text import action_name, fixed, listed, short, span, table
 
 MOST_TERMS = 8

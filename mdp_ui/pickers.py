@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from mdp_core import MDPError, first_actions, uniform_policy
-from mdp_core.model import Ints
+from mdp_core.arrays import Ints
 from mdp_core.policies import Policy
 from mdp_ui import url
 from mdp_ui.lesson import Lesson

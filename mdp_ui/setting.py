@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mdp_core import MDP, Solution, solve
-from mdp_core.model import Floats
+from mdp_core.arrays import Floats
 from mdp_ui.cache import cached
 from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.text import short

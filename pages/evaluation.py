@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from mdp_core import evaluate_by_sweeps, evaluate_policy, listings, simulate
-from mdp_core.model import Bools, Floats
+from mdp_core.arrays import Bools, Floats
 from mdp_core.policies import Policy, marks
 from mdp_core.simulation import Episodes, rollout
 from mdp_ui import formulas, game, pickers, plot, url

@@ -15,6 +15,8 @@ COLUMNS = ("state", "action", "next_state", "probability", "reward")
 #: The column that carries a table's format, in any but the first.
 FORMAT_COLUMN = "cliffside_format"
 NEWEST_FORMAT = 2
+#: In downloaded results, the discount that they are for.
+DISCOUNT_COLUMN = "gamma"
 _SPELLINGS = {
     "state": "state states s from fromstate currentstate source",
     "action": "action actions a",

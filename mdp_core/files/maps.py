@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from mdp_core.building import LARGEST_REWARD
 from mdp_core.errors import ModelError
 from mdp_core.files.map_rows import SLIDE_LINE, SYMBOLS, find_rows
 from mdp_core.files.numbers import Numbers, number_text
 from mdp_core.files.sources import DEFAULT_LIMIT, Cells, check_reading_time, check_size
 from mdp_core.files.workbooks import Unreadable
 from mdp_core.grid import Cell, Grid, cell_name
-from mdp_core.model import LARGEST_REWARD
 from mdp_core.remarks import quoted
 
 MAX_SIDE = 1000

@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from mdp_core.errors import ModelError
-from mdp_core.files.columns import COLUMNS, Layout, filled, looks_like_transition, meaning
+from mdp_core.files.columns import (
+    COLUMNS,
+    DISCOUNT_COLUMN,
+    Layout,
+    filled,
+    looks_like_transition,
+    meaning,
+)
 from mdp_core.files.names import COMMENT_MARKS, PADDING
 from mdp_core.files.numbers import looks_like_chance, looks_numeric
 from mdp_core.files.sources import (
@@ -71,6 +79,15 @@ class Table:
     @cached_property
     def numeric_columns(self) -> list[str]:
         return [name for name in ("probability", "reward", "cost") if name in self.layout.places]
+
+    @cached_property
+    def discount(self) -> float | None:
+        """If these are results that Cliffside wrote, the discount that they are for."""
+        if self.is_saved and DISCOUNT_COLUMN in self.layout.header:
+            with suppress(ValueError, IndexError, StopIteration):
+                gamma = float(next(self.body())[1][self.layout.header.index(DISCOUNT_COLUMN)])
+                return gamma if 0 <= gamma <= 1 else None
+        return None
 
     @cached_property
     def width(self) -> int:

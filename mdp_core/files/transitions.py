@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
-from mdp_core.building import from_rows
+from mdp_core.building import Row, fields_from_rows
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import COLUMNS, FORMAT_COLUMN, NEWEST_FORMAT, columns_named, filled
 from mdp_core.files.names import PADDING, Names
@@ -16,7 +16,7 @@ from mdp_core.files.rows import Table, check_no_spill, check_not_short, could_be
 from mdp_core.files.sources import Cells
 from mdp_core.files.states import Ended, settle_states
 from mdp_core.files.workbooks import Unreadable
-from mdp_core.model import MDP, Row
+from mdp_core.model import MDP
 from mdp_core.remarks import Tally, quoted, some
 
 _FLAGS = {
@@ -27,7 +27,7 @@ _FLAGS = {
 
 def read_model(table: Table, start: Hashable | None = None) -> MDP:
     reader = _Reader(table)
-    model = from_rows(reader.transitions(), row_number=reader.row_numbers.__getitem__)
+    model = MDP(**fields_from_rows(reader.transitions(), row_number=reader.row_numbers.__getitem__))
     model, about_states = settle_states(model, table)
     if start is not None:
         if str(start) not in model.index:
@@ -137,7 +137,12 @@ class _Reader:
         title = self.table.layout.title
         if self.skipped:
             yield f"Skipped {self.skipped}."
-        if self.ignored:
+        if self.table.discount is not None:
+            yield (
+                f"These are results for a discount of {self.table.discount:g}. Only their five "
+                "columns of transitions were read, which already take in any other settings."
+            )
+        elif self.ignored:
             yield f"Ignored {some(map(title, sorted(self.ignored)), len(self.ignored))}."
         if self.repeated:
             yield f"An empty state or action was taken from the row above, in {self.repeated}."

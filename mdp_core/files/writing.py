@@ -2,14 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 
-from mdp_core.files.columns import COLUMNS, FORMAT_COLUMN, NEWEST_FORMAT
+from mdp_core.building import Row
+from mdp_core.files.columns import COLUMNS, DISCOUNT_COLUMN, FORMAT_COLUMN, NEWEST_FORMAT
 from mdp_core.files.names import float_twins, guard_name, hash_twins
 from mdp_core.files.numbers import number_text
-from mdp_core.model import MDP, Row
+from mdp_core.model import MDP
 from mdp_core.solution import RESULT_COLUMNS, Solution
 
 Rows = Iterable[Sequence[object]]
@@ -24,7 +25,9 @@ def start_first(model: MDP) -> list[Row]:
 
 def write_table(model: MDP) -> str:
     """The model as CSV, which `read_table` reads back."""
-    return _versioned_csv(model, COLUMNS, start_first(model))
+    if _fits_format_1(model):
+        return as_csv([COLUMNS, *start_first(model)])
+    return _marked_csv(COLUMNS, start_first(model))
 
 
 def write_values(solution: Solution) -> str:
@@ -33,21 +36,35 @@ def write_values(solution: Solution) -> str:
     return as_csv([RESULT_COLUMNS, *rows])
 
 
-def write_results(solution: Solution) -> str:
-    """The table with each row's Q-value, value and best actions. It reads back as the table."""
+def write_results(solution: Solution, settings: Mapping[str, float] | None = None) -> str:
+    """The table with each row's Q-value, value and best actions. It reads back as the table.
+
+    `settings` are those that the model was built with, by name.
+    """
     q, states = solution.q_by_name, {state: rest for state, *rest in solution.records()}
-    rows = ((*row, q[row[0]][row[1]], *states[row[0]]) for row in start_first(solution.model))
-    return _versioned_csv(solution.model, (*COLUMNS, "q", *RESULT_COLUMNS[1:]), rows)
+    recorded = _recorded(solution, settings)
+    rows = (
+        (*row, q[row[0]][row[1]], *states[row[0]], *recorded.values())
+        for row in start_first(solution.model)
+    )
+    return _marked_csv((*COLUMNS, "q", *RESULT_COLUMNS[1:], *recorded), rows)
 
 
-def _versioned_csv(model: MDP, header: Sequence[str], rows: Rows) -> str:
+def _recorded(solution: Solution, settings: Mapping[str, float] | None) -> dict[str, float]:
+    numbers = {DISCOUNT_COLUMN: solution.gamma, **(settings or {})}
+    return {name: float(number) for name, number in numbers.items()}
+
+
+def _fits_format_1(model: MDP) -> bool:
     """Format 1 has no mark, and serves unless a name could then be run or taken for another."""
     states = dict.fromkeys(map(str, model.states))
     names = [*states, *map(str, model.actions)]
     has_twins = any(chain(float_twins(states), hash_twins(states)))
-    if has_twins or any(guard_name(name) != guard_name(name, 1) for name in names):
-        return as_csv([(*header, FORMAT_COLUMN), *((*row, NEWEST_FORMAT) for row in rows)])
-    return as_csv([header, *rows])
+    return not has_twins and all(guard_name(name) == guard_name(name, 1) for name in names)
+
+
+def _marked_csv(header: Sequence[str], rows: Rows) -> str:
+    return as_csv([(*header, FORMAT_COLUMN), *((*row, NEWEST_FORMAT) for row in rows)])
 
 
 def as_csv(rows: Rows) -> str:
@@ -64,17 +81,19 @@ def as_csv(rows: Rows) -> str:
     return "".join(",".join(map(cell_text, row)) + "\n" for row in rows)
 
 
-def write_workbook(solution: Solution) -> bytes:
-    """An xlsx workbook of values, Q-values and the table. It reads back as the table."""
+def write_workbook(solution: Solution, settings: Mapping[str, float] | None = None) -> bytes:
+    """An xlsx workbook of what `write_results` writes. It reads back as the table."""
     import openpyxl  # Slow to import.
     from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
     q = ((state, *entry) for state, some in solution.q_by_name.items() for entry in some.items())
+    transitions = ((*row, float(solution.gamma)) for row in start_first(solution.model))
     tables: dict[str, Rows] = {
         "Values": [RESULT_COLUMNS, *solution.records()],
         "Q": [("state", "action", "q"), *q],
-        "Transitions": [COLUMNS, *start_first(solution.model)],
+        "Transitions": [(*COLUMNS, DISCOUNT_COLUMN), *transitions],
+        "Settings": [*_recorded(solution, settings).items(), (FORMAT_COLUMN, NEWEST_FORMAT)],
     }
     for title, table in tables.items():
         sheet = book.create_sheet(title)

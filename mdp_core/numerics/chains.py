@@ -5,19 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.errors import TooLongError
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.model import MDP
 from mdp_core.numerics.graphs import components, steps_to
 from mdp_core.numerics.linear import RESIDUAL, Solver, solver_for
-from mdp_core.numerics.precision import (
-    ALLOWANCE,
-    Precise,
-    at,
-    exact_sum,
-    needs_precision,
-    surplus,
-)
+from mdp_core.numerics.precision import Precise, at, exact_sum, surplus
 from mdp_core.policies import Policy, chosen_by, pair_weights
+from mdp_core.ties import ALLOWANCE, needs_precision
 
 #: Rounding grows with the number of steps that count. Past this, refining no longer removes it.
 LONGEST_HORIZON = 1e13

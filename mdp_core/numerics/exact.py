@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import best_of, greedy_policy, q_values, switched_to
 from mdp_core.errors import NotConvergedError, TooLongError, check_time
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.model import MDP
 from mdp_core.numerics import long_shots
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.linear import DENSE_STATES
 from mdp_core.numerics.near_ties import settle_near_ties
-from mdp_core.numerics.precision import needs_precision
-from mdp_core.numerics.ties import TIE, size_of_terms
-from mdp_core.numerics.undiscounted import heading_for_the_end
-from mdp_core.policy_iteration import (
+from mdp_core.numerics.rounds import (
     ALMOST_ONE,
     MAX_ROUNDS,
     STILL_CHANGING,
     improve,
     starting_policy,
 )
+from mdp_core.numerics.undiscounted import heading_for_the_end
+from mdp_core.ties import TIE, needs_precision, size_of_terms
 
 #: Most models are done before this many shortcuts, and never pay for a long shot.
 PATIENCE = 4

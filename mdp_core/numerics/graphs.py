@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from mdp_core.arrays import Bools, Floats, Ints, offsets
 from mdp_core.errors import check_time
-from mdp_core.model import MDP, Bools, Floats, Ints, offsets
+from mdp_core.model import MDP
 
 
 def _links(source: Ints, target: Ints, size: int) -> sparse.csr_array:

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import best_of
 from mdp_core.errors import check_time
-from mdp_core.model import MDP, Floats, Ints
-from mdp_core.numerics.precision import ACCURACY, ALLOWANCE
-from mdp_core.numerics.ties import ROUNDING
+from mdp_core.model import MDP
+from mdp_core.ties import ACCURACY, ALLOWANCE, ROUNDING
 
 MAX_ROUNDS = 1000
 #: A model counts as long, like a maze or a chain, if some state is this far from the best reward.

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.errors import NotConvergedError, TooLongError, check_time
-from mdp_core.model import Bools, Floats, Ints
 
 DENSE_STATES = 120
 # Limits on the estimated arithmetic of a sparse factorisation: always fine, and the last resort.

@@ -6,9 +6,10 @@ On a long chain, each round of policy iteration can put right just one more stat
 import numpy as np
 from scipy import sparse
 
+from mdp_core.arrays import Ints
 from mdp_core.bellman import first_best
 from mdp_core.errors import time_left
-from mdp_core.model import MDP, Ints
+from mdp_core.model import MDP
 from mdp_core.numerics.graphs import owners, progress
 from mdp_core.numerics.undiscounted import resting_pairs
 

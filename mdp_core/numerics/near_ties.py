@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import best_of, first_best
 from mdp_core.errors import NotConvergedError, TooLongError
-from mdp_core.model import MDP, Floats, Ints
+from mdp_core.model import MDP
 from mdp_core.numerics.chains import eventual_total, precise_values
-from mdp_core.numerics.precision import ALLOWANCE, at, surplus
-from mdp_core.numerics.ties import ROUNDING
+from mdp_core.numerics.precision import at, surplus
+from mdp_core.numerics.rounds import MAX_ROUNDS, STILL_CHANGING
 from mdp_core.numerics.undiscounted import check_not_infinite
-from mdp_core.policy_iteration import MAX_ROUNDS, STILL_CHANGING
+from mdp_core.ties import ALLOWANCE, ROUNDING
 
 #: What refinement may leave of a value's error, as a share of it.
 NOISE = 1e-21

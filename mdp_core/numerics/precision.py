@@ -8,26 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core.model import MDP, Floats, Ints
-
-#: What `solve` promises, as a share of each value or of 1, whichever is larger.
-ACCURACY = 1e-6
-#: What any one source of error may use up of that.
-ALLOWANCE = ACCURACY / 10
+from mdp_core.arrays import Floats, Ints
 
 
 class Precise(NamedTuple):
     nearest: Floats
     remainder: Floats
-
-
-def needs_precision(model: MDP, gamma: float) -> bool:
-    """Whether rounding could hide a difference between actions that adds up to the allowance.
-
-    With H = 1 / (1 - gamma), values reach R H, a linear solve multiplies their rounding by H, and
-    the wrong action is then taken H times.
-    """
-    return 1e-15 * max(model.reward_bound, 1) > ALLOWANCE * (1 - gamma) ** 3
 
 
 def exact_sum(a: Floats, b: Floats) -> Precise:

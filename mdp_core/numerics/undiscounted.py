@@ -2,17 +2,11 @@
 
 import numpy as np
 
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
-from mdp_core.errors import UnboundedError
-from mdp_core.model import MDP, Bools, Floats, Ints
+from mdp_core.errors import Endless, UnboundedError
+from mdp_core.model import MDP
 from mdp_core.numerics.graphs import components, looping, owners, progress
-
-
-def _unbounded(model: MDP, state: int, reason: str) -> UnboundedError:
-    return UnboundedError(
-        f"At gamma 1 the total reward from state {model.states[state]} {reason}. "
-        "Use a discount below 1."
-    )
 
 
 def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Floats]:
@@ -33,11 +27,7 @@ def finite_policy(model: MDP) -> Ints:
     """A policy whose total is finite from every state. Raises if there is none."""
     steps, chance = _way_out(model, np.ones(model.pair_count, bool), np.ones(model.size, bool))
     if steps.max() == np.inf:
-        raise _unbounded(
-            model,
-            int(steps.argmax()),
-            "is unbounded or has no limit: the episode never ends and the rewards never stop",
-        )
+        raise UnboundedError(model.states[steps.argmax()], Endless.NO_WAY_OUT)
     # Of the actions that may get nearer, the likeliest can also risk the longest way back.
     distance = model.expectation(steps[model.next_state])
     return first_best(model, np.where(chance > 0, -distance, -np.inf))
@@ -50,11 +40,7 @@ def resting_pairs(model: MDP) -> Bools:
 
 def check_not_infinite(model: MDP, values: Floats) -> None:
     if np.isposinf(values).any():
-        raise _unbounded(
-            model,
-            int(np.isposinf(values).argmax()),
-            "is unbounded: a policy can collect rewards for ever, so it is infinite",
-        )
+        raise UnboundedError(model.states[np.isposinf(values).argmax()], Endless.PAYS_FOR_EVER)
 
 
 def improve(model: MDP, values: Floats, policy: Ints) -> Ints:
@@ -82,8 +68,7 @@ def _rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
     resting = looping(model, losing & (model.expected_reward == 0))
     if not resting.any() and (model.expected_reward[losing] > 0).any():
         for pair in np.flatnonzero(looping(model, losing))[:1]:
-            reason = "has no limit: the best policy goes round a loop whose gains and losses cancel"
-            raise _unbounded(model, int(model.pair_state[pair]), reason)
+            raise UnboundedError(model.states[model.pair_state[pair]], Endless.SWINGS)
     return first_marked(model, resting)
 
 

@@ -195,7 +195,14 @@ def show(lesson: Lesson) -> None:
             secret=False,
         )
     if not draft.error:
-        files.show_remarks([*draft.remarks, *unreachable_states(setting.model)])
+        files.show_remarks(
+            [
+                *draft.remarks,
+                *unreachable_states(
+                    setting.model.unreachable, setting.model.states[setting.model.start]
+                ),
+            ]
+        )
     if lesson.presenting:
         return
     with st.container(horizontal=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mdp_core import MDP, evaluate_policy, greedy, q_values, terms
-from mdp_core.model import Floats
+from mdp_core.arrays import Floats
 from mdp_core.policies import drawn_policy, uniform_policy
 from mdp_core.simulation import discounted_return, rollout
 from mdp_ui.arithmetic import backup_table, best_names, written_sum

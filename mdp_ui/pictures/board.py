@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mdp_core import MDP, Grid
+from mdp_core.arrays import Bools, Floats
 from mdp_core.files.maps import cell_text
 from mdp_core.grid import STEPS, Cell, cell_name
-from mdp_core.model import Bools, Floats
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
 from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, PAPER

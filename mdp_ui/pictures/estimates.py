@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdp_core.model import Floats
+from mdp_core.arrays import Floats
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import INK, MUTED, REWARD, VALUE
 from mdp_ui.pictures.scene import Figure

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mdp_core import MDP
-from mdp_core.model import Floats, Ints
+from mdp_core.arrays import Floats, Ints
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, axis, bars, chart, dots, labels, line
 from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mdp_core import MDP
-from mdp_core.model import Bools, Floats
+from mdp_core.arrays import Bools, Floats
 from mdp_ui.text import fixed
 
 #: Plotly's `data` and `layout`, with two additions that static/plot.js understands:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mdp_core import MDP
+from mdp_core.arrays import Bools
 from mdp_core.bellman import first_marked
-from mdp_core.model import Bools
 from mdp_ui.pictures.graph import Edge, Fork, Node, Plan, render
 from mdp_ui.pictures.scene import Figure, Picture, Scene
 

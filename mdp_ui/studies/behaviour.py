@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import MDP, find_flips, sweep
-from mdp_core.model import Bools, Floats
+from mdp_core.arrays import Bools, Floats
 from mdp_core.parameter_sweep import Flip, Sweep
 from mdp_ui.cache import cached
 from mdp_ui.setting import Setting

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import MDP, UnboundedError, evaluate_by_sweeps, greedy, policy_iteration
+from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.convergence import Run, constant_values, run_sweeps
-from mdp_core.model import Bools, Floats, Ints
 from mdp_core.policies import drawn_policy, first_actions
 from mdp_core.policy_iteration import Round
 from mdp_core.value_iteration import value_sweeps

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from mdp_core import MDP, endings
+from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
-from mdp_core.model import Floats, Ints
 from mdp_core.numerics.chains import chain_of
 from mdp_ui.cache import cached
 from mdp_ui.setting import Setting

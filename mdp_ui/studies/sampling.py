@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import endings, simulate
-from mdp_core.model import Floats
+from mdp_core.arrays import Floats
 from mdp_core.policies import Policy
 from mdp_core.simulation import Episodes
 from mdp_ui.setting import Setting

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from mdp_core import MDP, Grid, named_policy, read_map
-from mdp_core.model import Ints
+from mdp_core.arrays import Ints
 from mdp_ui.pictures.board import Board
 from mdp_ui.text import short, signed
 from mdp_ui.worlds.world import Parameter, World, first_move_and_ending

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from mdp_core import MDP, first_actions, named_policy
-from mdp_core.model import Ints, Row
+from mdp_core.arrays import Ints
+from mdp_core.building import Row
 from mdp_ui.pictures.diagram import Diagram
 from mdp_ui.pictures.line import Line
 from mdp_ui.text import action_name, listed, short

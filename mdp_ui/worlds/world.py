@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mdp_core import MDP
-from mdp_core.model import Ints
+from mdp_core.arrays import Ints
 from mdp_ui.pictures.scene import Picture
 from mdp_ui.text import action_name, state_name
 

@@ -173,7 +173,7 @@ def test_a_download_keeps_its_start():
 
 def test_names_are_never_formulas():
     solution = solve(MDP.from_rows([("=1+1", "@go", "-1", 1, -2)]), 0.9)
-    assert write_results(solution).splitlines()[1] == "'=1+1,'@go,-1,1,-2,-2,-2,'@go"
+    assert write_results(solution).splitlines()[1] == "'=1+1,'@go,-1,1,-2,-2,-2,'@go,0.9,2"
     book = openpyxl.load_workbook(io.BytesIO(write_workbook(solution)))
     assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {
         "s",

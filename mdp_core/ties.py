@@ -2,13 +2,26 @@
 
 import numpy as np
 
-from mdp_core.model import MDP, Floats
-from mdp_core.numerics.precision import ALLOWANCE, needs_precision
+from mdp_core.arrays import Floats
+from mdp_core.model import MDP
 
+#: What `solve` promises, as a share of each value or of 1, whichever is larger.
+ACCURACY = 1e-6
+#: What any one source of error may use up of that.
+ALLOWANCE = ACCURACY / 10
 #: Two Q-values tie when they differ by less than this share of the numbers summed to get them.
 TIE = 1e-11
 #: A few units in the last place, as a share of a number. 0.1 + 0.2 and 0.3 are this close.
 ROUNDING = 1e-15
+
+
+def needs_precision(model: MDP, gamma: float) -> bool:
+    """Whether rounding could hide a difference between actions that adds up to the allowance.
+
+    With H = 1 / (1 - gamma), values reach R H, a linear solve multiplies their rounding by H, and
+    the wrong action is then taken H times.
+    """
+    return 1e-15 * max(model.reward_bound, 1) > ALLOWANCE * (1 - gamma) ** 3
 
 
 def size_of_terms(model: MDP, gamma: float, values: Floats) -> Floats:
