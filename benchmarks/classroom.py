@@ -13,12 +13,10 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from mdp_ui.course import PAGES
 from tests.browser.driving import server
-from tests.ui.visiting import steps_of
+from tests.pages.visiting import VIEWS
 
 VISITORS = 100
-VIEWS = [(page.name, step) for page in PAGES for step in steps_of(page.name)]
 
 
 @dataclass

@@ -10,10 +10,10 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
-from mdp_ui.course import PAGES
-from mdp_ui.worlds import saved
+from mdp_ui.shell.course import PAGES
+from mdp_ui.worlds import links
 from tests.browser.driving import launch, open_page, server, settle, slider
-from tests.ui.visiting import steps_of
+from tests.pages.visiting import steps_of
 
 PRESSES = 11
 LISTEN = """window.WebSocket = class extends WebSocket {
@@ -76,7 +76,7 @@ def go_to(page: Page, name: str, step: str, world: str) -> None:
     settle(page)
 
 
-MAP = saved.pack(write_map(random_grid(40)))
+MAP = links.pack(write_map(random_grid(40)))
 
 
 def main(only: list[str]) -> None:

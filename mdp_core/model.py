@@ -80,16 +80,20 @@ class MDP:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """What its author should check: how its file was read, and what came of it."""
-        rescaled = [
-            (self.states[self.pair_state[pair]], self.action_of(pair), total)
-            for pair, total in self.rescaled
-        ]
         return (
             *self.file_remarks,
             *remarks.terminal_states([self.states[s] for s in np.flatnonzero(self.terminal)]),
             *remarks.unreachable_states(self.unreachable, self.states[self.start]),
-            *remarks.rescaled_actions(rescaled),
+            *remarks.rescaled_actions(self.rescaled_by_name),
         )
+
+    @property
+    def rescaled_by_name(self) -> list[tuple[Hashable, Hashable, float]]:
+        """(state, action, what its probabilities summed to)."""
+        return [
+            (self.states[self.pair_state[pair]], self.action_of(pair), total)
+            for pair, total in self.rescaled
+        ]
 
     @cached_property
     def unreachable(self) -> list[Hashable]:

@@ -1,1 +1,1 @@
-"""What the pages share: routing, settings, worlds, pictures and words."""
+"""Everything between the solver and the pages. docs/architecture.md has the layers."""

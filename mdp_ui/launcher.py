@@ -1,13 +1,10 @@
 """The `cliffside` command."""
 
 import sys
-from pathlib import Path
 
 from streamlit.web import cli
 
-PACKAGE = Path(__file__).parent
-#: The folder that holds app.py: inside the package once installed, above it in a checkout.
-SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
+from mdp_ui.paths import SITE
 
 
 def main() -> None:

@@ -2,198 +2,28 @@
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mdp_core import evaluate_policy, q_values
 from mdp_core.bellman import best_of
 from mdp_core.policies import chosen_by, marks
-from mdp_ui import formulas, pickers, plot
-from mdp_ui.arithmetic import backup_table, best_names
-from mdp_ui.lesson import Lesson, Question
-from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import MUTED, VALUE
+from mdp_ui.frame.page import show
+from mdp_ui.pictures.curves import q_chart
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.text import action_name, fixed, state_name, value_text
+from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.view import View
+from mdp_ui.studies.choices import choice
+from mdp_ui.widgets import pickers, plot
+from mdp_ui.widgets.sentences import say
+from mdp_ui.words import formulas
+from mdp_ui.words.arithmetic import backup_table, shown_q
+from mdp_ui.words.markup import value_text
+from mdp_ui.words.names import action_name, marked_actions, state_name
+from mdp_ui.words.numbers import fixed
 
-lesson = Lesson(__file__)
-setting, model, gamma = lesson.setting, lesson.model, lesson.setting.gamma
-state = lesson.state()
-name = state_name(model, state)
-
-
-def picture_and_panel(scene: Scene, alt: str) -> DeltaGenerator:
-    picture, panel = st.columns([3, 2] if scene.q is not None else [8, 9], gap="medium")
-    with picture:
-        plot.show("values", setting.draw(scene), alt, lesson.pick_state)
-    return panel
-
-
-@lesson.step("The check")
-def check() -> None:
-    lesson.formula(formulas.OPTIMALITY)
-    solution = setting.solution
-    scene = Scene(solution.values, actions=solution.best, selected=[state], focus=state)
-    with picture_and_panel(
-        scene, f"Optimal values and actions. {name} is worth {fixed(solution.values[state])}."
-    ):
-        pickers.state_picker(lesson, state)
-        st.html(
-            backup_table(model, gamma, solution.values, model.pairs(state), solution.best, spare=3)
-        )
-    ties = solution.best[model.pairs(state)].sum() > 1
-    lesson.say(
-        f"At {name}, <b>{best_names(model, solution.best, state)}</b> "
-        f"{'tie for' if ties else 'is'} best, "
-        f"with Q = {value_text(solution.q[model.pairs(state)].max())}. The value of {name} is "
-        f"{value_text(solution.values[state])}. The equation holds."
-    )
-    lesson.explain(
-        rf"""
-        ## The optimality equation
-        The **value** ${formulas.V_STAR}$ is the return that you can expect from state $s$ if you
-        play as well as possible. A terminal state has nothing left to collect, so its value is 0.
-        Every other state satisfies
-
-        $$
-        {formulas.OPTIMALITY}
-        $$
-
-        Read it from the inside out.
-
-        - ${formulas.R}$ is what this move pays.
-        - $\gamma\,{formulas.value("V^*(s')")}$ is all that comes after it, discounted by one step.
-        - $\sum_{{s'}} {formulas.P}$ averages over the outcomes, because the world chooses those.
-        - $\max_a$ takes the best action, because you choose that.
-
-        All that follows the max is the action's **Q-value**, and working out the right-hand side is
-        called a **backup**. Q-values that agree to eleven digits count as tied.
-
-        There is one such equation for each state. When $\gamma < 1$, exactly one set of values
-        satisfies them all.
-        """,
-        proof=r"""
-        A return is $r + \gamma G'$, where $G'$ is the return from the next state $s'$. By the
-        Markov property, the best that you can expect of $G'$ is $V^*(s')$, however you came to be
-        there. So an action is worth the average of $r + \gamma V^*(s')$ over its outcomes, and the
-        best you can do is to take the action for which that is largest.
-        """,
-        code=[q_values, best_of],
-    )
-
-
-@lesson.step("V and Q")
-def q() -> None:
-    lesson.formula(formulas.Q_STAR)
-    solution, pairs = setting.solution, model.pairs(state)[:100]
-    scene = Scene(
-        solution.values, actions=solution.best, q=solution.q, selected=[state], focus=state
-    )
-    with picture_and_panel(scene, "The Q-value of each action, with the best ones in bold."):
-        pickers.state_picker(lesson, state)
-        best, heights = solution.best[pairs], solution.q[pairs]
-        text = [
-            f"{fixed(h)}{'<br>best' * b}" if len(pairs) <= 5 else "▾" * b
-            for h, b in zip(heights, best.tolist(), strict=True)
-        ]
-        names = [action_name(model, pair, 14) for pair in pairs]
-        bars = charts.bars(
-            names,
-            heights,
-            np.where(best, VALUE, MUTED).tolist(),
-            "Q",
-            text=text,
-            textposition="outside",
-            constraintext="none",
-        )
-        low, high = min(heights.min(), 0), max(heights.max(), 0)
-        room = 0.3 * (high - low) or 1
-        x = charts.axis(f"action at {name}", type="category", nticks=5, tickangle=0)
-        y = charts.axis("Q", range=[low - room * (low < 0), high + room * (high >= 0)])
-        plot.show("q", charts.chart([bars], x, y), f"Bars of the Q-values at {name}.", spare=3)
-    regret = solution.values[state] - solution.q[model.pairs(state)].min()
-    worst = action_name(model, min(model.pairs(state), key=solution.q.__getitem__))
-    mistake = (
-        f"Choosing {worst} here just once, and playing perfectly afterwards, loses "
-        f"<b>{fixed(regret)}</b>."
-        if regret > 1e-9 * abs(solution.values[state])
-        else "No action here has a smaller Q."
-    )
-    lesson.say(
-        f"The value of {name} is its largest Q, {value_text(solution.values[state])}. {mistake}"
-    )
-    lesson.explain(
-        r"""
-        ## Four numbers that are easily confused
-        | | Belongs to | Is |
-        |---|---|---|
-        | reward $r$ | one move | what that move pays |
-        | return $G$ | one episode | its discounted sum of rewards, luck included |
-        | $Q^*(s, a)$ | a state and an action | the average return of $a$, then best play |
-        | $V^*(s)$ | a state | the average return of best play: $\max_a Q^*(s, a)$ |
-
-        Once you have $Q^*$, acting well takes no planning. Be **greedy**: take an action with the
-        largest Q. That is not the same as stepping towards the neighbour with the largest V,
-        because Q also counts the move's own reward, and what happens if it goes astray.
-        """
-    )
-
-
-@lesson.step("A fixed policy")
-def fixed_policy() -> None:
-    lesson.formula(formulas.FIXED_POLICY)
-    with st.container(horizontal=True):
-        kind, policy = pickers.policy_picker(lesson, default="random", with_own=False)
-        pickers.state_picker(lesson, state)
-    values, taken = evaluate_policy(model, gamma, policy), marks(model, policy)
-    picture, panel = st.columns([5, 6], gap="medium")
-    with picture:
-        scene = Scene(
-            values, actions=None if kind == "random" else taken, selected=[state], focus=state
-        )
-        plot.show(
-            "values",
-            setting.draw(scene),
-            "The values of the chosen policy.",
-            lesson.pick_state,
-            spare=3,
-        )
-    if np.isfinite(values[state]):
-        # From here the policy reaches no state whose value is infinite.
-        known = np.nan_to_num(values, posinf=0, neginf=0)
-        pairs = [pair for pair in model.pairs(state) if taken[pair]]
-        panel.html(backup_table(model, gamma, known, pairs, spare=3))
-        result = value_text(chosen_by(model, q_values(model, gamma, known), policy)[state])
-        how = (
-            f"the average of these Q-values, {result}"
-            if len(pairs) > 1
-            else f"the Q of its one action, {result}"
-        )
-        lesson.say(
-            "There is no maximum to take, because the policy has made the choice. The value of "
-            f"{name} is {how}."
-        )
-    else:
-        lesson.say(
-            f"From {name} this policy may go on for ever, and at γ = 1 its total is "
-            f"<b>{fixed(values[state])}</b>. "
-            "The equation has no finite solution here. Lower γ to give it one."
-        )
-    lesson.explain(
-        rf"""
-        ## The same equation, without the max
-        The value ${formulas.V_PI}$ of a fixed policy obeys the same rule, with the policy's action
-        $\pi(s)$ in place of the best one. A random policy averages over its actions.
-
-        Without the max the equations are linear, so they can be solved in one go. With it they are
-        not, and that is why the next lesson iterates.
-        """,
-        code=[chosen_by],
-    )
-
-
-lesson.show(
-    f"Does each {lesson.world.noun} agree with its neighbours?",
-    f"The best values obey one equation. Click any {lesson.world.noun} to check it by hand.",
+lesson = Lesson(
+    __file__,
+    "Does each {noun} agree with its neighbours?",
+    "The best values obey one equation. Click any {noun} to check it by hand.",
     tries={
         "Find a tie": {"world": "cliff", "slip": 0, "state": "r4c4"},
         "See an arrow avoid the best neighbour": {
@@ -211,3 +41,111 @@ lesson.show(
         "and some books do call it the value.",
     ),
 )
+
+
+def verdict(view: View, state: int) -> str:
+    """Which actions are best, and why, wherever the printed Q-values don't show it."""
+    model, solution, found = view.model, view.setting.solution, choice(view.setting, state)
+    name, q = state_name(model, state), shown_q(model, view.gamma, solution.values)
+    level, top = marked_actions(model, found.level, state), q[found.level].max()
+    if found.stalling.any():
+        onward = marked_actions(model, solution.best, state, "or")
+        return (
+            f"At {name}, <b>{level}</b> tie, with Q = {value_text(top)}. At γ = 1 a delay costs "
+            f"nothing, but for ever putting off the end would, so the arrow shows <b>{onward}</b>."
+        )
+    if found.level.sum() > 1:
+        sentence = f"At {name}, <b>{level}</b> tie for best, with Q = {value_text(top)}."
+    else:
+        sentence = f"At {name}, <b>{level}</b> is best, with Q = {value_text(top)}."
+    if found.runner_up is not None and fixed(q[found.runner_up]) == fixed(top):
+        rival = action_name(model, found.runner_up)
+        return f"{sentence} Next comes {rival}, which is behind by less than the digits show."
+    return sentence
+
+
+@lesson.step("The check", formulas.OPTIMALITY, code=[q_values, best_of])
+def check(view: View) -> None:
+    model, solution, state = view.model, view.setting.solution, view.state()
+    name, value = state_name(model, state), solution.values[state]
+    picture, panel = st.columns([8, 9], gap="medium")
+    with picture:
+        scene = Scene(solution.values, actions=solution.best, selected=[state], focus=state)
+        alt = f"Optimal values and actions. {name} is worth {fixed(value)}."
+        plot.show(view, "values", view.draw(scene), alt, view.pick_state)
+    with panel:
+        pickers.state_picker(view, state)
+        level, pairs = choice(view.setting, state).level, model.pairs(state)
+        st.html(backup_table(model, view.gamma, solution.values, pairs, level, spare=3))
+    say(
+        view,
+        verdict(view, state),
+        f"The value of {name} is {value_text(value)}. The equation holds.",
+    )
+
+
+@lesson.step("V and Q", formulas.Q_STAR)
+def q(view: View) -> None:
+    model, solution, state = view.model, view.setting.solution, view.state()
+    name, value, found = (
+        state_name(model, state),
+        solution.values[state],
+        choice(view.setting, state),
+    )
+    shown = shown_q(model, view.gamma, solution.values)
+    picture, panel = st.columns([3, 2], gap="medium")
+    with picture:
+        scene = Scene(
+            solution.values, actions=solution.best, q=shown, selected=[state], focus=state
+        )
+        alt = "The Q-value of each action, with the best ones in bold."
+        plot.show(view, "values", view.draw(scene), alt, view.pick_state)
+    with panel:
+        pickers.state_picker(view, state)
+        bars = q_chart(model, state, shown, found.level)
+        plot.show(view, "q", bars, f"Bars of the Q-values at {name}.", spare=3)
+    if found.worst is None:
+        mistake = "No action here has a smaller Q."
+    else:
+        mistake = (
+            f"Choosing {action_name(model, found.worst)} here just once, and playing perfectly "
+            f"afterwards, gets only {value_text(shown[found.worst])}."
+        )
+    say(view, f"The value of {name} is its largest Q, {value_text(value)}.", mistake)
+
+
+@lesson.step("A fixed policy", formulas.FIXED_POLICY, code=[chosen_by])
+def fixed_policy(view: View) -> None:
+    model, gamma, state = view.model, view.gamma, view.state()
+    name = state_name(model, state)
+    with st.container(horizontal=True):
+        picked = pickers.policy_picker(view, default="random", with_own=False)
+        pickers.state_picker(view, state)
+    values = evaluate_policy(model, gamma, picked.policy)
+    picture, panel = st.columns([5, 6], gap="medium")
+    with picture:
+        figure = view.draw(Scene(values, actions=picked.actions, selected=[state], focus=state))
+        plot.show(view, "values", figure, "The values of the policy.", view.pick_state, spare=3)
+    if not np.isfinite(values[state]):
+        say(
+            view,
+            f"From {name} this policy may go on for ever, and at γ = 1 it has no finite value: "
+            f"<b>{fixed(values[state])}</b>. Lower γ to give it one.",
+        )
+        return
+    # From here the policy reaches no state whose value is infinite.
+    known, taken = np.nan_to_num(values, posinf=0, neginf=0), marks(model, picked.policy)
+    pairs = [pair for pair in model.pairs(state) if taken[pair]]
+    panel.html(backup_table(model, gamma, known, pairs, spare=3))
+    value = value_text(values[state])
+    say(
+        view,
+        "There is no maximum to take, because the policy has made the choice.",
+        f"The value of {name} is the average of these Q-values, {value}."
+        if len(pairs) > 1
+        else f"The value of {name} is the Q of its one action, {value}.",
+    )
+
+
+if __name__ == "__main__":
+    show(lesson)

@@ -1,78 +1,56 @@
 """Bring your own problem: a map or a transition table."""
 
-from mdp_ui import course, url
-from mdp_ui.editors import map_editor, table_draft, table_editor
-from mdp_ui.lesson import Lesson
+from mdp_ui.frame.page import show
+from mdp_ui.shell import course
+from mdp_ui.shell.lesson import Lesson
+from mdp_ui.shell.view import View
+from mdp_ui.shell.visit import Visit
+from mdp_ui.widgets.editors import map_editor, map_edits, table_editor, table_edits
+from mdp_ui.widgets.links import link
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.world import World
 
 
-def edited_world(worlds: dict[str, World]) -> World:
-    if (
-        url.read("step", "", str) == ""
-        and url.read("world", "", str) == "table"
-        and url.is_arriving()
-    ):
-        url.put(step="table")
-    editor = table_draft if url.read("step", "", str) in ("table", "last") else map_editor
-    return editor.edited_world(worlds)
+def edited_world(visit: Visit) -> World:
+    address = visit.address
+    if address.is_arriving and address.world == "table" and not address.text("step"):
+        address.put(step="table")
+    edits = table_edits if address.text("step") == "table" else map_edits
+    return edits.edited_world(visit)
 
 
-lesson = Lesson(__file__, world=edited_world)
+lesson = Lesson(
+    __file__,
+    "What about your own problem?",
+    "Paint a map, or enter any MDP as a table. It joins the World menu, and every lesson runs on "
+    "it.",
+    world=edited_world,
+)
 
 
-def invitation() -> None:
-    if lesson.world.key in lesson.worlds and not lesson.presenting:
-        with lesson.beside_steps:
-            lesson.link(
-                course.PAGES[0], "**Take this world through the lessons →**", world=lesson.world.key
+def invitation(view: View) -> None:
+    world = view.world
+    is_sample = world.key == "table" and not table_edits.shown(view.visit).good
+    if not (is_sample or view.presenting):
+        with view.toolbar:
+            link(
+                view, course.PAGES[0], "**Take this world through the lessons →**", world=world.key
             )
 
 
 @lesson.step("A map")
-def grid() -> None:
-    invitation()
-    map_editor.show(lesson)
-    lesson.explain(
-        f"""
-        ## Writing a map
-        | Write | For |
-        |---|---|
-        | `.` | floor. In a paste from a spreadsheet, an empty cell is floor too |
-        | `#` | a wall |
-        | `S` | the start |
-        | `+10`, `-1`, `0` | a terminal cell that pays that much |
-        | `~+2`, `~-5` | floor that pays that much on every entry, less the step cost |
-
-        FrozenLake's letters (`SFFF`, `FHFH`) work as they are. A last line `slip: any direction`
-        makes slips go any way, as on the volcano. A map can be up to
-        {custom.MAX_SIDE}×{custom.MAX_SIDE}. When cells get too small for their numbers, point at
-        one to read it.
-        """
-    )
+def grid(view: View) -> None:
+    invitation(view)
+    map_editor.show(view)
+    view.mention(side=str(custom.MAX_SIDE))
 
 
 @lesson.step("A table")
-def table() -> None:
-    invitation()
-    table_editor.show(lesson)
-    lesson.explain(
-        f"""
-        ## Writing a table
-        Each row is one outcome: in this **state**, this **action** leads to that **next_state**
-        with this **probability**, and pays this **reward**. The probabilities of each action must
-        sum to 1. You can write them as `0.25`, `0,25`, `1/4` or `25%`.
-
-        A state with no rows of its own is terminal. So is a misspelt one, so check the list above.
-        In a file, a **cost** column can stand in for the reward, and a **done** column can mark the
-        rows that end the episode. If the columns have other names, the page asks which is which.
-        A table can have up to {custom.MAX_STATES:,} states and {custom.MAX_BYTES // 2**20}&nbsp;MB.
-        """
-    )
+def table(view: View) -> None:
+    invitation(view)
+    table_editor.show(view)
+    view.mention(states=f"{custom.MAX_STATES:,}", megabytes=str(custom.MAX_BYTES // 2**20))
 
 
-lesson.show(
-    "What about your own problem?",
-    "Paint a map, or enter any MDP as a table. It joins the World menu, and every lesson runs on "
-    "it.",
-)
+if __name__ == "__main__":
+    show(lesson)

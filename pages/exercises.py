@@ -2,28 +2,32 @@
 
 import streamlit as st
 
-from mdp_core import MDPError
-from mdp_ui import plot, url
-from mdp_ui.editors import files
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.questions import KINDS, Question, paper_setting, question
 from mdp_ui.exercises.worksheet import worksheet
-from mdp_ui.lesson import Lesson
+from mdp_ui.frame.page import show
+from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.setting import Setting
-from mdp_ui.studies import routes
-from mdp_ui.studies.behaviour import behaviour
-from mdp_ui.text import short, table
+from mdp_ui.shell.lesson import Lesson
+from mdp_ui.shell.view import View
+from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
+from mdp_ui.widgets import controls, files, plot
+from mdp_ui.widgets.sentences import say
+from mdp_ui.words.markup import table
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds.setting import Setting
 
-lesson = Lesson(__file__)
-setting, world, seed = lesson.setting, lesson.world, lesson.seed
+lesson = Lesson(
+    __file__,
+    "Can you do it by hand?",
+    "Each question has all that you need to solve it on paper. The questions use their own "
+    "numbers, and the puzzles use your sliders.",
+)
 
 
 def answer_form(asked: Question, key: str) -> tuple[str | None, bool]:
-    """What the student entered, and whether they gave up. It lives only as long as the question is
-    open.
-    """
+    """What the student entered, and whether they gave up. Neither outlasts the question."""
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         if asked.options:
             typed = st.selectbox("Your answer", asked.options, None, placeholder="Choose an action")
@@ -34,104 +38,84 @@ def answer_form(asked: Question, key: str) -> tuple[str | None, bool]:
         return typed, st.form_submit_button("Show me")
 
 
+def new_set(view: View) -> None:
+    view.next_seed()
+    view.address.put(question=None)
+
+
 @lesson.step("Questions")
-def questions() -> None:
+def questions(view: View) -> None:
+    world, seed = view.world, view.seed
     with st.container(horizontal=True):
-        number = url.choice(
-            "Question", "question", dict(enumerate(KINDS, 1)), label_visibility="collapsed"
-        )
-        st.button("New set", on_click=lambda: url.put(seed=(seed + 1) % 10**6, question=None))
+        number = controls.choice(view, "Question", "question", dict(enumerate(KINDS, 1)))
+        st.button("New set", on_click=new_set, args=(view,))
     paper = paper_setting(world, seed)
     asked = question(paper, seed, number - 1)
-    rules = paper.rules
+    ask = f"<b>γ = {short(paper.gamma)}.</b> {asked.ask}"
     picture, panel = st.columns([2, 3], gap="medium")
     with picture:
-        plot.show(
-            "question",
-            paper.draw(asked.scene),
-            f"{world.title}, with the question's {world.noun} outlined.",
-            spare=3,
-        )
-    if lesson.presenting:
+        alt = f"{world.title}, with the question's {world.noun} outlined."
+        plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
+    if view.presenting:
         panel.html(
-            f'<div class="reveals"><div class="until"><p>{rules}</p><p><b>γ = '
-            f"{short(paper.gamma)}.</b> {asked.ask}</p>{asked.given}</div><div "
-            f'class="answer">{asked.solution}</div></div>'
+            f'<div class="reveals"><div class="until"><p>{paper.rules}</p><p>{ask}</p>'
+            f'{asked.given}</div><div class="answer">{asked.solution}</div></div>'
         )
-        lesson.say(f"The answer: <b>{asked.answer_text}</b>.")
+        say(view, f"The answer: <b>{asked.answer_text}</b>.")
         return
     with panel:
-        st.html(
-            f'<p class="muted">{rules}</p><p class="ask"><b>γ = {short(paper.gamma)}.</b> '
-            f"{asked.ask}</p>{asked.given}"
-        )
+        st.html(f'<p class="muted">{paper.rules}</p><p class="ask">{ask}</p>{asked.given}')
         typed, gave_up = answer_form(asked, f"answer {world.key} {world.digest} {seed} {number}")
     if typed or gave_up:
         right, remark = (False, "") if gave_up else mark(asked, typed or "")
-        st.html(
-            '<div class="say" '
-            f'role="status">{remark}{asked.solution if right is not None else ""}</div>'
-        )
-        if right is not None and number < len(KINDS):
-            st.button("Next question", on_click=lambda: url.put(question=number + 1))
+        solution = "" if right is None else asked.solution
+        st.html(f'<div class="say" role="status">{remark}{solution}</div>')
+        if solution and number < len(KINDS):
+            controls.setter(view, "Next question", question=number + 1)
 
 
 @lesson.step("Design puzzles")
-def design() -> None:
-    goals = puzzles(Setting.default(world))
+def design(view: View) -> None:
+    setting = view.setting
+    goals = [puzzle.goal for puzzle in puzzles(Setting.default(view.world))]
+    now = optimal_behaviour(setting)
     picture, panel = st.columns(2, gap="medium")
-    rows = [
-        (f"…{puzzle.goal}", "✓ solved" if puzzle.is_solved(setting) else "not yet")
-        for puzzle in goals
-    ]
-    solved = [row for row, puzzle in enumerate(goals) if puzzle.is_solved(setting)]
     if goals:
+        rows = [(f"…{goal.words}", "✓ solved" if goal.is_met(now) else "not yet") for goal in goals]
+        solved = [row for row, goal in enumerate(goals) if goal.is_met(now)]
         panel.html(table(("Move the sliders until the agent…", "Now"), rows, "lr", solved))
     else:
         panel.html(
             "This world has no puzzles: its agent behaves alike at every setting that was tried."
         )
+    scene = Scene()
+    if now:
+        solution, route = setting.solution, optimal_outlook(setting).route
+        scene = Scene(solution.values, actions=solution.best, route=route)
     with picture:
-        try:
-            scene = Scene(
-                setting.solution.values,
-                actions=setting.solution.best,
-                route=routes.optimal_fate(setting).route,
-            )
-        except MDPError:
-            scene = Scene()
-        plot.show(
-            "design",
-            setting.draw(scene),
-            "Values, best actions and the likeliest route at your settings.",
-        )
-    lesson.say(f"At {setting.describe()}, the agent <b>{behaviour(setting)}</b>.", secret=False)
+        alt = "Values, best actions and the likeliest route at your settings."
+        plot.show(view, "design", view.draw(scene), alt)
+    words = view.world.behaviour_words(view.model, now)
+    say(view, f"At {setting.describe()}, the agent <b>{words}</b>.", secret=False)
 
 
 @lesson.step("Worksheet")
-def printable() -> None:
+def printable(view: View) -> None:
+    world, seed = view.world, view.seed
     st.markdown(
         f"A worksheet holds the six questions for **{world.title.lower()}** at seed **{seed}**, "
-        "and the design puzzles. "
-        "The same world and seed always give the same questions, here and on paper. Change the "
-        "seed for another set.\n\n"
+        "and the design puzzles. The same world and seed always give the same questions, here and "
+        "on paper. Change the seed for another set.\n\n"
         "Open either file in a browser and print it. Nothing about students or their answers is "
         "stored."
     )
+    name = f"{world.key}-{seed}.html"
     with st.container(horizontal=True):
-        name = f"{world.key}-{seed}.html"
         files.offer(
-            "Worksheet",
-            f"worksheet-{name}",
-            lambda: worksheet(world, seed, with_answers=False).encode(),
+            "Worksheet", f"worksheet-{name}", lambda: worksheet(world, seed, False).encode()
         )
-        files.offer(
-            "Answer key", f"key-{name}", lambda: worksheet(world, seed, with_answers=True).encode()
-        )
+        files.offer("Answer key", f"key-{name}", lambda: worksheet(world, seed, True).encode())
 
 
-lesson.show(
-    "Can you do it by hand?",
-    "Each question has all that you need to solve it on paper. The questions use their own "
-    "numbers, and the puzzles use your sliders.",
-)
+if __name__ == "__main__":
+    show(lesson)

@@ -1,250 +1,40 @@
 """Policy iteration: evaluate, improve, repeat."""
 
 import math
-from collections import Counter
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 import streamlit as st
 
-from mdp_core import listings, q_values
-from mdp_core.bellman import best_of
-from mdp_core.policies import chosen_by, marks
-from mdp_ui import formulas, plot, url
+from mdp_core import MDP, listings
+from mdp_core.policies import marks
 from mdp_ui.cache import cached
-from mdp_ui.lesson import Lesson, Question
+from mdp_ui.frame.page import show
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import RIVAL, VALUE
+from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.setting import Setting
-from mdp_ui.studies.rounds import EVALUATION_TOLERANCE, Improvement, improvement, iterate_values
-from mdp_ui.text import as_markdown, count, fixed, span, superscript, table, value_text
-
-lesson = Lesson(__file__)
-setting, model, noun = lesson.setting, lesson.model, lesson.world.noun
-
-
-def starting_seed() -> int | None:
-    firsts = set(model.pair_action[model.first_pair[model.live]].tolist())
-    first = as_markdown(model.actions[min(firsts)]) if len(firsts) == 1 else "the first action"
-    options = {"first": f"Start from {first} everywhere", "random": "Start from a random policy"}
-    return (
-        lesson.seed
-        if url.choice("Start from", "from", options, label_visibility="collapsed") == "random"
-        else None
-    )
-
-
-def table_rows(run: Improvement) -> list[tuple[int, str, str, str]]:
-    return [
-        (
-            number,
-            span("value", fixed(done.values[model.start])),
-            f"{np.count_nonzero(done.improved != done.policy):,}",
-            f"{sweeps:,}"
-            if sweeps
-            else f"over {run.cap:,}"
-            if np.isfinite(done.values).all()
-            else "endless",
-        )
-        for number, (done, sweeps) in enumerate(zip(run.history, run.sweeps, strict=True), 1)
-    ]
-
+from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.view import View
+from mdp_ui.studies import films, policy_rounds
+from mdp_ui.studies.policy_rounds import Improvement, improvement, is_finite
+from mdp_ui.widgets import controls, plot
+from mdp_ui.widgets.sentences import say
+from mdp_ui.words import formulas
+from mdp_ui.words.markup import span, table, value_text
+from mdp_ui.words.names import as_markdown
+from mdp_ui.words.numbers import count, fixed, superscript
+from mdp_ui.worlds.setting import Setting
 
 HEADER = ("Round", "Start value", "Actions changed", "Sweeps")
 
-
-@cached
-def film(setting: Setting, seed: int | None, focus: int) -> bytes:
-    run = improvement(setting, seed)
-    rows, scale, last = table_rows(run), scale_of(run.history[-1].values), len(run.history)
-    frames = []
-    for number in sorted(
-        {
-            1,
-            last,
-            *np.linspace(1, last, 24 if model.size <= 400 else 10).round().astype(int).tolist(),
-        }
-    ):
-        policy, values, improved = run.history[number - 1]
-        changed = np.flatnonzero(improved != policy).tolist()
-        evaluated = (
-            "<b>Evaluate.</b> Followed exactly, these actions make the start worth "
-            f"{value_text(values[model.start])}."
-        )
-        if not np.isfinite(values).all():
-            evaluated += (
-                f" From some {noun}s they never end the episode, so at γ = 1 those have no finite "
-                "value."
-            )
-        outcome = (
-            f"With these values, a better action turns up in <b>{count(len(changed), noun)}</b> "
-            "(outlined)."
-            if changed
-            else (
-                f"No {noun} has a better action, so this policy is <b>optimal</b>. It took "
-                f"{count(last, 'round')}."
-            )
-        )
-        halves = (
-            (
-                "evaluate",
-                policy,
-                list[int](),
-                evaluated,
-                (*rows[number - 1][:2], "", rows[number - 1][3]),
-            ),
-            ("improve", improved, changed, f"<b>Improve.</b> {outcome}", rows[number - 1]),
-        )
-        for half, (verb, shown, outlined, caption, row) in enumerate(halves):
-            scene = Scene(
-                values, scale=scale, actions=marks(model, shown), selected=outlined, focus=focus
-            )
-            earlier = rows[max(number - 12, 0) : number - 1]
-            later = [[span("later", str(cell)) for cell in row] for row in rows[number:][:8]]
-            aside = table(HEADER, [*earlier, row, *later], "lrrr", [len(earlier)])
-            is_stop = number <= 2 or number == last
-            frames.append(
-                plot.Frame(
-                    number + half / 2,
-                    f"Round {number}: {verb}",
-                    [setting.draw(scene)],
-                    caption,
-                    aside,
-                    is_stop,
-                )
-            )
-    return plot.encode(frames)
-
-
-@lesson.step("Evaluate and improve")
-def rounds() -> None:
-    lesson.formula(formulas.IMPROVEMENT)
-    seed, at = starting_seed(), url.number("round", 1.0, 1, 10**6)
-    alt = "The policy's actions and values at this round. Changed actions are outlined."
-    plot.play(
-        "rounds",
-        film(setting, seed, lesson.state()),
-        [alt],
-        at,
-        lambda place: url.put(round=place),
-        lesson.pick_state,
-        spare=3,
-    )
-    lesson.explain(
-        rf"""
-        ## The algorithm
-        **Evaluate** the policy: find its values $V^\pi$ exactly. **Improve** it: in each state,
-        switch to the action that looks best given those values, and keep the old one on a tie. Stop
-        when nothing changes. The last column counts the sweeps that each evaluation would take
-        instead of a linear solve, from zero down to a change of
-        $10^{{{math.log10(EVALUATION_TOLERANCE):.0f}}}$.
-
-        **The improvement theorem.** If $Q^\pi(s, \pi'(s)) \ge V^\pi(s)$ in every state, then
-        $V^{{\pi'}}(s) \ge V^\pi(s)$ in every state. So no round makes any state worse, no policy
-        comes up twice, and the rounds must end. When they do, the values satisfy the optimality
-        equation.
-
-        That argument needs $\gamma < 1$, or policies that end. At $\gamma = 1$, a state in which
-        every action looks infinitely bad is pointed towards the nearest way out.
-        """,
-        proof=r"""
-        Use $\pi'$ for one move and $\pi$ from then on. By the assumption, that is at least as good
-        as $\pi$. But after that move you are in a state where the assumption holds again, so using
-        $\pi'$ for two moves is at least as good as for one, and so on:
-
-        $$
-        V^\pi(s) \le \mathbb{E}[r_0 + \gamma V^\pi(s_1)]
-        \le \mathbb{E}[r_0 + \gamma r_1 + \gamma^2 V^\pi(s_2)] \le \cdots \le V^{\pi'}(s)
-        $$
-
-        The last step holds because the term $\gamma^n V^\pi(s_n)$ fades to 0.
-        """,
-        code=[listings.policy_iteration, listings.policy_evaluation],
-    )
-
-
-def policy_count() -> str:
-    """How many deterministic policies there are."""
-    choices = Counter(model.action_count[model.live].tolist())
-    choices.pop(1, None)
-    digits = sum(states * math.log10(actions) for actions, states in choices.items())
-    size = (
-        f"{10**digits:,.0f}"
-        if digits < 6
-        else f"{10 ** (digits % 1):.1f} × 10{superscript(int(digits))}"
-    )
-    powers = [
-        f"{actions}{superscript(states)}" for actions, states in choices.items() if states > 1
-    ]
-    return (
-        f"{powers[0]} {'=' if digits < 6 else '≈'} {size}"
-        if len(choices) == len(powers) == 1
-        else size
-    )
-
-
-@lesson.step("Against value iteration")
-def race() -> None:
-    run = improvement(setting, starting_seed())
-    rival = iterate_values(setting, EVALUATION_TOLERANCE)
-    sweeps = sum(taken or run.cap for taken in run.sweeps)
-    starts = [done.values[model.start] for done in run.history]
-    shown = max(min(rival.rounds, 60), len(starts))
-    rival_starts = [values[model.start] for values in islice(rival.replay(), shown + 1)]
-    traces = [
-        charts.line(np.arange(len(rival_starts)), rival_starts, RIVAL, "value iteration", "dash"),
-        charts.line(
-            np.arange(1, len(starts) + 1), starts, VALUE, "policy iteration", mode="lines+markers"
-        ),
-    ]
-    picture, panel = st.columns(2, gap="medium")
-    with picture:
-        x = charts.axis("round", range=[0, shown + 0.5])
-        plot.show(
-            "race",
-            charts.chart(traces, x, charts.axis("start value")),
-            "The start value by round, for both algorithms.",
-            spare=3,
-        )
-    panel.html(table(HEADER, table_rows(run), "lrrr", spare=3))
-
-    q = q_values(model, setting.gamma, rival.values)
-    agree = np.allclose(
-        chosen_by(model, q, run.history[-1].policy), best_of(model, q), rtol=1e-7, atol=1e-7
-    )
-    verdict = (
-        "Both reach the same policy, ties apart."
-        if agree
-        else "Value iteration has not reached that policy yet."
-    )
-    work = f"that many linear solves, or {'over ' * (None in run.sweeps)}{count(sweeps, 'sweep')}"
-    if not all(np.isfinite(done.values).all() for done in run.history):
-        work = "sweeps alone would never finish evaluating a policy that doesn't end"
-    lesson.say(
-        f"Out of <b>{policy_count()}</b> policies, it finds a best one in "
-        f"<b>{count(len(starts), 'round')}</b>: {work}. To the same tolerance, value iteration "
-        f"takes {'over ' * (not rival.converged)}<b>{count(rival.rounds, 'sweep')}</b>. {verdict}"
-    )
-    lesson.explain(
-        """
-        ## Few rounds, but dear ones
-        A round of value iteration is one sweep over every action. A round of policy iteration holds
-        a whole evaluation: one linear solve, or many sweeps, though each looks at only one action
-        in each state. Which is quicker depends on the world.
-
-        Large solvers often take the middle way, **modified policy iteration**: a handful of sweeps
-        in place of the full evaluation, then an improvement.
-        """
-    )
-
-
-lesson.show(
+lesson = Lesson(
+    __file__,
     "Can you improve a policy directly?",
     "Start with any policy. Work out what it is worth, switch to whatever then looks better, and "
     "repeat.",
     tries={
-        "Start from a random policy": {"from": "random", "seed": lesson.seed % 1000 + 1},
+        "Start from a random policy": {"from": "random"},
         "Start from one that never ends": {"world": "corners"},
         "Race a very patient forester": {
             "world": "forest",
@@ -262,3 +52,152 @@ lesson.show(
         "with γ below 1 that has just one solution. There are no local optima.",
     ),
 )
+
+
+def starting_seed(view: View) -> int | None:
+    model = view.model
+    firsts = set(model.pair_action[model.first_pair[model.live]].tolist())
+    first = as_markdown(model.actions[min(firsts)]) if len(firsts) == 1 else "the first action"
+    options = {"first": f"Start from {first} everywhere", "random": "Start from a random policy"}
+    return view.seed if controls.choice(view, "Start from", "from", options) == "random" else None
+
+
+def table_rows(model: MDP, run: Improvement) -> list[tuple[int, str, str, str]]:
+    rows = []
+    for number, (done, sweeps) in enumerate(zip(run.history, run.sweeps, strict=True), 1):
+        too_many = f"over {run.cap:,}" if is_finite(done) else "endless"
+        changed = np.count_nonzero(done.improved != done.policy)
+        value = span("value", fixed(done.values[model.start]))
+        rows.append((number, value, f"{changed:,}", f"{sweeps:,}" if sweeps else too_many))
+    return rows
+
+
+def captions(setting: Setting, run: Improvement, number: int) -> tuple[str, str]:
+    """For the two halves of a round."""
+    done, noun = run.history[number - 1], setting.world.noun
+    evaluated = (
+        "<b>Evaluate.</b> Followed exactly, these actions make the start worth "
+        f"{value_text(done.values[setting.model.start])}."
+    )
+    if not is_finite(done):
+        evaluated += (
+            f" From some {noun}s they may never end the episode, so at γ = 1 those have no "
+            "finite value."
+        )
+    if changed := np.count_nonzero(done.improved != done.policy):
+        return evaluated, (
+            "<b>Improve.</b> With these values, a better action turns up in "
+            f"<b>{count(int(changed), noun)}</b> (outlined)."
+        )
+    return evaluated, (
+        f"<b>Improve.</b> No {noun} has a better action, so this policy is <b>optimal</b>. It took "
+        f"{count(number, 'round')}."
+    )
+
+
+@cached
+def film(setting: Setting, seed: int | None, focus: int, numbers: tuple[int, ...]) -> bytes:
+    model, run = setting.model, improvement(setting, seed)
+    rows, scale = table_rows(model, run), scale_of(run.history[-1].values)
+    frames = []
+    for before, number in pairwise([0, *numbers]):
+        policy, values, improved = run.history[number - 1]
+        evaluated, outcome = captions(setting, run, number)
+        row, changed = rows[number - 1], np.flatnonzero(improved != policy).tolist()
+        evaluated += plot.skipped(before, number, "round")
+        halves = (
+            ("evaluate", policy, list[int](), evaluated, (*row[:2], "", row[3])),
+            ("improve", improved, changed, outcome, row),
+        )
+        earlier = rows[max(number - 12, 0) : number - 1]
+        later = [[span("later", str(cell)) for cell in each] for each in rows[number:][:8]]
+        for half, (verb, shown, outlined, caption, line) in enumerate(halves):
+            actions = marks(model, shown)
+            scene = Scene(values, scale=scale, actions=actions, selected=outlined, focus=focus)
+            frames.append(
+                plot.Frame(
+                    number + half / 2,
+                    f"Round {number}: {verb}",
+                    [draw(setting, scene)],
+                    caption,
+                    table(HEADER, [*earlier, line, *later], "lrrr", [len(earlier)]),
+                    is_stop=number <= 2 or number == len(rows),
+                )
+            )
+    return plot.encode(frames)
+
+
+@lesson.step(
+    "Evaluate and improve",
+    formulas.IMPROVEMENT,
+    code=[listings.policy_iteration, listings.policy_evaluation],
+)
+def rounds(view: View) -> None:
+    seed, at = starting_seed(view), view.address.number("round", 1.0, 1, 10**6)
+    last = len(improvement(view.setting, seed).history)
+    numbers = films.thinned(last, films.room(view.model) // 2, [int(at)])[1:]
+    plot.play(
+        view,
+        "rounds",
+        film(view.setting, seed, view.state(), tuple(numbers)),
+        ["The policy's actions and values at this round. Changed actions are outlined."],
+        at,
+        lambda place: view.address.put(round=place),
+        view.pick_state,
+        spare=3,
+    )
+    view.mention(exponent=f"{math.log10(policy_rounds.TOLERANCE):.0f}")
+
+
+def policies_in_words(model: MDP) -> str:
+    log10, power = policy_rounds.policy_count(model)
+    if log10 < 6:
+        sign, size = "=", f"{10**log10:,.0f}"
+    else:
+        mantissa, carry = f"{10 ** (log10 % 1):.1e}".split("e")
+        sign, size = "≈", f"{mantissa} × 10{superscript(int(log10) + int(carry))}"
+    if power:
+        return f"{power[0]}{superscript(power[1])} {sign} {size}"
+    return size if sign == "=" else f"about {size}"
+
+
+@lesson.step("Against value iteration")
+def race(view: View) -> None:
+    model, run = view.model, improvement(view.setting, starting_seed(view))
+    rival = policy_rounds.rival(view.setting, run)
+    starts = [done.values[model.start] for done in run.history]
+    numbers = np.arange(1, len(starts) + 1)
+    traces = [
+        charts.line(np.arange(len(rival.starts)), rival.starts, RIVAL, "value iteration", "dash"),
+        charts.line(numbers, starts, VALUE, "policy iteration", mode="lines+markers"),
+    ]
+    picture, panel = st.columns(2, gap="medium")
+    with picture:
+        x = charts.axis("round", range=[0, max(len(rival.starts) - 1, len(starts)) + 0.5])
+        figure = charts.chart(traces, x, charts.axis("start value"))
+        plot.show(view, "race", figure, "The start value by round, for both algorithms.", spare=3)
+    panel.html(table(HEADER, table_rows(model, run), "lrrr", spare=3))
+
+    sweeps, rival_sweeps = count(run.total_sweeps, "sweep"), count(rival.rounds, "sweep")
+    if not all(map(is_finite, run.history)):
+        work = "Sweeps alone would never finish evaluating a policy that doesn't end."
+    elif None in run.sweeps:
+        work = f"That is as many linear solves, or over {sweeps}."
+    else:
+        work = f"That is as many linear solves, or {sweeps}."
+    say(
+        view,
+        f"Among <b>{policies_in_words(model)}</b> possible policies, it finds a best one in "
+        f"<b>{count(len(starts), 'round')}</b>.",
+        work,
+        f"To the same tolerance, value iteration takes <b>{rival_sweeps}</b>."
+        if rival.converged
+        else f"Value iteration is still going after <b>{rival_sweeps}</b>.",
+        "Both reach the same policy, ties apart."
+        if rival.agrees
+        else "It has not reached that policy by then.",
+    )
+
+
+if __name__ == "__main__":
+    show(lesson)

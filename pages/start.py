@@ -2,46 +2,14 @@
 
 import streamlit as st
 
-from mdp_ui import course, game
-from mdp_ui.lesson import Lesson, Question
+from mdp_ui.frame.page import show
+from mdp_ui.shell import course
+from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.view import View
+from mdp_ui.widgets import game
 
-lesson = Lesson(__file__)
-
-
-@lesson.step("Play")
-def play() -> None:
-    rules = f'<p class="note rules">{lesson.setting.rules}</p>'
-    game.play(lesson, aside=rules)
-    lesson.explain(
-        """
-        ## What you just did
-        You saw where you were, chose an action, and then the world decided what came of it.
-        That loop is a **Markov decision process**, or MDP. One game, from start to finish, is an
-        **episode**.
-
-        Your score is the **return**: the sum of your rewards, each one multiplied by the
-        discount γ once for every move that came before it. Luck can lift one game above the
-        best possible average. No way of playing stays above it in the long run. This course
-        shows how that number, and the way of playing that earns it, can be worked out exactly.
-        """
-    )
-    if not lesson.presenting:
-        course_map()
-
-
-def course_map() -> None:
-    st.header("The course", anchor=False)
-    for column, (title, pages) in zip(
-        st.columns(len(course.PARTS)), course.PARTS.items(), strict=True
-    ):
-        links = "\n\n".join(
-            f"**[{p.title}]({p.name})**  \n{p.blurb}" for p in pages if p.name != "start"
-        )
-        with column, st.container(key=f"course_{pages[0].name}"):
-            st.markdown(f"### {title}\n{links}", anchors=False)
-
-
-lesson.show(
+lesson = Lesson(
+    __file__,
     "How well can you do when moves can go wrong?",
     "Play a few games, and collect as much reward as you can. On a grid, the arrow keys work too.",
     tries={
@@ -57,3 +25,28 @@ lesson.show(
         "around that average, and a reckless game can come out well.",
     ),
 )
+
+
+@lesson.step("Play")
+def play(view: View) -> None:
+    game.play(view, aside=f'<p class="note rules">{view.setting.rules}</p>')
+    if not view.presenting:
+        with view.below:
+            course_map()
+
+
+def course_map() -> None:
+    st.header("The course", anchor=False)
+    columns = st.columns(len(course.PARTS))
+    for column, (title, pages) in zip(columns, course.PARTS.items(), strict=True):
+        links = "\n\n".join(
+            f"**[{page.title}]({page.name})**  \n{page.blurb}"
+            for page in pages
+            if page != lesson.page
+        )
+        with column, st.container(key=f"course_{pages[0].name}"):
+            st.markdown(f"### {title}\n{links}", anchors=False)
+
+
+if __name__ == "__main__":
+    show(lesson)

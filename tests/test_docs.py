@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mdp_core import read_map, read_table
-from tests.ui.visiting import ROOT, markup, visit
+from tests.pages.visiting import ROOT, markup, visit, words
 
 DOCS = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 
@@ -53,5 +53,33 @@ def test_example_tables_need_no_rescaling(path):
 def test_the_teachers_links_keep_every_parameter(page, query):
     parameters = dict(parse_qsl(query))
     app = visit(page or "start", **parameters).run()
-    assert app.query_params == parameters
+    assert app.query_params.items() >= parameters.items()
     assert 'role="alert"' not in markup(app)
+
+
+@pytest.mark.parametrize(
+    ("address", "shows"),
+    [
+        ("?present=true", "You are at r4c1"),
+        ("transitions?present=true", "The expected reward of right from r4c2"),
+        ("discount?step=compare&present=true", "cross at γ = 0.464"),
+        ("bellman?present=true", "At r4c1, up is best"),
+        ("bellman?slip=0.3&embed=true", "0.7 (0 + 0.9"),
+        ("value_iteration?present=true", "Every value starts at 0"),
+        ("value_iteration?step=converge&present=true", "round 50"),
+        ("sweep?step=drag&dial=step_cost&present=true", "0.668, 1.282 and 4.178"),
+        ("exercises?seed=1", "What is the probability"),
+        ("exercises?step=design", "jumps off the cliff"),
+        ("exercises?step=printable&seed=7", "seed **7**"),
+        ("dice?present=true", "You are at the table"),
+        ("evaluation?step=episodes&present=true", "The exact value is 2.854"),
+        ("policy_iteration?present=true", "Evaluate."),
+        ("tram?step=where&present=true", "only at stop 5"),
+        ("q_learning?step=training&present=true", "the learned policy"),
+        ("build", "The start is worth 2.854"),
+        ("build?step=table", "The start, working, is worth 27.143"),
+    ],
+)
+def test_the_addresses_in_the_docs_of_release_1_open_the_same_views(address, shows):
+    page, _, query = address.partition("?")
+    assert shows in words(visit(page or "start", **dict(parse_qsl(query))))

@@ -1,4 +1,4 @@
-"""Mark an answer, and name the slip behind a wrong one."""
+"""Mark an answer, and name the mistake behind a wrong one."""
 
 import math
 import re
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mdp_core.files.numbers import Numbers
 from mdp_ui.exercises.questions import Question
-from mdp_ui.text import escape
+from mdp_ui.words.names import escape
 
 #: Leeway for rounding along the way, as a share of the answer.
 WORKING_ERROR = 0.005
@@ -29,9 +29,9 @@ def _fits(given: float, decimals: int, target: float) -> bool:
 def mark(question: Question, typed: str) -> Mark:
     if isinstance(question.answer, tuple):
         right = typed in question.answer
-        slips = [
-            slip
-            for slip, wrong in question.slips.items()
+        mistakes = [
+            mistake
+            for mistake, wrong in question.mistakes.items()
             if isinstance(wrong, tuple) and typed in wrong
         ]
     else:
@@ -45,14 +45,15 @@ def mark(question: Question, typed: str) -> Mark:
         digits = re.search(r"[.,](\d+)", typed)
         decimals = 12 if "/" in typed else (len(digits[1]) if digits else 0) + 2 * ("%" in typed)
         gaps = {
-            slip: abs(given - wrong)
-            for slip, wrong in question.slips.items()
+            mistake: abs(given - wrong)
+            for mistake, wrong in question.mistakes.items()
             if isinstance(wrong, float) and _fits(given, decimals, wrong)
         }
-        slips = sorted(gaps, key=gaps.__getitem__)
+        mistakes = sorted(gaps, key=gaps.__getitem__)
         right = _fits(given, decimals, question.answer)
     if right:
         return Mark(True, "<b>Right.</b>")
     return Mark(
-        False, f"<b>Not quite.</b> {slips[0] if slips else 'Compare your working with this.'}"
+        False,
+        f"<b>Not quite.</b> {mistakes[0].value if mistakes else 'Compare your working with this.'}",
     )

@@ -1,42 +1,44 @@
 """Design puzzles: find settings that produce a given behaviour. They are checked by solving."""
 
-import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from mdp_ui.cache import cached
-from mdp_ui.setting import Setting
-from mdp_ui.studies.behaviour import NO_ANSWER, atlas, behaviour
+from mdp_ui.studies.behaviour import atlas
+from mdp_ui.studies.outlook import optimal_behaviour
+from mdp_ui.worlds.behaviour import Behaviour, Goal
+from mdp_ui.worlds.setting import Setting
+
+MOST_PUZZLES = 3
 
 
 class Puzzle(NamedTuple):
-    goal: str
-    pattern: str
-    #: Settings that solve it, in words.
-    solution: str
-
-    def is_solved(self, setting: Setting) -> bool:
-        return bool(re.search(self.pattern, behaviour(setting)))
+    goal: Goal
+    #: Changes to the defaults that solve it.
+    solution: dict[str, float]
 
 
 @cached
 def puzzles(usual: Setting) -> list[Puzzle]:
     """The world's own puzzles, or else the commonest behaviours that its defaults don't give."""
-    across, *others = (dial for dial in usual.world.dials if dial.swept)
-    found: dict[str, list[dict[str, float]]] = {}
+    world = usual.world
+    across, *others = (dial for dial in world.dials if dial.swept)
+    found: dict[Behaviour, list[dict[str, float]]] = defaultdict(list)
     for up in others:
         regions = atlas(usual, across, up)
         for y, row in zip(regions.y, regions.behaviours, strict=True):
-            for x, name in zip(regions.x, row, strict=True):
-                found.setdefault(name, []).append({across.name: x, up.name: y})
-    names = sorted(found, key=lambda name: -len(found[name]))
-    goals = usual.world.puzzles or {
-        name: f"^{re.escape(name)}$" for name in names if name not in (NO_ANSWER, behaviour(usual))
-    }
-    examples = {
-        goal: next(found[name] for name in names if re.search(pattern, name))
-        for goal, pattern in list(goals.items())[:3]
-    }
-    return [
-        Puzzle(goal, goals[goal], usual.but(**some[len(some) // 2]).describe())
-        for goal, some in examples.items()
+            for x, behaviour in zip(regions.x, row, strict=True):
+                if behaviour:
+                    found[behaviour].append({across.name: x, up.name: y})
+    commonest = sorted(found, key=lambda behaviour: -len(found[behaviour]))
+    goals = world.goals or [
+        Goal(world.behaviour_words(usual.model, behaviour), *behaviour)
+        for behaviour in commonest
+        if behaviour != optimal_behaviour(usual)
     ]
+
+    def solved(goal: Goal) -> Puzzle:
+        settings = found[next(filter(goal.is_met, commonest))]
+        return Puzzle(goal, settings[len(settings) // 2])
+
+    return [solved(goal) for goal in goals[:MOST_PUZZLES]]

@@ -1,7 +1,8 @@
-"""Six kinds of question, made from a seed and a world, with the answers that common slips give."""
+"""Six kinds of question, made from a seed and a world, with what the usual mistakes give."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,21 +10,16 @@ from mdp_core import MDP, evaluate_policy, greedy, q_values, terms
 from mdp_core.arrays import Floats
 from mdp_core.policies import drawn_policy, uniform_policy
 from mdp_core.simulation import discounted_return, rollout
-from mdp_ui.arithmetic import backup_table, best_names, written_sum
 from mdp_ui.cache import cached
+from mdp_ui.exercises.mistakes import Mistake, mistaken_q
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.setting import Setting
-from mdp_ui.text import (
-    action_name,
-    escape,
-    fixed,
-    short,
-    signed,
-    span,
-    state_name,
-    superscript,
-    table,
-)
+from mdp_ui.words import names
+from mdp_ui.words.arithmetic import backup_table, written_backup, written_return
+from mdp_ui.words.markup import span, table
+from mdp_ui.words.names import IN_FULL, escape, marked_actions
+from mdp_ui.words.numbers import fixed, short, signed
+from mdp_ui.words.sums import working
+from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
 # Worksheets are reprinted from their seeds, so these choices and the order of draws must not
@@ -31,10 +27,11 @@ from mdp_ui.worlds.world import World
 DISCOUNTS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 ATTEMPTS = 25
 
-FORGOT_GAMMA = "You left out γ."
-DISCOUNTED_FIRST = "You discounted the first reward. Only what comes after it is discounted."
-IGNORED_CHANCE = "You ignored slipping: you counted only the likeliest outcome."
-FORGOT_REWARD = "You left out the reward for the move itself."
+# On paper, nothing shows the rest of a shortened name.
+state_name = partial(names.state_name, longest=IN_FULL)
+action_name = partial(names.action_name, longest=IN_FULL)
+
+Answer = float | tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -44,9 +41,9 @@ class Question:
     given: str
     solution: str
     #: A number, or the names of all the actions that are right.
-    answer: float | tuple[str, ...]
+    answer: Answer
     #: What each usual mistake would give.
-    slips: dict[str, float | tuple[str, ...]]
+    mistakes: dict[Mistake, Answer]
     scene: Scene
     options: tuple[str, ...] = ()
     title: str = ""
@@ -96,12 +93,9 @@ def _values_table(
     model = setting.model
     reached = sorted({part.next_state for pair in pairs for part in terms(model, values, pair)})
     listing = "; ".join(
-        span(
-            "term",
-            f"V({state_name(model, state)}) = "
-            + ("?" if state == unknown else span("value", short(values[state]))),
-        )
-        + " (terminal)" * bool(model.terminal[state])
+        f"V({state_name(model, state)})&nbsp;=&nbsp;"
+        + ("?" if state == unknown else span("value", short(values[state])))
+        + (" (terminal)" if model.terminal[state] else "")
         for state in reached
     )
     return f"<p>{listing}</p>" + _outcomes_table(setting, pairs)
@@ -126,18 +120,6 @@ def _outcomes_table(setting: Setting, pairs: list[int], hidden: int | None = Non
     )
 
 
-def _slipped_q(model: MDP, gamma: float, values: Floats, pairs: list[int]) -> dict[str, Floats]:
-    """The Q-values of these pairs under each usual mistake."""
-    right, reward = q_values(model, gamma, values)[pairs], model.expected_reward[pairs]
-    likeliest = [max(model.outcomes(pair), key=lambda o: model.probability[o]) for pair in pairs]
-    return {
-        FORGOT_GAMMA: q_values(model, 1, values)[pairs],
-        DISCOUNTED_FIRST: right - (1 - gamma) * reward,
-        IGNORED_CHANCE: model.reward[likeliest] + gamma * values[model.next_state[likeliest]],
-        FORGOT_REWARD: right - reward,
-    }
-
-
 def transition(setting: Setting, rng: np.random.Generator) -> Question:
     model, state = setting.model, _some_state(setting.model, rng)
     pair = int(rng.choice(model.pairs(state)))
@@ -159,8 +141,8 @@ def transition(setting: Setting, rng: np.random.Generator) -> Question:
         f"sum to 1, and the answer is <b>{short(chance)}</b>.</p>",
         chance,
         {
-            IGNORED_CHANCE: float(target == likeliest),
-            "That is the chance of landing anywhere else.": 1 - chance,
+            Mistake.IGNORED_CHANCE: float(target == likeliest),
+            Mistake.COMPLEMENT: 1 - chance,
         },
         Scene(selected=[state], focus=state, compact=not setting.rules),
         merit=float(target == state),
@@ -183,16 +165,13 @@ def discounted(setting: Setting, rng: np.random.Generator) -> Question:
         )
         for o in route
     ]
-    written = " + ".join(
-        f"{short(gamma)}{superscript(t)} × {span('reward', short(r))}"
-        for t, r in enumerate(rewards)
-    )
+    written = written_return(rewards, gamma, range(len(rewards)))
     return Question(
         "The agent makes these moves, in this order. What is their discounted return?",
         table(("From", "Action", "Lands in", "Reward"), rows, "lllr"),
         f"<p>The first reward counts in full: G = {written} = <b>{fixed(total)}</b>.</p>",
         total,
-        {FORGOT_GAMMA: float(rewards.sum()), DISCOUNTED_FIRST: gamma * total},
+        {Mistake.FORGOT_GAMMA: float(rewards.sum()), Mistake.DISCOUNTED_FIRST: gamma * total},
         Scene(route=route, selected=[start], focus=start),
         merit=min(len(route), 3) / 3,
     )
@@ -207,9 +186,10 @@ def q_value(setting: Setting, rng: np.random.Generator) -> Question:
         f"With these guesses for V, what is <b>Q({state_name(model, state)}, "
         f"{action_name(model, pair)})</b>?",
         _values_table(setting, values, [pair]),
-        f"<p>Q = {written_sum(model, gamma, values, pair, 0)} = <b>{fixed(answer)}</b>.</p>",
+        f"<p>Q = {written_backup(model, gamma, values, pair, answer, 0)} = "
+        f"<b>{fixed(answer)}</b>.</p>",
         answer,
-        {slip: float(q[0]) for slip, q in _slipped_q(model, gamma, values, [pair]).items()},
+        {mistake: float(q[0]) for mistake, q in mistaken_q(model, gamma, values, [pair]).items()},
         Scene(values, selected=[state], focus=state),
     )
 
@@ -219,18 +199,21 @@ def value_round(setting: Setting, rng: np.random.Generator) -> Question:
     state, values = _some_state(model, rng, choices=2), _guesses(model, rng)
     pairs = list(model.pairs(state))
     q = q_values(model, gamma, values)[pairs]
-    slips: dict[str, float | tuple[str, ...]] = {
-        slip: float(wrong.max()) for slip, wrong in _slipped_q(model, gamma, values, pairs).items()
+    mistakes: dict[Mistake, Answer] = {
+        mistake: float(wrong.max())
+        for mistake, wrong in mistaken_q(model, gamma, values, pairs).items()
     }
-    slips["You averaged over the actions. Value iteration takes the largest."] = float(q.mean())
+    mistakes[Mistake.AVERAGED] = float(q.mean())
     return Question(
         "Suppose value iteration begins from these guesses. What is "
         f"<b>V({state_name(model, state)})</b> after one round?",
         _values_table(setting, values, pairs) + _offered(model, state),
-        backup_table(model, gamma, values, pairs, greedy(model, gamma, values), digits=0)
+        backup_table(
+            model, gamma, values, pairs, greedy(model, gamma, values), digits=0, longest=IN_FULL
+        )
         + f"<p>The new value is the largest Q, <b>{fixed(q.max())}</b>.</p>",
         float(q.max()),
-        slips,
+        mistakes,
         Scene(values, selected=[state], focus=state),
     )
 
@@ -245,27 +228,30 @@ def policy_value(setting: Setting, rng: np.random.Generator) -> Question:
     )
     rest, kept = float(q_values(model, gamma, values)[pair]), gamma * staying
     answer, name = rest / (1 - kept), state_name(model, state)
-    wrong = {slip: float(q[0]) for slip, q in _slipped_q(model, gamma, values, [pair]).items()}
-    slips: dict[str, float | tuple[str, ...]] = {
-        slip: wrong[slip] / (1 - kept) for slip in (DISCOUNTED_FIRST, FORGOT_REWARD)
+    wrong = {
+        mistake: float(q[0]) for mistake, q in mistaken_q(model, gamma, values, [pair]).items()
     }
-    slips[f"You left out the chance of staying in {name}, which puts V on both sides."] = rest
+    mistakes: dict[Mistake, Answer] = {
+        mistake: wrong[mistake] / (1 - kept)
+        for mistake in (Mistake.DISCOUNTED_FIRST, Mistake.FORGOT_REWARD)
+    }
+    mistakes[Mistake.FORGOT_STAYING] = rest
     if staying < 1:
-        slips[FORGOT_GAMMA] = wrong[FORGOT_GAMMA] / (1 - staying)
+        mistakes[Mistake.FORGOT_GAMMA] = wrong[Mistake.FORGOT_GAMMA] / (1 - staying)
     if staying < 0.5:
-        slips[IGNORED_CHANCE] = wrong[IGNORED_CHANCE]
-    solving = (
-        f" = {fixed(rest)} + {short(kept)} V. So V = {fixed(rest)} / {short(1 - kept)}"
-        * bool(staying)
-    )
+        mistakes[Mistake.IGNORED_CHANCE] = wrong[Mistake.IGNORED_CHANCE]
+    solved = np.where(np.arange(model.size) == state, answer, values)
+    steps = [written_backup(model, gamma, solved, pair, answer, 2, unknown=state)]
+    if staying:
+        quotient = working(lambda pen: pen.given(rest) / pen.given(1 - kept), answer)
+        steps.append(f"{short(rest)} + {short(kept)} V. So V = {quotient}")
     return Question(
         f"A policy takes <b>{action_name(model, pair)}</b> at <b>{name}</b>. Given its values "
         f"elsewhere, what is its value at {name}?",
         _values_table(setting, values, [pair], unknown=state),
-        f"<p>V = {written_sum(model, gamma, values, pair, 2, unknown=state)}{solving} = "
-        f"<b>{fixed(answer)}</b>.</p>",
+        f"<p>V = {' = '.join(steps)} = <b>{fixed(answer)}</b>.</p>",
         answer,
-        slips,
+        mistakes,
         Scene(actions=np.arange(model.pair_count) == pair, selected=[state], focus=state),
         merit=float(0 < staying < 1) + 2 * (abs(answer) > 0.05),
     )
@@ -275,18 +261,21 @@ def improvement(setting: Setting, rng: np.random.Generator) -> Question:
     model, gamma = setting.model, setting.gamma
     state, values = _some_state(model, rng, choices=2), _guesses(model, rng)
     pairs, best = list(model.pairs(state)), greedy(model, gamma, values)
-    names = np.array([str(model.action_of(pair)) for pair in pairs])
-    slips = _slipped_q(model, gamma, values, pairs)
+    actions = np.array([str(model.action_of(pair)) for pair in pairs])
+    mistakes = mistaken_q(model, gamma, values, pairs)
     return Question(
         "Suppose that a policy had these values, and you were to improve it. Which action is "
         f"best at <b>{state_name(model, state)}</b>?",
         _values_table(setting, values, pairs),
-        backup_table(model, gamma, values, pairs, best, digits=0)
-        + f"<p>Take the largest Q: <b>{best_names(model, best, state, 'or')}</b>.</p>",
-        tuple(names[best[pairs]].tolist()),
-        {slip: tuple(names[np.isclose(q, q.max())].tolist()) for slip, q in slips.items()},
+        backup_table(model, gamma, values, pairs, best, digits=0, longest=IN_FULL)
+        + f"<p>Take the largest Q: <b>{marked_actions(model, best, state, 'or')}</b>.</p>",
+        tuple(actions[best[pairs]].tolist()),
+        {
+            mistake: tuple(actions[np.isclose(q, q.max())].tolist())
+            for mistake, q in mistakes.items()
+        },
         Scene(values, selected=[state], focus=state),
-        options=tuple(names.tolist()),
+        options=tuple(actions.tolist()),
     )
 
 
@@ -307,12 +296,12 @@ KINDS: dict[str, Callable[[Setting, np.random.Generator], Question]] = {
 }
 
 
-def _telling_slips(question: Question) -> int:
-    """How many of the slips give an answer clearly unlike the right one and the other slips'."""
+def _telling_mistakes(question: Question) -> int:
+    """How many of the mistakes give an answer clearly unlike the right one and each other's."""
     if isinstance(question.answer, tuple):
-        return sum(slip != question.answer for slip in question.slips.values())
+        return sum(mistake != question.answer for mistake in question.mistakes.values())
     seen, telling = [question.answer], 0
-    for wrong in question.slips.values():
+    for wrong in question.mistakes.values():
         if isinstance(wrong, float) and not np.isclose(seen, wrong, rtol=0.04, atol=0.01).any():
             seen.append(wrong)
             telling += 1
@@ -325,4 +314,4 @@ def question(setting: Setting, seed: int, number: int) -> Question:
     title, make = list(KINDS.items())[number]
     rng = np.random.default_rng([seed, number + 1])
     drawn = (make(setting, rng) for _ in range(ATTEMPTS if setting.model.size <= 120 else 3))
-    return replace(max(drawn, key=lambda q: _telling_slips(q) + q.merit), title=title)
+    return replace(max(drawn, key=lambda q: _telling_mistakes(q) + q.merit), title=title)

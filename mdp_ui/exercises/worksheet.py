@@ -2,28 +2,31 @@
 
 from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.questions import KINDS, paper_setting, question
-from mdp_ui.plot import STATIC
-from mdp_ui.setting import Setting
-from mdp_ui.text import escape, listed, short
+from mdp_ui.paths import static
+from mdp_ui.pictures.drawing import picture_of
+from mdp_ui.words.names import escape, listed
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
 
 def worksheet(world: World, seed: int, with_answers: bool) -> str:
-    setting, sections = paper_setting(world, seed), []
+    setting, usual = paper_setting(world, seed), Setting.default(world)
+    sections = []
     for number in range(len(KINDS)):
         q = question(setting, seed, number)
-        options = f"<p>Choose from {listed([escape(o) for o in q.options], 'or', 60)}.</p>" * bool(
-            q.options
-        )
-        ending = (
-            f'<div class="key">{q.solution}</div>'
-            if with_answers
-            else '<p class="blank">Answer:</p>'
-        )
-        sections.append(f"<h2>{number + 1}. {q.title}</h2><p>{q.ask}</p>{q.given}{options}{ending}")
+        section = f"<h2>{number + 1}. {q.title}</h2><p>{q.ask}</p>{q.given}"
+        if q.options:
+            section += f"<p>Choose from {listed([escape(o) for o in q.options], 'or', 60)}.</p>"
+        if with_answers:
+            sections.append(f'{section}<div class="key">{q.solution}</div>')
+        else:
+            sections.append(f'{section}<p class="blank">Answer:</p>')
     goals = "".join(
-        f"<li>{puzzle.goal}{f'. One answer: <b>{puzzle.solution}</b>' * with_answers}</li>"
-        for puzzle in puzzles(Setting.default(world))
+        f"<li>{goal.words}. One answer: <b>{usual.but(**solution).describe()}</b></li>"
+        if with_answers
+        else f"<li>{goal.words}</li>"
+        for goal, solution in puzzles(usual)
     )
     if goals:
         sections.append(
@@ -32,8 +35,8 @@ def worksheet(world: World, seed: int, with_answers: bool) -> str:
     title = f"{world.title}: {'answer key' if with_answers else 'worksheet'} {seed}"
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f"<style>{(STATIC / 'worksheet.css').read_text('utf-8')}</style>"
-        f"<h1>{title}</h1>{world.picture.on_paper()}"
+        f"<style>{static('worksheet.css')}</style>"
+        f"<h1>{title}</h1>{picture_of(world).on_paper()}"
         f"<p>{setting.rules} The discount is <b>γ = {short(setting.gamma)}</b>. "
         "Give numbers to three significant digits.</p>"
         + "".join(f"<section>{section}</section>" for section in sections)

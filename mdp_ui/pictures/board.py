@@ -14,7 +14,7 @@ from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
 from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, PAPER
 from mdp_ui.pictures.scene import Figure, Picture, Scene
-from mdp_ui.text import fixed, percent, signed
+from mdp_ui.words.numbers import NOISE, fixed, percent, signed
 
 #: Past this many cells a side, numbers give way to hovering.
 LABELLED_SIDE = 14
@@ -98,7 +98,9 @@ class Board(Picture):
         if scene.values is not None:
             far = 1e38  # Stands for infinity, which JSON lacks.
             z[self.y, self.x] = np.clip(np.nan_to_num(scene.values[self.live]), -far, far)
-            hover += f": {scene.quantity} %{{z:.4~g}}" * bool(np.isfinite(scene.values).all())
+            z[np.abs(z) < NOISE] = 0
+            if np.isfinite(scene.values).all():
+                hover += f": {scene.quantity} %{{z:.4~g}}"
         hover += "<extra></extra>"
         return self._heatmap(z, *colours.colour_range(scene), text=self._names, hovertemplate=hover)
 
@@ -112,10 +114,10 @@ class Board(Picture):
         ]
         text = [
             [
-                f"{name}: "
-                + ("wall" if cell.kind == "wall" else f"pays {signed(cell.reward)}, and ends")
-                if cell.kind in ("wall", "terminal")
-                else ""
+                {
+                    "wall": f"{name}: wall",
+                    "terminal": f"{name}: pays {signed(cell.reward)}, and ends",
+                }.get(cell.kind, "")
                 for name, cell in zip(names, row, strict=True)
             ]
             for names, row in zip(self._names, self.grid.cells, strict=True)
@@ -144,7 +146,9 @@ class Board(Picture):
         states = [state for state, chance in scene.chances.items() if chance >= 0.005]
         x, y = self._at(states)
         ink = [self._ink(r, c) for r, c in zip(y, x, strict=True)]
-        text = [percent(round(scene.chances[state], 3)) for state in states]
+        text = [
+            percent(scene.chances[state], coarse=scene.chances[state] > 0.99) for state in states
+        ]
         return labels(x, y + 0.31, text, ink, "0.25u", weight=700)
 
     def _ink(self, row: int, column: int) -> str:

@@ -11,7 +11,8 @@ from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
 from mdp_ui.pictures.colours import ACCENT, CELL_INK, INK, MUTED, PROBABILITY, REWARD
 from mdp_ui.pictures.scene import Figure, Scene
-from mdp_ui.text import action_name, short, signed, state_name
+from mdp_ui.words.names import action_name, state_name
+from mdp_ui.words.numbers import percent, short, signed
 
 # Points are complex numbers, x + yj, which keeps the geometry to a line or two.
 
@@ -123,7 +124,7 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
         ]
     is_strong = [fork.pair in strong for fork in plan.forks]
     if scene.compact:
-        names = [name * chosen for name, chosen in zip(names, is_strong, strict=True)]
+        names = [name if chosen else "" for name, chosen in zip(names, is_strong, strict=True)]
     tint, weight = (
         [ACCENT if s else MUTED for s in is_strong],
         [700 if s else 400 for s in is_strong],
@@ -136,9 +137,7 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     ]
     if not scene.compact:
         x, y = _xy([_edge_label_at(edge, plan.font) for edge in plan.edges])
-        chances = [
-            short(round(model.probability[edge.outcome], 3)) + "\u2009" for edge in plan.edges
-        ]
+        chances = [_brief(model.probability[edge.outcome]) + "\u2009" for edge in plan.edges]
         rewards = ["\u2009" + signed(model.reward[edge.outcome]) for edge in plan.edges]
         traces += [
             labels(x, y, chances, PROBABILITY, font, "middle left"),
@@ -147,6 +146,10 @@ def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
             ),
         ]
     return traces
+
+
+def _brief(chance: float) -> str:
+    return min(short(chance), short(float(f"{chance:.3g}")), key=len)
 
 
 def _chances(scene: Scene, plan: Plan) -> list[float]:
@@ -178,14 +181,19 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
     scale, low, high = colours.colour_range(scene)
     numbers = [""] * len(states)
     if scene.values is not None:
-        shade = np.clip(np.nan_to_num(scene.values[states]), low, high)
+        values = scene.values[states]
+        if scene.values_before is not None:
+            is_read = [node.leaf_of is not None for node in plan.nodes]
+            values = np.where(is_read, scene.values_before[states], values)
+        shade = np.clip(np.nan_to_num(values), low, high)
         fill: Trace = {"colorscale": scale, "cmin": low, "cmax": high}
-        numbers = [scene.label(scene.values[state]) * (not scene.compact) for state in states]
+        if not scene.compact:
+            numbers = [scene.label(value) for value in values.tolist()]
     else:
         chances = _chances(scene, plan)
         shade = np.array([0.3 + 0.7 * chance if chance else 0 for chance in chances])
         fill = {"colorscale": colours.COUNTING, "cmin": 0, "cmax": 1.2}
-        numbers = [f"{chance:.0%}" if chance else "" for chance in chances]
+        numbers = [percent(chance, coarse=True) if chance else "" for chance in chances]
     x, y = _xy([node.at for node in plan.nodes])
     circles = dots(
         x, y, shade, f"{2 * plan.radius}u", symbol=shape, line=rim, opacity=opacity, **fill

@@ -13,7 +13,8 @@ from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, axis, bars, chart, dots, labels, line
 from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD
 from mdp_ui.pictures.scene import Figure, Picture, Scene
-from mdp_ui.text import percent
+from mdp_ui.words.numbers import percent
+from mdp_ui.worlds.layouts import NumberLine
 
 FEW = 12
 #: Its share of the height, its y axis and its traces.
@@ -28,8 +29,7 @@ def _numbers(names: tuple[Hashable, ...]) -> list[int]:
 
 @dataclass(frozen=True)
 class Line(Picture):
-    state_title: str
-    action_title: str
+    layout: NumberLine
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
         x = np.array(_numbers(model.states))
@@ -54,7 +54,7 @@ class Line(Picture):
             traces += [trace | {"yaxis": f"y{name}"} for trace in panel]
             top = bottom
         margin = 0.5 + model.size / 60
-        x_axis = axis(self.state_title, range=[x.min() - margin, x.max() + margin])
+        x_axis = axis(self.layout.state_title, range=[x.min() - margin, x.max() + margin])
         if model.size <= FEW and not scene.compact:
             x_axis["dtick"] = 1
         figure = chart(
@@ -97,7 +97,7 @@ class Line(Picture):
         else:
             heights = np.array(_numbers(model.actions))
             weight, y = 5, heights[actions]
-            y_axis = axis(self.action_title, range=[0, heights.max() * 1.06])
+            y_axis = axis(self.layout.action_title, range=[0, heights.max() * 1.06])
         size = "0.9em" if model.size <= FEW else "0.2em" if scene.compact else "0.33em"
         chosen = dots(x[states], y, INK, size, "actions")
         return weight, y_axis | {"zeroline": False}, [chosen]
@@ -120,7 +120,7 @@ class Line(Picture):
         if landing:
             heights = [scene.chances[state] for state in landing]
             traces.append(bars(x[landing], heights, PROBABILITY, width=0.5 + model.size / 80))
-            text = [percent(round(height, 3)) for height in heights]
+            text = [percent(height) for height in heights]
             if len(landing) <= 4:
                 traces.append(
                     labels(x[landing], heights, text, PROBABILITY, at="top center", weight=700)

@@ -11,6 +11,7 @@ from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, REGIONS
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies.behaviour import Atlas
+from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
 OTHER = "something else"
@@ -19,15 +20,19 @@ ROOM_FOR_WORDS = 0.1
 
 
 def region_map(
-    atlas: Atlas, across: Parameter, up: Parameter, here: tuple[float, float]
+    setting: Setting, atlas: Atlas, across: Parameter, up: Parameter
 ) -> tuple[Figure, dict[str, str]]:
     """The figure, and a key to the regions that had room only for a letter."""
-    sizes = Counter(name for row in atlas.behaviours for name in row)
-    names = sorted(name for name, _ in sizes.most_common(len(REGIONS) - 1))
-    number = {name: position for position, name in enumerate(names)}
-    regions = np.array([[number.get(name, len(names)) for name in row] for row in atlas.behaviours])
+    here = setting.dials[across.name], setting.dials[up.name]
+    sizes = Counter(behaviour for row in atlas.behaviours for behaviour in row)
+    words = {each: setting.world.behaviour_words(setting.model, each) for each in sizes}
+    commonest = dict(sizes.most_common(len(REGIONS) - 1))
+    shown = [behaviour for behaviour in sizes if behaviour in commonest]
+    number = {behaviour: position for position, behaviour in enumerate(shown)}
+    regions = np.array([[number.get(each, len(shown)) for each in row] for row in atlas.behaviours])
+    hover = [[words[each] for each in row] for row in atlas.behaviours]
     heatmap = {
-        "type": "heatmap", "x": atlas.x, "y": atlas.y, "z": regions, "text": atlas.behaviours,
+        "type": "heatmap", "x": atlas.x, "y": atlas.y, "z": regions, "text": hover,
         "zmin": 0, "zmax": len(REGIONS) - 1, "showscale": False,
         "colorscale": [[i / (len(REGIONS) - 1), colour] for i, colour in enumerate(REGIONS)],
         "hovertemplate": f"{across.word} %{{x}}, {up.word} %{{y}}<br>%{{text}}<extra></extra>",
@@ -39,7 +44,9 @@ def region_map(
         np.abs(np.subtract(atlas.y, here[1])).argmin(),
         np.abs(np.subtract(atlas.x, here[0])).argmin(),
     ] = False
-    for position, name in enumerate([*names, OTHER][: regions.max() + 1]):
+    for position, name in enumerate(
+        [*(words[behaviour] for behaviour in shown), OTHER][: regions.max() + 1]
+    ):
         # Words are wider than they are tall, so room to the sides counts for less.
         room = distance_transform_edt(np.pad((regions == position) & clear, 1), sampling=(1, 0.55))[
             1:-1, 1:-1
@@ -50,14 +57,14 @@ def region_map(
             text = ascii_uppercase[len(key)]
             key[text] = name
         spots.append((atlas.x[column], atlas.y[row], text))
-    x, y, words = zip(*spots, strict=True)
+    x, y, captions = zip(*spots, strict=True)
     marker = charts.dots(
         [here[0]], [here[1]], CELL_ACCENT, "1.1em", line={"color": "#ffffff", "width": 2}
     )
     traces = [
         heatmap,
         _borders(atlas, regions),
-        charts.labels(x, y, words, CELL_INK, "0.027u"),
+        charts.labels(x, y, captions, CELL_INK, "0.027u"),
         marker,
     ]
     x_axis, y_axis = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
-from mdp_ui.text import fixed
+from mdp_ui.words.numbers import fixed
 
 #: Plotly's `data` and `layout`, with two additions that static/plot.js understands:
 #: `span` is the picture's width and height in its own units, and fixes its shape;
@@ -22,6 +22,8 @@ Figure = dict[str, Any]
 class Scene:
     #: A number for each state.
     values: Floats | None = None
+    #: Those of the round before. A picture that draws next states apart shows these in them.
+    values_before: Floats | None = None
     quantity: Literal["value", "loss", "visits"] = "value"
     #: The size of number that gets the strongest colour. Fix it to keep colours still in a film.
     scale: float | None = None

@@ -10,6 +10,7 @@ from mdp_ui.pictures.scene import Figure, Picture, Scene
 
 ROWS, ROW_HEIGHT = 10, 0.95
 THUMBNAIL_STATES = 4
+READ_BEFORE = "Next states show their values of the round before"
 #: The x of states, of actions, of the arrows' elbows, and of next states.
 WHOLE, NEIGHBOURHOOD = (1.1, 3.3, 4.5, 7.6), (3.3, 5.2, 6.2, 9.1)
 
@@ -32,6 +33,8 @@ class Tree(Picture):
         )
         if not whole:
             _add_context(model, plan, focus)
+        if scene.values_before is not None:
+            plan.notes.append((0.1 + (plan.span[1] - 0.2) * 1j, READ_BEFORE))
         return render(model, scene, plan)
 
 
@@ -84,8 +87,10 @@ def _add_context(model: MDP, plan: Plan, focus: int) -> None:
         plan.nodes.append(Node(state, at, at + 0.66j))
         plan.feeders.append((at, here))
     outcomes = int((model.outcome_state == focus).sum())
-    some = f", with {len(plan.edges)} of its {outcomes:,} outcomes" * (len(plan.edges) < outcomes)
-    plan.notes.append((0.1 + 0.2j, f"Around one of {model.size:,} states{some}"))
+    note = f"Around one of {model.size:,} states"
+    if len(plan.edges) < outcomes:
+        note += f", with {len(plan.edges)} of its {outcomes:,} outcomes"
+    plan.notes.append((0.1 + 0.2j, note))
 
 
 def _thumbnail(model: MDP, chosen: Bools) -> Plan:

@@ -5,6 +5,8 @@ const CLICK_SLACK_PX = 12
 const SEEK_DELAY_MS = 200
 const SMALLEST_TEXT_PX = 10
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
+const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
+const TAKES_ARROWS = "input, textarea, [role=slider], [role=radio], [role=menu], [role=application], [role=dialog]"
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 const ICONS = {
   back: "M6 5h2.5v14H6zM19 5v14l-10-7z",
@@ -17,7 +19,7 @@ function loadPlotly(address) {
   window.cliffsidePlotly ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: address })
     script.onload = () => resolve(window.Plotly)
-    script.onerror = () => { window.cliffsidePlotly = null; reject(new Error("Plotly did not load")) }
+    script.onerror = () => { window.cliffsidePlotly = null; script.remove(); reject() }
     document.head.append(script)
   })
   return window.cliffsidePlotly
@@ -61,6 +63,14 @@ function keepLegible(trace, smallest) {
   trace.textfont.size = Math.max(size, smallest)
 }
 
+// Plotly reuses a trace's elements in place, but never brings back a label that was once empty.
+// A trace whose labels come and go needs an identity of its own for each pattern.
+function identity(trace, index) {
+  const pattern = [trace.text ?? []].flat().map(text => (text === "" ? 0 : 1)).join("")
+  const hash = [...pattern].reduce((sum, bit) => (31 * sum + Number(bit) + 1) | 0, 0)
+  return `t${index}${trace.mode ?? ""}${hash}`.replace(/\W/g, "_")
+}
+
 class Pane {
   constructor(parent, player) {
     this.player = player
@@ -69,6 +79,7 @@ class Pane {
     this.box = add(this.slot, "div", "pane")
     this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
     this.cursor = add(this.box, "div", "cursor")
+    this.readout = add(this.box, "div", "readout", { "aria-hidden": "true" })
     // Hover labels make every redraw slower, so they are set up only once a pointer comes.
     this.box.addEventListener("pointerenter", () => {
       this.pointedAt = player.stale = true
@@ -76,16 +87,7 @@ class Pane {
       player.draw()
     }, { once: true })
     // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
-    this.box.onpointerdown = press => {
-      // On the window, because Plotly covers the page while a button is down.
-      const done = new AbortController()
-      addEventListener("pointercancel", () => done.abort(), { signal: done.signal })
-      addEventListener("pointerup", release => {
-        done.abort()
-        const moved = Math.hypot(release.x - press.x, release.y - press.y)
-        if (press.button === 0 && moved <= CLICK_SLACK_PX) this.click(release)
-      }, { signal: done.signal })
-    }
+    this.box.onpointerdown = press => this.press(press)
     this.box.onkeydown = event => this.key(event)
   }
 
@@ -95,6 +97,7 @@ class Pane {
     this.pickable = pickable && figure.targets?.length > 0
     this.box.classList.toggle("shaped", Boolean(figure.span))
     this.box.classList.toggle("pickable", this.pickable)
+    this.box.classList.toggle("paintable", Boolean(figure.isPaintable))
     this.box.style.setProperty("--shape", figure.span ? figure.span[0] / figure.span[1] : 1)
     this.box.setAttribute("role", this.pickable ? "application" : "img")
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
@@ -111,7 +114,10 @@ class Pane {
     this.picture = picture
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
-    data.forEach(trace => keepLegible(trace, look.smallest))
+    data.forEach((trace, index) => {
+      keepLegible(trace, look.smallest)
+      if (trace.type === "scatter") trace.uid = identity(trace, index)
+    })
     const clear = "rgba(0,0,0,0)"
     const layout = {
       font: { family: look.family, size: look.em, color: look.colour("var(--ink)") },
@@ -120,6 +126,13 @@ class Pane {
       ...resolved(this.figure.layout, context), width, height,
     }
     this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
+    this.graph.removeAllListeners?.("plotly_hover")
+    this.graph.removeAllListeners?.("plotly_unhover")
+    // On a board, Plotly's label would cover the next cell. Its words go above the picture instead.
+    this.graph.on?.("plotly_hover", () => {
+      this.readout.textContent = this.figure.span ? this.graph.querySelector(".hoverlayer").textContent : ""
+    })
+    this.graph.on?.("plotly_unhover", () => (this.readout.textContent = ""))
   }
 
   // Targets in pixels. One with no y is a whole column.
@@ -132,17 +145,53 @@ class Pane {
     }))
   }
 
-  click(event) {
-    if (!this.pickable || !this.graph._fullLayout) return
-    const frame = this.box.getBoundingClientRect()
-    const [x, y] = [event.clientX - frame.left, event.clientY - frame.top]
-    const distance = place => Math.max(Math.abs(place.x - x), Math.abs((place.y ?? y) - y))
+  press(start) {
+    if (start.button !== 0 || !this.pickable || !this.graph._fullLayout) return
+    // A tap leaves the focus where it was, and with it anything that has just been typed.
+    if (document.activeElement?.matches("input, textarea")) document.activeElement.blur()
     const places = this.places()
+    const stroke = new Map()
+    let last = start
+    const paintTo = ({ x, y }) => {
+      const steps = Math.ceil(Math.hypot(x - last.x, y - last.y) / 3)
+      for (let i = 0; i <= steps; i++) {
+        const share = i / (steps || 1)
+        const place = this.nearest(places, last.x + share * (x - last.x), last.y + share * (y - last.y))
+        if (place && !stroke.has(place)) stroke.set(place, this.daub(place))
+      }
+      last = { x, y }
+    }
+    // On the window, because Plotly covers the page while a button is down.
+    const done = new AbortController()
+    const on = (name, action) => addEventListener(name, action, { signal: done.signal })
+    done.signal.onabort = () => stroke.forEach(mark => mark.remove())
+    on("pointercancel", () => done.abort())
+    if (this.figure.isPaintable) {
+      paintTo(start)
+      on("pointermove", paintTo)
+    }
+    on("pointerup", end => {
+      done.abort()
+      const place = this.nearest(places, end.x, end.y)
+      if (place) this.position = places.indexOf(place)
+      if (stroke.size) this.player.pick([...stroke.keys()].map(each => each.id))
+      else if (place && !this.figure.isPaintable && Math.hypot(end.x - start.x, end.y - start.y) <= CLICK_SLACK_PX) this.player.pick(place.id)
+    })
+  }
+
+  // The target at a point of the window, if one is in reach.
+  nearest(places, clientX, clientY) {
+    const frame = this.box.getBoundingClientRect()
+    const [x, y] = [clientX - frame.left, clientY - frame.top]
+    const distance = place => Math.max(Math.abs(place.x - x), Math.abs((place.y ?? y) - y))
     const nearest = places.reduce((a, b) => (distance(b) < distance(a) ? b : a))
     const reach = this.figure.span ? (0.52 * frame.width) / this.figure.span[0] : Infinity
-    if (distance(nearest) > reach) return
-    this.position = places.indexOf(nearest)
-    this.player.pick(nearest.id)
+    return distance(nearest) <= reach ? nearest : null
+  }
+
+  daub({ x, y }) {
+    const side = this.box.clientWidth / this.figure.span[0]
+    return add(this.box, "div", "daub", { style: `left:${x}px;top:${y}px;width:${side}px;height:${side}px` })
   }
 
   key(event) {
@@ -152,7 +201,7 @@ class Pane {
     event.preventDefault()
     const places = this.places()
     let here = places[this.position] ?? places[0]
-    if (chooses) this.player.pick(here.id)
+    if (chooses) this.player.pick(this.figure.isPaintable ? [here.id] : here.id)
     else {
       const cost = place => {
         const [dx, dy] = [place.x - here.x, (place.y ?? 0) - (here.y ?? 0)]
@@ -173,6 +222,7 @@ class Player {
     this.aside = add(this.stage, "div", "aside")
     this.controls = add(this.root, "div", "controls")
     this.caption = add(this.root, "p", "say", { "aria-live": "polite" })
+    this.failure = add(this.root, "p", "say problem brief", { role: "alert", hidden: "" })
     this.probe = add(this.root, "span", "probe")
     Object.assign(this, { panes: [], picks: [], echoes: [] })
 
@@ -190,6 +240,14 @@ class Player {
     this.label = add(this.controls, "span", "position")
 
     this.root.addEventListener("clicker", event => this.clicker(event))
+    this.listening = new AbortController()
+    const { signal } = this.listening
+    addEventListener("keydown", event => this.arrow(event), { signal })
+    // A control that was only clicked or dragged must not keep the arrow keys from the game.
+    addEventListener("pointerup", () => setTimeout(() => {
+      const control = document.activeElement
+      if (this.data.takesArrows && control.matches("[type=range], [role=slider], [role=radio], [type=checkbox]")) control.blur()
+    }), { signal, capture: true })
     this.observer = new ResizeObserver(() => this.draw())
     this.observer.observe(this.stage)
   }
@@ -211,7 +269,32 @@ class Player {
     this.show(gaps.indexOf(Math.min(...gaps)))
     if (autoplay && autoplay !== before?.autoplay) this.play(0)
     else if (!autoplay && before?.autoplay) this.pause()
-    if (!this.Plotly) loadPlotly(this.data.plotly).then(Plotly => { this.Plotly = Plotly; this.draw() })
+    if (!this.Plotly) this.load()
+  }
+
+  load() {
+    loadPlotly(this.data.plotly).then(Plotly => {
+      this.Plotly = Plotly
+      this.failure.hidden = true
+      this.draw()
+    }, () => {
+      this.failure.hidden = false
+      this.failure.textContent = "The pictures could not be loaded. Check your connection. "
+      const again = add(this.failure, "button", "again")
+      again.textContent = "Try again"
+      again.onclick = () => document.querySelectorAll(".player").forEach(each => each.parentElement.player.load())
+    })
+  }
+
+  // Only while the picture can be seen. Otherwise the keys scroll the page, as usual.
+  arrow(event) {
+    const { top, bottom } = this.stage.getBoundingClientRect()
+    const middle = (top + bottom) / 2
+    const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)
+    if (!(this.data.takesArrows && ARROWS[event.key] && isPlain && middle > 0 && middle < innerHeight)) return
+    if (event.target.closest(TAKES_ARROWS)) return
+    event.preventDefault()
+    this.pick(ARROWS[event.key])
   }
 
   show(index) {
@@ -232,6 +315,8 @@ class Player {
     }
     const [sheet, row] = [".sheet", ".marked"].map(selector => this.aside.querySelector(selector))
     if (row) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2
+    // style.css keeps the outcome of a game out of sight until its film has ended.
+    this.root.classList.toggle("ended", Boolean(this.data.autoplay) && this.index === frames.length - 1)
     this.slider.value = this.index
     this.slider.setAttribute("aria-valuetext", frame.label)
     this.label.textContent = frame.label
@@ -263,7 +348,7 @@ class Player {
     this.show(index)
     this.at = this.data.frames[this.index].at
     this.seekTimer = setTimeout(() => {
-      if (this.at === this.data.at && !this.echoes.length) return
+      if (!this.data.seekable || (this.at === this.data.at && !this.echoes.length)) return
       this.echoes.push(this.at)
       this.component.setTriggerValue("seek", this.at)
     }, SEEK_DELAY_MS)
@@ -305,7 +390,7 @@ class Player {
 
   pick(id) {
     window.cliffsidePicks = Math.max(Date.now(), (window.cliffsidePicks ?? 0) + 1)
-    this.picks = [...this.picks.slice(-30), [window.cliffsidePicks, id]]
+    this.picks = [...this.picks.slice(-30), [this.data.visit, window.cliffsidePicks, id]]
     this.component.setStateValue("picks", this.picks)
   }
 
@@ -317,6 +402,7 @@ class Player {
   destroy() {
     this.pause()
     this.observer.disconnect()
+    this.listening.abort()
     this.panes.forEach(pane => this.remove(pane))
     this.root.remove()
   }

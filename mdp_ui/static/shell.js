@@ -1,8 +1,7 @@
-// What the whole page needs from the browser: tidy history, a presenter's clicker, arrow keys.
+// What the whole page needs from the browser: tidy history, and a presenter's clicker.
+// typing.js is joined on before this file.
 
-const MOVES = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
 const CLICKS = { PageDown: 1, PageUp: -1 }
-let keys = []
 
 // Streamlit adds a history entry for each change of a parameter. Back should go back a page.
 function replaceHistoryWithinPage() {
@@ -31,14 +30,7 @@ function onKey(event) {
     // Caught on the way down, or a focused slider would take the key as a large step.
     event.preventDefault()
     event.stopImmediatePropagation()
-    return onClicker(CLICKS[event.key])
-  }
-  const busy = "input, textarea, [role=slider], [role=radio], [role=menu], [role=application]"
-  if (MOVES[event.key] && document.querySelector(".st-key-compass") && !event.target.closest(busy)) {
-    event.preventDefault()
-    // Numbered, as `plot.unseen` expects.
-    keys = [...keys.slice(-30), [Math.max(Date.now(), (keys.at(-1)?.[0] ?? 0) + 1), MOVES[event.key]]]
-    window.cliffsideShell.setStateValue("keys", keys)
+    onClicker(CLICKS[event.key])
   }
 }
 
@@ -57,6 +49,7 @@ export default function (component) {
   window.cliffsideShell = component
   if (!before) {
     replaceHistoryWithinPage()
+    watchTyping()
     window.addEventListener("keydown", onKey, true)
     document.addEventListener("click", onClick, true)
   }

@@ -1,4 +1,4 @@
-"""What the best policy does, in a few words, as one or two dials turn."""
+"""How the best policy behaves as one or two dials turn."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,13 @@ import numpy as np
 
 from mdp_core import MDP, find_flips, sweep
 from mdp_core.arrays import Bools, Floats
-from mdp_core.parameter_sweep import Flip, Sweep
+from mdp_core.parameter_sweep import Sweep
 from mdp_ui.cache import cached
-from mdp_ui.setting import Setting
-from mdp_ui.studies.routes import ending_groups, likeliest
+from mdp_ui.studies.outlook import behaviour_of, ending_groups
+from mdp_ui.worlds.behaviour import Behaviour
+from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
-NO_ANSWER = "has no finite value"
 MOST_FLIPS = 6
 #: Outcomes to solve in one sweep. It sets how finely larger worlds are swept.
 BUDGET = 1_200_000
@@ -26,31 +26,24 @@ def points_for(model: MDP, most: int, dimensions: int) -> int:
     return int(np.clip((BUDGET / cost) ** (1 / dimensions) / (3 - dimensions) ** 2, 5, most))
 
 
-def _run(setting: Setting, changes: Sequence[dict[str, float]], gammas: Sequence[float]) -> Sweep:
+def _run(setting: Setting, variants: Sequence[dict[str, float]], gammas: Sequence[float]) -> Sweep:
     # Built afresh, since thousands of passing models would flush the cache.
-    return sweep([setting.world.build(**setting.parameters | change) for change in changes], gammas)
+    return sweep([setting.world.build(**setting.parameters | each) for each in variants], gammas)
 
 
-def _behaviours(setting: Setting, swept: Sweep) -> list[str]:
-    """One for each setting of the sweep, discount by discount."""
-    model, world = setting.model, setting.world
-    groups = ending_groups(world, model)
+def _behaviours(setting: Setting, swept: Sweep) -> list[Behaviour | None]:
+    """One for each setting of the parameter sweep, discount by discount. None: it has no answer."""
+    model = setting.model
+    groups = ending_groups(setting.world, model)
     ends = swept.endings.reshape(-1, model.size)
-    chances = np.array([ends[:, states].sum(axis=1) for states in groups.values()]).T.tolist()
+    chances = {ending: ends[:, states].sum(axis=1).tolist() for ending, states in groups.items()}
     solved = np.isfinite(swept.values[..., model.start]).ravel()
     return [
-        world.behaviour(
-            model, policy, likeliest(dict(zip(groups, chances[i], strict=True)) if groups else {})
-        )
+        behaviour_of(setting, policy, {ending: each[i] for ending, each in chances.items()})
         if solved[i]
-        else NO_ANSWER
+        else None
         for i, policy in enumerate(swept.policy.reshape(-1, model.size))
     ]
-
-
-@cached
-def behaviour(setting: Setting) -> str:
-    return _behaviours(setting, _run(setting, [{}], [setting.gamma]))[0]
 
 
 class Track(NamedTuple):
@@ -58,7 +51,7 @@ class Track(NamedTuple):
 
     values: Floats
     best: Bools
-    behaviours: list[str]
+    behaviours: list[Behaviour | None]
 
 
 def track(setting: Setting, name: str, points: Sequence[float]) -> Track:
@@ -72,47 +65,64 @@ def track(setting: Setting, name: str, points: Sequence[float]) -> Track:
     )
 
 
-def flips(
-    setting: Setting, name: str, points: Sequence[float], behaviours: Sequence[str]
-) -> list[Flip]:
+class Changes(NamedTuple):
+    """Where along a dial the behaviour changes."""
+
+    flips: list[float]
+    #: The decimals to which the flips are known.
+    digits: int
+    #: Whether there are more flips than these.
+    has_more: bool
+    #: The ends of the range that behave unlike the settings just inside them.
+    special: list[float]
+
+
+def changes(
+    setting: Setting, name: str, points: Sequence[float], behaviours: Sequence[Behaviour | None]
+) -> Changes:
     """Bisect between neighbouring points whose behaviours differ."""
     known = dict(zip(points, behaviours, strict=True))
 
-    def at(point: float) -> str:
-        return known.get(point) or track(setting, name, [point]).behaviours[0]
+    def at(point: float) -> Behaviour | None:
+        if point not in known:
+            known[point] = track(setting, name, [point]).behaviours[0]
+        return known[point]
 
-    tolerance = 2e-5 if len(setting.model.reward) < LARGE else 4e-3
-    # What happens only at the very end of the range is a special case, not a flip.
+    digits, tolerance = (3, 2e-5) if len(setting.model.reward) < LARGE else (2, 4e-3)
     inside = [points[0] + tolerance, *points[1:-1], points[-1] - tolerance]
-    gaps = [i for i in range(len(points) - 1) if behaviours[i] != behaviours[i + 1]][:MOST_FLIPS]
-    found = (find_flips(at, inside[i], inside[i + 1], tolerance) for i in gaps)
-    return [flip for some in found for flip in some][:MOST_FLIPS]
+    special = [
+        points[end]
+        for end, neighbour in ((0, 1), (-1, -2))
+        if behaviours[end] != behaviours[neighbour] and behaviours[end] != at(inside[end])
+    ]
+    gaps = [i for i in range(len(points) - 1) if behaviours[i] != behaviours[i + 1]]
+    flips: list[float] = []
+    for i in gaps:
+        if len(flips) > MOST_FLIPS:
+            break
+        flips += [flip.at for flip in find_flips(at, inside[i], inside[i + 1], tolerance)]
+    return Changes(flips[:MOST_FLIPS], digits, len(flips) > MOST_FLIPS, special)
 
 
 class Atlas(NamedTuple):
     x: list[float]
     y: list[float]
     #: Indexed by [y][x].
-    behaviours: list[list[str]]
+    behaviours: list[list[Behaviour | None]]
 
 
 def atlas(setting: Setting, across: Parameter, up: Parameter) -> Atlas:
     """The behaviours over two dials, wide enough to take in the current setting."""
-    spans = []
-    for dial in (across, up):
+
+    def points(dial: Parameter) -> tuple[float, ...]:
         low, high = dial.swept or (dial.low, dial.high)
-        inside = low <= setting.dials[dial.name] <= high
-        spans.append(
-            tuple(
-                dial.spread(
-                    *((low, high) if inside else (dial.low, dial.high)),
-                    points_for(setting.model, 41, 2),
-                )
-            )
-        )
+        if not low <= setting.dials[dial.name] <= high:
+            low, high = dial.low, dial.high
+        return tuple(dial.spread(low, high, points_for(setting.model, 41, 2)))
+
     # The map is the same wherever on it the reader stands.
     anywhere = setting.but(**{across.name: across.default, up.name: up.default})
-    return _atlas(anywhere, across.name, spans[0], up.name, spans[1])
+    return _atlas(anywhere, across.name, points(across), up.name, points(up))
 
 
 @cached
@@ -123,8 +133,8 @@ def _atlas(
         turned = _atlas(setting, up, y, across, x).behaviours
         return Atlas(list(x), list(y), [list(row) for row in zip(*turned, strict=True)])
     if up == "gamma":
-        names = _behaviours(setting, _run(setting, [{across: a} for a in x], y))
+        found = _behaviours(setting, _run(setting, [{across: a} for a in x], y))
         return Atlas(
-            list(x), list(y), [names[i : i + len(x)] for i in range(0, len(names), len(x))]
+            list(x), list(y), [found[i : i + len(x)] for i in range(0, len(found), len(x))]
         )
     return Atlas(list(x), list(y), [track(setting.but(**{up: b}), across, x).behaviours for b in y])

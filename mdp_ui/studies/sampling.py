@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core import endings, simulate
+from mdp_core import endings, evaluate_policy, simulate
 from mdp_core.arrays import Floats
 from mdp_core.policies import Policy
 from mdp_core.simulation import Episodes
-from mdp_ui.setting import Setting
+from mdp_ui.worlds.setting import Setting
 
 EPISODES = 10_000
 MAX_STEPS = 1000
@@ -43,6 +43,39 @@ def running_mean(returns: Floats, points: int = 120) -> Running:
     mean, square = np.cumsum(shifted)[last] / n, np.cumsum(shifted**2)[last] / n
     margin = Z * np.sqrt((square - mean**2).clip(0) / np.maximum(n - 1, 1))
     return Running(n, mean + returns[0], np.where(margin > 1e-12 * abs(returns[0]), margin, 0))
+
+
+class Estimate(NamedTuple):
+    """A policy's value at the start, by simulation and exactly."""
+
+    returns: Floats
+    running: Running
+    exact: float
+    cut_off: int
+    longest: int
+    #: What cutting episodes off has added to their mean. Not finite if the exact value isn't.
+    shift: float
+
+    @property
+    def is_luck(self) -> bool:
+        """Whether the returns all came out alike, though they need not have."""
+        is_right = np.isclose(self.returns[0] - self.shift, self.exact, atol=1e-4)
+        return bool(np.ptp(self.returns) == 0 and not is_right)
+
+
+def estimate(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Estimate:
+    values = evaluate_policy(setting.model, setting.gamma, policy)
+    played = play(setting, policy, seed, episodes)
+    with np.errstate(invalid="ignore"):
+        missing = float(np.mean(setting.gamma**played.steps * values[played.last_state]))
+    return Estimate(
+        played.returns,
+        running_mean(played.returns),
+        float(values[setting.model.start]),
+        played.cut_off,
+        int(played.steps.max()),
+        -missing,
+    )
 
 
 def share_interval(hits: int, trials: int) -> tuple[float, float]:

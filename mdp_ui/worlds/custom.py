@@ -1,65 +1,114 @@
-"""Worlds made from a reader's own map or table."""
+"""Worlds made from a reader's own map or table, which they are given packed (see `links`)."""
 
-import hashlib
+import threading
 from dataclasses import replace
+from functools import cache, lru_cache
 
-from mdp_core import MDP, Grid, ModelError, read_map, write_map
+import numpy as np
+from cachetools import LRUCache, cached
+
+from mdp_core import MDP, Grid, ModelError, read_map, write_map, write_table
 from mdp_core.files.sources import MEGABYTE
 from mdp_core.files.tables import read_saved_table
-from mdp_ui.pictures.tree import Tree
+from mdp_ui.paths import example
+from mdp_ui.worlds import links
 from mdp_ui.worlds.grids import grid_world
 from mdp_ui.worlds.world import Parameter, World
 
+TITLES = {"map": "Your map", "table": "Your table"}
 MAX_BYTES = 5 * MEGABYTE
 MAX_STATES = 10_000
+MAX_ROWS = 500_000
 MAX_SIDE = 40
+#: The rows of all the tables that the server holds ready. Others are read again when needed.
+ROWS_IN_MEMORY = 600_000
 GAMMA = 0.9
+_ELSEWHERE = "The command line, python -m mdp_core, takes more."
 # Not called step_cost, or one left over from a grid would quietly change the table's rewards.
 EXTRA_COST = Parameter(
-    "extra_cost",
-    "Extra cost",
-    0.0,
-    0.0,
-    5.0,
-    0.01,
-    "Taken off every reward in the table.",
-    (0, 4.8),
-)
+    "extra_cost", "Extra cost", 0.0, 0.0, 5.0, 0.01, "Taken off every reward in the table.",
+    swept=(0, 4.8),
+)  # fmt: skip
 
 
-def map_world(grid: Grid) -> World:
+def pack_map(grid: Grid) -> str:
+    return links.pack(write_map(grid))
+
+
+@lru_cache(maxsize=32)
+def map_world(packed: str) -> World:
     return grid_world(
-        grid,
+        read_map(links.unpack_text(packed), MAX_SIDE, MAX_BYTES, is_saved=True),
         key="map",
-        title="Your map",
+        title=TITLES["map"],
         story="A grid of your own. Change it under Your turn, Build a world.",
         credit="",
         gamma=GAMMA,
-        digest=hashlib.sha256(write_map(grid).encode()).hexdigest(),
+        digest=links.digest(packed),
     )
 
 
-def table_world(model: MDP) -> World:
-    if model.size > MAX_STATES:
-        raise ModelError(
-            f"The table has {model.size:,} states, and the app takes {MAX_STATES:,}. "
-            "The command line, python -m mdp_core, takes more."
-        )
-    digest = hashlib.sha256(repr((model.states, model.actions, model.start)).encode())
-    structure = model.first_pair, model.pair_action, model.first_outcome, model.next_state
-    for column in (*structure, model.probability, model.reward):
-        digest.update(column.tobytes() + b"|")
+def pack_table(model: MDP) -> str:
+    check_size(model)
+    # A file may give a long name once for many rows, so look before writing it in each.
+    states, actions = (
+        np.array([len(str(name).encode()) for name in names])
+        for names in (model.states, model.actions)
+    )
+    names = states[model.outcome_state] + states[model.next_state]
+    names += actions[model.pair_action[model.outcome_pair]]
+    if names.sum() < links.LONGEST_UNPACKED:
+        data = write_table(model).encode()
+        if len(data) < links.LONGEST_UNPACKED:
+            return links.pack(data)
+    raise ModelError(
+        f"Written out in full, the table is over {links.LONGEST_UNPACKED // MEGABYTE} MB. "
+        f"{_ELSEWHERE}"
+    )
+
+
+def check_size(model: MDP) -> None:
+    sizes = ("states", model.size, MAX_STATES), ("rows", len(model.reward), MAX_ROWS)
+    for things, number, most in sizes:
+        if number > most:
+            raise ModelError(
+                f"The table has {number:,} {things}, and the app takes {most:,}. {_ELSEWHERE}"
+            )
+
+
+_tables: LRUCache[str, MDP] = LRUCache(
+    ROWS_IN_MEMORY, getsizeof=lambda model: len(model.reward) + 2 * model.size + 500
+)
+
+
+def is_read(packed: str) -> bool:
+    return links.digest(packed) in _tables
+
+
+@cached(_tables, key=links.digest, lock=threading.Lock())
+def table_model(packed: str) -> MDP:
+    """Visitors hold only the packed text, so that memory doesn't grow with their number."""
+    model = read_saved_table(links.unpack_text(packed))
+    check_size(model)
+    return model
+
+
+def table_world(packed: str) -> World:
+    """The table is not read until its model is needed."""
+
+    def build(extra_cost: float) -> MDP:
+        model = table_model(packed)
+        return replace(model, reward=model.reward - extra_cost) if extra_cost else model
+
     return World(
         key="table",
-        title="Your table",
+        title=TITLES["table"],
         story="An MDP of your own. Change it under Your turn, Build a world.",
         credit="",
         gamma=GAMMA,
         parameters=(EXTRA_COST,),
-        build=lambda extra_cost: (
-            replace(model, reward=model.reward - extra_cost) if extra_cost else model
-        ),
-        picture=Tree(),
+        build=build,
+        layout=None,
         rules=lambda extra_cost: "",
         scenarios={
             "As given": {},
@@ -67,13 +116,16 @@ def table_world(model: MDP) -> World:
             "Impatient": {"gamma": 0.5},
             "Costly steps": {"extra_cost": 1},
         },
-        wishful=("gamma", 0.0),
-        digest=digest.hexdigest(),
+        wrong_guess=("gamma", 0.0),
+        digest=links.digest(packed),
     )
 
 
-def read_saved_world(kind: str, text: str) -> World:
-    """A "map" or a "table" that the app wrote."""
-    if kind == "map":
-        return map_world(read_map(text, MAX_SIDE, is_saved=True))
-    return table_world(read_saved_table(text))
+@cache
+def sample_table() -> str:
+    return links.pack(example("machine.csv"))
+
+
+def sample_world() -> World:
+    story = "A machine that wears out. Change anything, and it becomes your own."
+    return replace(table_world(sample_table()), title="A sample table", story=story)

@@ -1,15 +1,13 @@
 """The grid worlds."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from mdp_core import MDP, Grid, named_policy, read_map
-from mdp_core.arrays import Ints
-from mdp_ui.pictures.board import Board
-from mdp_ui.text import short, signed
-from mdp_ui.worlds.world import Parameter, World, first_move_and_ending
+from mdp_core import Grid, named_policy, read_map
+from mdp_ui.words.numbers import short, signed
+from mdp_ui.worlds.behaviour import Ending, Goal, first_move
+from mdp_ui.worlds.world import Hazard, NamedPolicy, Parameter, World
 
 SLIP = Parameter(
     "slip", "Slip", 0.2, 0.0, 1.0, 0.01, "The chance that a move goes astray.",
@@ -23,8 +21,11 @@ STEP_COST = Parameter(
 )  # fmt: skip
 
 
-def _always(action: str) -> Callable[[MDP], Ints]:
-    return lambda model: named_policy(model, {model.states[s]: action for s in model.live})
+def _always(action: str) -> NamedPolicy:
+    return NamedPolicy(
+        f"Always {action}",
+        lambda model: named_policy(model, {model.states[s]: action for s in model.live}),
+    )
 
 
 def _rules(grid: Grid, slip: float, step_cost: float) -> str:
@@ -40,12 +41,12 @@ def _rules(grid: Grid, slip: float, step_cost: float) -> str:
             f"With probability {short(slip)} the agent slips and goes in one of the four "
             "directions at random, the intended one included. Otherwise it goes as intended."
         )
-    bonuses = any(cell.kind == "floor" and cell.reward for row in grid.cells for cell in row)
+    paying = f"Any other move pays {short(-step_cost)}."
+    if any(cell.kind == "floor" and cell.reward for row in grid.cells for cell in row):
+        paying = f"Any other move pays {short(-step_cost)}, plus the bonus of a cell it enters."
     return (
         f"{moving} A wall or the edge leaves the agent in place. Entering a terminal cell pays its "
-        f"number and ends the episode. Any other move pays {short(-step_cost)}"
-        f"{', plus the bonus of a cell that it enters' * bonuses}. "
-        "Cell r2c3 is in row 2, column 3."
+        f"number and ends the episode. {paying} Cell r2c3 is in row 2, column 3."
     )
 
 
@@ -53,19 +54,21 @@ def grid_world(
     grid: Grid,
     slip: Parameter = SLIP,
     step_cost: Parameter = STEP_COST,
-    names: dict[float, str] | None = None,
+    names: dict[Ending, str] | None = None,
     **details: Any,
 ) -> World:
-    """`names` says what to call the terminal cells that pay a given amount."""
-    endings: dict[Hashable, str] = {
-        state: (names or {}).get(cell.reward, signed(cell.reward))
+    """Terminal cells that pay the same are one ending. `names` says what to call some of those."""
+    pays: dict[Hashable, float] = {
+        state: cell.reward
         for state, (r, c) in zip(grid.states, grid.places, strict=True)
         if (cell := grid.cells[r][c]).kind == "terminal"
     }
+    amounts: dict[Ending, str] = {amount: signed(amount) for amount in pays.values()}
     slippery = slip.default or 0.2
     usual: dict[str, Any] = {
-        "ending_names": endings,
-        "policies": {"Always up": _always("up"), "Always right": _always("right")},
+        "shared_endings": pays,
+        "ending_names": amounts | (names or {}),
+        "policies": {"always_up": _always("up"), "always_right": _always("right")},
         "scenarios": {
             "Firm floor": {"slip": 0},
             "Slippery": {"slip": slippery},
@@ -77,11 +80,11 @@ def grid_world(
     return World(
         parameters=(slip, step_cost),
         build=grid.model,
-        picture=Board(grid),
+        layout=grid,
         rules=lambda **values: _rules(grid, **values),
-        wishful=("slip", 0.0),
+        wrong_guess=("slip", 0.0),
         noun="cell",
-        behaviour=partial(first_move_and_ending, verb="goes"),
+        habit=first_move("goes"),
         **usual | details,
     )
 
@@ -100,14 +103,14 @@ CLIFF = grid_world(
     credit="A variation on the cliff and discount grids of many AI courses.",
     gamma=0.9,
     names={-10: "the cliff"},
-    hazard=("the cliff", "Falls"),
+    hazard=Hazard(-10, "Falls"),
     example=("r4c2", "right"),
     followed=("r3c5", "r3c4"),
-    puzzles={
-        "hugs the cliff on its way to +10": r"goes right .* at \+10",
-        "settles for +1": r"at \+1$",
-        "jumps off the cliff": "goes down .* the cliff",
-    },
+    goals=(
+        Goal("hugs the cliff on its way to +10", "right", (10,)),
+        Goal("settles for +1", endings=(1,)),
+        Goal("jumps off the cliff", "down", (-10,)),
+    ),
 )
 
 VOLCANO = grid_world(
@@ -124,7 +127,7 @@ VOLCANO = grid_world(
     credit="From Stanford's CS221.",
     gamma=1,
     names={-50: "the lava"},
-    hazard=("the lava", "Burns"),
+    hazard=Hazard(-50, "Burns"),
     example=("r3c3", "right"),
     scenarios={
         "Firm ground": {"slip": 0},
@@ -148,7 +151,7 @@ FOUR_BY_THREE = grid_world(
     credit="From Russell and Norvig. Their third edition also charges for the last step, so at "
     "their settings its table is 0.04 lower.",
     gamma=1,
-    hazard=("−1", "Ends at −1"),
+    hazard=Hazard(-1, "Ends at −1"),
     example=("r2c3", "up"),
     scenarios={
         "Firm floor": {"slip": 0},
@@ -173,6 +176,7 @@ CORNERS = grid_world(
     story="There is nothing to win. The episode ends in either of two corners.",
     credit="From Sutton and Barto, example 4.1.",
     gamma=1,
+    shared_endings={},
     ending_names={"r1c1": "the top corner", "r4c4": "the bottom corner"},
     scenarios={
         "Textbook": {},
@@ -193,6 +197,6 @@ FROZEN_LAKE = grid_world(
     credit="From Gymnasium's FrozenLake.",
     gamma=0.99,
     names={0: "a hole"},
-    hazard=("a hole", "Falls in"),
+    hazard=Hazard(0, "Falls in"),
     example=("r3c3", "down"),
 )

@@ -1,15 +1,17 @@
 """The worlds that are not grids."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator
+from enum import Enum
 from itertools import pairwise
 
 from mdp_core import MDP, first_actions, named_policy
 from mdp_core.arrays import Ints
 from mdp_core.building import Row
-from mdp_ui.pictures.diagram import Diagram
-from mdp_ui.pictures.line import Line
-from mdp_ui.text import action_name, listed, short
-from mdp_ui.worlds.world import Move, Parameter, World
+from mdp_ui.words.names import listed
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.layouts import NumberLine, Placed
+from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
 
 
 def _last_actions(model: MDP) -> Ints:
@@ -46,7 +48,7 @@ DICE = World(
         Parameter("quit_pays", "Pay for quitting", 10.0, 0.0, 20.0, 0.5, swept=(0, 20)),
     ),
     build=_dice,
-    picture=Diagram(
+    layout=Placed(
         span=(9, 5.6),
         states={TABLE: (1, 2.5), "end": (8, 2.5)},
         actions={(TABLE, "stay"): (4.5, 3.7, 0, -0.5), (TABLE, "quit"): (4.5, 0.9, 0, -0.45)},
@@ -62,14 +64,21 @@ DICE = World(
         "Short games": {"end_chance": 0.5},
         "Long games": {"end_chance": 0.1},
     },
-    wishful=("end_chance", 0.5),
-    policies={"Always stay": first_actions, "Always quit": _last_actions},
+    wrong_guess=("end_chance", 0.5),
+    policies={
+        "always_stay": NamedPolicy("Always stay", first_actions),
+        "always_quit": NamedPolicy("Always quit", _last_actions),
+    },
     ending_names={"end": "the end"},
     routes=lambda _: {
         "Stay three times": [(TABLE, "stay", TABLE)] * 2 + [(TABLE, "stay", "end")],
         "Quit at once": [(TABLE, "quit", "end")],
     },
-    behaviour=lambda model, policy, _: f"{action_name(model, policy[model.start])}s",
+    habit=Habit(
+        lambda model, policy: model.action_of(policy[model.start]),
+        lambda _, action: {"stay": "stays", "quit": "quits"}[action],
+        counts_endings=False,
+    ),
 )  # fmt: skip
 
 
@@ -100,15 +109,22 @@ def _tram_routes(model: MDP) -> dict[str, list[Move]]:
     return {"Ride when you can": route(True), "Walk all the way": route(False)}
 
 
-def _tram_behaviour(model: MDP, policy: Ints, _: str | None) -> str:
-    stop, rides = 0, []
-    while not model.terminal[stop]:
-        riding = model.action_of(policy[stop]) == "tram"
-        rides += [str(stop + 1)] * riding
-        stop = 2 * stop + 1 if riding else stop + 1
-    return (
-        f"rides from stop{'s' * (len(rides) > 1)} {listed(rides)}" if rides else "walks all the way"
-    )
+def _boardings(model: MDP, policy: Ints) -> tuple[int, ...]:
+    """The stops at which the policy takes the tram, on its way from the first."""
+    stop, rides = 1, []
+    while stop < model.size:
+        if model.action_of(policy[stop - 1]) == "tram":
+            rides.append(stop)
+            stop *= 2
+        else:
+            stop += 1
+    return tuple(rides)
+
+
+def _boardings_words(_: MDP, stops: tuple[int, ...]) -> str:
+    if len(stops) > 1:
+        return f"rides from stops {listed(list(map(str, stops)))}"
+    return f"rides from stop {stops[0]}" if stops else "walks all the way"
 
 
 TRAM = World(
@@ -126,7 +142,7 @@ TRAM = World(
         Parameter("stops", "Stops n", 10, 2, 100, 1),
     ),
     build=_tram,
-    picture=Line("stop", "action"),
+    layout=NumberLine("stop", "action"),
     rules=lambda failure, stops: (
         f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays −1. Tram is "
         f"offered where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and "
@@ -138,13 +154,16 @@ TRAM = World(
         "Hopeless": {"failure": 0.7},
         "Impatient": {"gamma": 0.5},
     },
-    wishful=("failure", 0.7),
+    wrong_guess=("failure", 0.7),
     noun="stop",
-    policies={"Always walk": first_actions, "Tram if offered": _last_actions},
+    policies={
+        "always_walk": NamedPolicy("Always walk", first_actions),
+        "tram_if_offered": NamedPolicy("Tram if offered", _last_actions),
+    },
     example=("stop 3", "tram"),
     followed=("stop 5", "stop 1"),
     routes=_tram_routes,
-    behaviour=_tram_behaviour,
+    habit=Habit(_boardings, _boardings_words, counts_endings=False),
 )  # fmt: skip
 
 GOAL = 100
@@ -172,16 +191,15 @@ def _bets(*capitals: int) -> list[Move]:
     return [(f"capital {a}", f"stake {abs(b - a)}", f"capital {b}") for a, b in pairwise(capitals)]
 
 
-def _gambler_behaviour(model: MDP, policy: Ints, ending: str | None) -> str:
-    pair = policy[model.start]
-    size = (
-        "all"
-        if pair == model.pairs(model.start)[-1]
-        else "1"
-        if model.pair_action[pair] == 0
-        else "some"
-    )
-    return f"stakes {size} and usually ends at {ending}"
+class Stake(Enum):
+    LEAST = "stakes 1 coin first"
+    SOME = "stakes some coins first"
+    ALL = "stakes everything first"
+
+
+def _first_stake(model: MDP, policy: Ints) -> Stake:
+    pairs = model.pairs(model.start)
+    return {pairs[0]: Stake.LEAST, pairs[-1]: Stake.ALL}.get(policy[model.start], Stake.SOME)
 
 
 GAMBLER = World(
@@ -197,7 +215,7 @@ GAMBLER = World(
         ),
     ),
     build=_gambler,
-    picture=Line("capital", "stake"),
+    layout=NumberLine("capital", "stake"),
     rules=lambda heads: (
         f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching "
         f"{GOAL} pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
@@ -208,17 +226,20 @@ GAMBLER = World(
         "Good odds": {"heads": 0.55},
         "Good odds, hurried": {"heads": 0.55, "gamma": 0.99},
     },
-    wishful=("heads", 0.55),
-    policies={"Timid": first_actions, "Bold": _last_actions},
+    wrong_guess=("heads", 0.55),
+    policies={
+        "timid": NamedPolicy("Timid", first_actions),
+        "bold": NamedPolicy("Bold", _last_actions),
+    },
     example=("capital 25", "stake 10"),
     followed=("capital 25", "capital 50", "capital 75"),
     ending_names={"capital 0": "ruin", f"capital {GOAL}": "the goal"},
-    hazard=("ruin", "Goes broke"),
+    hazard=Hazard("capital 0", "Goes broke"),
     routes=lambda _: {
         "Five small wins": _bets(25, 40, 55, 70, 85, 100),
         "Two bold wins": _bets(25, 50, 100),
     },
-    behaviour=_gambler_behaviour,
+    habit=Habit(_first_stake, lambda _, stake: stake.value),
 )  # fmt: skip
 
 
@@ -232,13 +253,17 @@ def _forest(fire: float) -> MDP:
     return MDP.from_rows(rows())
 
 
-def _forest_behaviour(model: MDP, policy: Ints, _: str | None) -> str:
-    ages = [str(age) for age in model.live if model.action_of(policy[age]) == "cut"]
-    return f"cuts at age {listed(ages)}" if ages else "always waits"
+def _cutting_ages(model: MDP, policy: Ints) -> tuple[int, ...]:
+    return tuple(age for age in range(model.size) if model.action_of(policy[age]) == "cut")
 
 
-def _cut_at(age: int) -> Callable[[MDP], Ints]:
-    return lambda model: named_policy(model, {f"age {older}": "cut" for older in range(age, 3)})
+def _cutting_words(_: MDP, ages: tuple[int, ...]) -> str:
+    return f"cuts at age {listed(list(map(str, ages)))}" if ages else "always waits"
+
+
+def _cut_at(age: int) -> NamedPolicy:
+    cuts: dict[Hashable, Hashable] = {f"age {older}": "cut" for older in range(age, 3)}
+    return NamedPolicy(f"Cut at age {age}", lambda model: named_policy(model, cuts))
 
 
 _GROW: list[Move] = [("age 0", "wait", "age 1"), ("age 1", "wait", "age 2")]
@@ -257,7 +282,7 @@ FOREST = World(
         ),
     ),
     build=_forest,
-    picture=Diagram(
+    layout=Placed(
         span=(11.6, 8.2),
         states={"age 0": (0.9, 4.1), "age 1": (5.4, 4.1), "age 2": (9.9, 4.1)},
         actions={
@@ -280,13 +305,17 @@ FOREST = World(
         "Impatient": {"gamma": 0.2},
         "Tinder dry": {"fire": 0.8},
     },
-    wishful=("fire", 0.8),
-    policies={"Always wait": first_actions, "Cut at age 1": _cut_at(1), "Cut at age 2": _cut_at(2)},
+    wrong_guess=("fire", 0.8),
+    policies={
+        "always_wait": NamedPolicy("Always wait", first_actions),
+        "cut_at_age_1": _cut_at(1),
+        "cut_at_age_2": _cut_at(2),
+    },
     example=("age 2", "wait"),
     followed=("age 1", "age 2"),
     routes=lambda _: {
         "Let it grow": _GROW + [("age 2", "wait", "age 2")] * 6,
         "Cut it young": [_GROW[0], ("age 1", "cut", "age 0")] * 4,
     },
-    behaviour=_forest_behaviour,
+    habit=Habit(_cutting_ages, _cutting_words, counts_endings=False),
 )  # fmt: skip

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Ints
-from mdp_ui.pictures.scene import Picture
-from mdp_ui.text import action_name, state_name
+from mdp_ui.words.names import listed, state_name
+from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
+from mdp_ui.worlds.layouts import Layout
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,20 @@ def discount(default: float) -> Parameter:
     return Parameter("gamma", "Discount γ", float(default), 0.0, 1.0, 0.01, meaning, (0.2, 1.0))
 
 
-def first_move_and_ending(model: MDP, policy: Ints, ending: str | None, verb: str = "takes") -> str:
-    end = (
-        f"usually ends at {ending}"
-        if ending
-        else "goes on for ever"
-        if not model.terminal.any()
-        else "may never end"
-    )
-    return f"{verb} {action_name(model, policy[model.start], 16)} first and {end}"
-
-
+_TAKES_FIRST = first_move("takes")
 Move = tuple[Hashable, Hashable, Hashable]
+
+
+class NamedPolicy(NamedTuple):
+    title: str
+    of: Callable[[MDP], Ints]
+
+
+class Hazard(NamedTuple):
+    """The ending to be feared, and a label for the chance of meeting it."""
+
+    ending: Ending
+    label: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,29 +70,29 @@ class World:
     gamma: float
     parameters: tuple[Parameter, ...]
     build: Callable[..., MDP]
-    picture: Picture
+    layout: Layout
     #: The rules in words, for the given parameters: enough to work out any transition.
     rules: Callable[..., str]
     #: Settings worth comparing, as changes to the defaults.
     scenarios: Mapping[str, Mapping[str, float]]
-    #: A parameter, and the value that a naive planner would assume for it.
-    wishful: tuple[str, float]
+    #: A parameter, and the value that a planner might wrongly assume for it.
+    wrong_guess: tuple[str, float]
     noun: str = "state"
-    policies: Mapping[str, Callable[[MDP], Ints]] = field(default_factory=dict)
+    #: By their names in the address.
+    policies: Mapping[str, NamedPolicy] = field(default_factory=dict)
     #: A state and an action whose outcomes make a good first example.
     example: tuple[Hashable, Hashable] | None = None
     #: States worth following through value iteration.
     followed: tuple[Hashable, ...] = ()
-    #: What to call terminal states. Those with the same name count as one ending.
-    ending_names: Mapping[Hashable, str] = field(default_factory=dict)
-    #: The ending to be feared, and a verb for meeting it.
-    hazard: tuple[str, str] | None = None
+    #: For terminal states that count as one ending, its key. Any other is known by its own name.
+    shared_endings: Mapping[Hashable, Ending] = field(default_factory=dict)
+    ending_names: Mapping[Ending, str] = field(default_factory=dict)
+    hazard: Hazard | None = None
     #: Routes to compare, each a list of (state, action, next state). By default, the shortest.
     routes: Callable[[MDP], Mapping[str, Sequence[Move]]] | None = None
-    #: A few words on what a policy does, given its likeliest ending.
-    behaviour: Callable[[MDP, Ints, str | None], str] = first_move_and_ending
-    #: Design puzzles: a goal, and a regular expression for the behaviours that meet it.
-    puzzles: Mapping[str, str] = field(default_factory=dict)
+    habit: Habit = _TAKES_FIRST
+    #: Design puzzles. By default, the commonest behaviours.
+    goals: tuple[Goal, ...] = ()
     #: Tells apart the worlds that readers bring, which share a `key`.
     digest: str = ""
 
@@ -101,5 +104,22 @@ class World:
     def dial(self, name: str) -> Parameter:
         return next(dial for dial in self.dials if dial.name == name)
 
-    def ending(self, model: MDP, state: int) -> str:
-        return self.ending_names.get(model.states[state]) or state_name(model, state, 16)
+    def ending(self, model: MDP, state: int) -> Ending:
+        return self.shared_endings.get(model.states[state], model.states[state])
+
+    def ending_words(self, model: MDP, ending: Ending) -> str:
+        return self.ending_names.get(ending) or state_name(model, model.index[ending])
+
+    def behaviour_words(self, model: MDP, behaviour: Behaviour | None) -> str:
+        """What follows "the agent". None is the behaviour of a setting with no answer."""
+        if behaviour is None:
+            return "has no best policy"
+        habit = self.habit.words(model, behaviour.habit)
+        endings = [self.ending_words(model, ending) for ending in behaviour.endings]
+        if not self.habit.counts_endings:
+            return habit
+        if len(endings) > 1:
+            return f"{habit} and ends equally often at {listed(endings, most=3)}"
+        if endings:
+            return f"{habit} and most often ends at {endings[0]}"
+        return f"{habit} and {'may never end' if model.terminal.any() else 'goes on for ever'}"

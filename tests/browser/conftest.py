@@ -1,25 +1,37 @@
+import subprocess
+
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.driving import launch, open_page, server
 
-
-@pytest.fixture(scope="session")
-def address():
-    with server() as (address, _):
-        yield address
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        try:
+            launched = launch(playwright)
+        except (Error, subprocess.SubprocessError):
+            pytest.skip(
+                "The browser tests need Chromium, and none could be found, fetched or started. "
+                "Install it, or name one in $CHROMIUM."
+            )
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with server() as (address, _):
+        yield address
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     """A new visitor. The test fails if a script does, or if the page ends on a traceback."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    options = {"viewport": {"width": 1366, "height": 768}} | getattr(request, "param", {})
+    context = browser.new_context(**options)
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     yield page

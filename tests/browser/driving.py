@@ -9,20 +9,34 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-SETTLED = """() => document.querySelector("[data-test-script-state=notRunning] h1")
-    && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-    && [...document.querySelectorAll("[class*=st-key-plot_]")]
-        .every(p => p.querySelector("[data-drawn]"))"""
+#: True once the page has shown nothing new for a few frames, with no run or picture to come.
+SETTLE = """() => new Promise((resolve, reject) => {
+    const isDone = () => document.querySelector("[data-test-script-state=notRunning] h1")
+        && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
+        && [...document.querySelectorAll("[class*=st-key-plot_]")]
+            .every(plot => plot.querySelector("[data-drawn]"))
+    let quiet = 0
+    const check = () => {
+        quiet = isDone() ? quiet + 1 : 0
+        quiet > 2 ? resolve() : requestAnimationFrame(check)
+    }
+    check()
+    setTimeout(() => reject(new Error("The page never settled.")), 60000)
+})"""
+#: The app's own way to learn that the server has dealt with all that was sent before.
+CATCH_UP = "() => window.cliffsideTyping?.caughtUp()"
 
 
 @contextmanager
-def server(*command, cwd=ROOT):
+def server(*command, cwd=ROOT, port=0):
     """Yields the address and the process. By default it serves the app."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
@@ -42,14 +56,22 @@ def server(*command, cwd=ROOT):
 
 def launch(playwright):
     """The Chromium named by $CHROMIUM, or the one on the PATH, or else Playwright's own."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    names = "chromium", "chromium-browser", "google-chrome"
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not (path or Path(playwright.chromium.executable_path).exists()):
+        fetch = sys.executable, "-m", "playwright", "install", "chromium"
+        subprocess.run(fetch, capture_output=True, timeout=600, check=True)
     return playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 def settle(page):
-    for _ in range(2):
-        page.wait_for_timeout(120)
-        page.wait_for_function(SETTLED)
+    page.evaluate(SETTLE)
+
+
+def catch_up(page):
+    """After something that has been sent to the server."""
+    page.evaluate(CATCH_UP)
+    settle(page)
 
 
 def open_page(page, address):
@@ -57,11 +79,70 @@ def open_page(page, address):
     settle(page)
 
 
+def jump_to(page, path):
+    """Within the visit, as Back does it, which is much quicker than loading the page afresh."""
+    page.evaluate(
+        "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+        path,
+    )
+    page.wait_for_selector(f".st-key-step_{parse_qs(urlsplit(path).query)['step'][0]}")
+    catch_up(page)
+
+
+def said(page):
+    return page.locator(".say:visible").first
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def parameters(page):
+    catch_up(page)
+    return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def use_menu(page, part, title):
+    settle(page)
+    page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
+    page.get_by_role("menuitem", name=title).click()
+    page.wait_for_function("title => document.title.startsWith(title)", arg=title)
+    catch_up(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    catch_up(page)
+
+
+def type_into(page, column, row, text, end="Enter"):
+    """A cell of the table editor, from 1. `row` counts the rows in view."""
+    grid = page.get_by_test_id("stDataFrame")
+    x = (0.22, 0.37, 0.54, 0.74, 0.92)[column - 1] * grid.bounding_box()["width"]
+    grid.dblclick(position={"x": x, "y": 35 * row + 17})
+    page.locator(".gdg-input").fill(text)
+    if end:
+        page.locator(".gdg-input").press(end)
+        catch_up(page)
+
+
+def send(page, text):
+    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.set_input_files("input[type=file]", file)
+
+
+def cell(page, row, column, shape=(5, 6)):
+    """Its middle, from the board's corner."""
+    box = page.locator(".pane").first.bounding_box()
+    return {
+        "x": (column - 0.5) / shape[1] * box["width"],
+        "y": (row - 0.5) / shape[0] * box["height"],
+    }
+
+
 def click_cell(page, row, column, shape=(5, 6)):
-    board = page.locator(".pane").first
-    box = board.bounding_box()
-    x, y = (column - 0.5) / shape[1] * box["width"], (row - 0.5) / shape[0] * box["height"]
-    board.click(position={"x": x, "y": y})
+    page.locator(".pane").first.click(position=cell(page, row, column, shape))
 
 
 def slider(page, label):

@@ -48,6 +48,8 @@ def test_an_installed_copy_runs_from_any_folder(page, tmp_path, version, source)
     if source == "wheel":
         uv("build", "--out-dir", tmp_path, ROOT)
         uv("pip", "install", "--python", programs / "python", *tmp_path.glob("*.whl"))
+    elif not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("Installing from git needs git, and a clone.")
     else:
         uv("pip", "install", "--python", programs / "python", "pip")
         run(programs / "python", "-m", "pip", "install", "--no-compile", f"git+{ROOT.as_uri()}")

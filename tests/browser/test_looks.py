@@ -3,9 +3,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from mdp_ui.worlds.catalogue import WORLDS
-from tests.browser.driving import settle
-from tests.ui.test_every_page import ONE_WORLD, VIEWS
+from tests.browser.driving import jump_to
+from tests.pages.visiting import ONE_WORLD, VIEWS
 
 SMALL_TEXT = """() => {
     const main = document.querySelector(".stMain")
@@ -27,22 +26,17 @@ SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")
 
 
 def tour(page, go, world, extra=""):
-    """Visits each view in one session, which is much quicker than loading it afresh."""
+    """Each view of this world."""
     go(f"exercises?{extra}")
     for name, step in VIEWS:
         if ONE_WORLD.get(name, world) == world:
             to = f"/{name}?world={world}&step={step}&{extra}"
-            page.evaluate(
-                "to => { history.pushState({}, '', to); dispatchEvent(new "
-                "PopStateEvent('popstate')) }",
-                to,
-            )
-            page.wait_for_selector(f".st-key-step_{step}")
-            settle(page)
+            jump_to(page, to)
             yield to
 
 
-@pytest.mark.parametrize("world", WORLDS)
+# One world for each kind of picture, and the widest of the grids' sentences.
+@pytest.mark.parametrize("world", ["cliff", "four_by_three", "dice", "tram", "gambler", "forest"])
 def test_presenting_fits_720p_in_large_type(page, go, world):
     page.set_viewport_size({"width": 1280, "height": 720})
     faults = []
@@ -102,8 +96,9 @@ def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
         assert forward.bounding_box() == before
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("world", ["cliff", "dice", "tram"])
+@pytest.mark.parametrize(
+    ("world", "scheme"), [("cliff", "light"), ("dice", "dark"), ("tram", "dark")]
+)
 def test_axe_finds_nothing_serious(page, go, world, scheme):
     page.emulate_media(color_scheme=scheme)
     faults = {

@@ -1,32 +1,26 @@
 """Clicks, keys, playback and the URL, in a real browser."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from mdp_core import read_table
-from mdp_ui.course import PAGES
-from tests.browser.driving import ROOT, click_cell, open_page, server, settle, slider
-
-expect.set_options(timeout=15_000)
-
-
-def said(page):
-    return page.locator(".say:visible").first
-
-
-def parameters(page):
-    settle(page)
-    return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
-
-
-def use_menu(page, part, title):
-    settle(page)
-    page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
-    page.get_by_role("menuitem", name=title).click()
-    settle(page)
+from mdp_ui.shell.course import PAGES
+from tests.browser.driving import (
+    ROOT,
+    catch_up,
+    click_cell,
+    open_page,
+    parameters,
+    said,
+    send,
+    server,
+    settle,
+    slider,
+    type_into,
+    use_menu,
+)
 
 
 @pytest.mark.parametrize(("path", "text"), [("bellman?gamma=0.99", "8.690"), ("start", "r4c1")])
@@ -54,8 +48,10 @@ def test_pointing_at_a_cell_shows_its_value(page, go):
     go("bellman")
     for offset in (30, 35):
         page.locator(".pane").hover(position={"x": offset, "y": offset})
-        page.wait_for_timeout(200)
-    expect(page.locator(".hoverlayer")).to_contain_text("r1c1: value 4.31")
+        settle(page)
+    label = page.locator(".readout")
+    expect(label).to_contain_text("r1c1: value 4.31")
+    assert label.bounding_box()["y"] < page.locator(".pane").bounding_box()["y"]
 
 
 def test_settings_survive_a_page_switch_a_reload_and_back(page, go):
@@ -109,7 +105,7 @@ def test_the_policy_follows_while_a_dial_is_dragged(page, go):
 def test_clicking_the_map_of_behaviours_moves_the_sliders(page, go):
     go("sweep?step=atlas")
     page.locator(".pane").first.click(position={"x": 110, "y": 60})
-    expect(said(page)).to_contain_text("usually ends at +1.")
+    expect(said(page)).to_contain_text("most often ends at +1.")
     assert parameters(page).keys() == {"step", "gamma", "slip"}
 
 
@@ -129,16 +125,6 @@ def test_making_your_own_policy(page, go):
     expect(said(page)).to_contain_text("loses most at r4c1")
 
 
-def test_one_tap_is_one_change(browser, address):
-    with browser.new_context(has_touch=True) as context:
-        page = context.new_page()
-        open_page(page, f"{address}/evaluation?step=loss&policy=own")
-        for expected in ("0.2", "0.3"):
-            page.locator(".pane").tap(position={"x": 30, "y": 30})
-            expect(page).to_have_url(re.compile(f"own={expected}"))
-            assert parameters(page)["own"] == expected
-
-
 def test_painting_quickly_loses_no_click_and_undoes(page, go):
     go("build")
     for column in range(1, 7):
@@ -147,26 +133,11 @@ def test_painting_quickly_loses_no_click_and_undoes(page, go):
     expect(text).to_have_value(re.compile(r"^( +#){6}\n"))
     page.get_by_role("button", name="Undo").click()
     expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
-    settle(page)
+    catch_up(page)
     page.reload()
     expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
     page.get_by_role("link", name="Take this world").click()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("A grid of your own")
-
-
-def type_into(page, x, row, text):
-    """`row` counts the rows in view."""
-    page.get_by_test_id("stDataFrame").dblclick(position={"x": x, "y": 35 * row + 17})
-    box = page.locator(".gdg-input")
-    box.fill(text)
-    box.press("Enter")
-    settle(page)
-
-
-def send(page, text):
-    page.set_input_files(
-        "input[type=file]", {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    )
 
 
 def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):
@@ -177,7 +148,7 @@ def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):
     for row in (42, 72):
         expect(said(page)).to_contain_text(f"Row {row}: the reward “1o”")
         expect(page.locator(".dvn-scroller")).to_have_js_property("scrollTop", 35 * (row - 4))
-        type_into(page, 480, 3, "2")
+        type_into(page, 5, 3, "2")
     expect(said(page)).to_contain_text("The start, s0, is worth 92.000")
 
 
@@ -191,10 +162,10 @@ def test_on_a_phone_a_refusal_comes_into_view(page, go):
 
 def test_editing_a_table_in_place(page, go):
     go("build?step=table")
-    type_into(page, 390, 1, "1/2")
+    type_into(page, 4, 1, "1/2")
     expect(said(page)).to_contain_text("Rows 2, 3: the probabilities for state working")
-    type_into(page, 390, 2, "50%")
-    expect(said(page)).to_contain_text("The link holds this table")
+    type_into(page, 4, 2, "50%")
+    expect(said(page)).to_contain_text("the link holds it too")
     with page.expect_download() as download:
         page.get_by_role("button", name="Results (xlsx)").click()
     assert read_table(download.value.path().read_bytes()).probability.tolist() == [0.5] * 4 + [1]
@@ -239,7 +210,7 @@ def test_a_clicker_reveals_steps_and_turns_the_page_even_from_a_slider(page, go)
     expect(answer).to_be_hidden()
     for _ in range(6):
         page.keyboard.press("PageDown")
-        settle(page)
+        catch_up(page)
     expect(page.locator(".position")).to_contain_text("Round 0")
     page.keyboard.press("PageUp")
     expect(page.locator(".question")).to_contain_text("terminal state")
@@ -256,6 +227,6 @@ def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, ad
         if "step=printable" in page.url:
             break
         page.keyboard.press("PageDown")
-        settle(page)
+        catch_up(page)
     assert titles == [f"{lesson.title} · Cliffside" for lesson in PAGES]
     assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []

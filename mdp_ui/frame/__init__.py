@@ -1,0 +1,1 @@
+"""The page around a step: its title, sidebar, prose and closing."""

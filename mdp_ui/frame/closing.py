@@ -1,0 +1,58 @@
+"""How a lesson closes: things to try, a question to predict, and the way on."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from mdp_ui.shell import course, own_worlds
+from mdp_ui.shell.address import LASTING
+from mdp_ui.shell.lesson import Lesson, Question, Step
+from mdp_ui.shell.view import View
+from mdp_ui.widgets import controls
+from mdp_ui.widgets.links import link
+from mdp_ui.widgets.sentences import say
+
+
+def show(view: View, lesson: Lesson, step: Step) -> None:
+    if lesson.tries:
+        st.header("Try this", anchor=False)
+        with st.container(horizontal=True):
+            for label, changes in lesson.tries.items():
+                st.button(label, on_click=_try, args=(view, changes))
+    if lesson.question:
+        _ask(view, lesson.question)
+    with st.container(horizontal=True, vertical_alignment="center", key="onward"):
+        for later in lesson.steps[lesson.steps.index(step) + 1 :][:1]:
+            controls.setter(view, f"Next step: {later.title}", step=later.name)
+        if page := course.neighbour(lesson.page.name, 1):
+            link(view, page, f"**Next lesson: {page.title} →**")
+
+
+def _try(view: View, changes: Mapping[str, object]) -> None:
+    """Start from the defaults, so that the button shows what its label promises."""
+    if "world" in changes:
+        own_worlds.drop_broken_links(view.visit)
+    view.address.keep_only("world", *LASTING)
+    view.address.put(**changes)
+    view.visit.fresh_starts += 1
+
+
+def _ask(view: View, question: Question) -> None:
+    st.header("Predict", anchor=False)
+    options = question.options
+    guess = st.radio(question.ask, range(len(options)), None, options.__getitem__)
+    if guess == question.right:
+        say(view, "<b>Right.</b>", question.why)
+    elif guess is not None:
+        say(view, f"<b>Not quite. The answer is: {options[question.right]}.</b>", question.why)
+
+
+def as_step(question: Question) -> Step:
+    """In class, the question has a screen of its own."""
+
+    def pose(view: View) -> None:
+        options = "".join(f"<li>{option}</li>" for option in question.options)
+        st.html(f'<div class="question"><p>{question.ask}</p><ol type="A">{options}</ol></div>')
+        say(view, f"<b>{question.options[question.right]}.</b>", question.why)
+
+    return Step("question", "Predict", pose)

@@ -1,0 +1,18 @@
+"""Where the app's files are."""
+
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+#: The folder that holds app.py: inside the package once installed, above it in a checkout.
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
+
+
+@cache
+def static(name: str) -> str:
+    return (PACKAGE / "static" / name).read_text("utf-8")
+
+
+@cache
+def example(name: str) -> bytes:
+    return (SITE / "examples" / name).read_bytes()

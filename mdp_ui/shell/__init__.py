@@ -1,0 +1,1 @@
+"""What surrounds a step: the router, the address, and the work that a reader has made."""

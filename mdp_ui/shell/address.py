@@ -1,0 +1,103 @@
+"""The view's state, kept as URL parameters.
+
+Controls write to this copy, and `visit.publish` sends it to the browser once at the end of a run.
+A parameter at its default is left out, and one that makes no sense is dropped.
+"""
+
+from collections import deque
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from mdp_ui.shell.course import Page
+from mdp_ui.worlds import catalogue, custom
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+
+#: The parameters that outlast a change of world.
+LASTING = ("present", "seed", *custom.TITLES)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+@dataclass
+class Address:
+    page: Page | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    #: Whether this is the first run since the reader came to this page.
+    is_arriving: bool = True
+    #: What the browser may still be showing. During quick clicks it lags a few runs behind.
+    recent: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
+    #: By world, its dials as they were on the last page that showed it.
+    left_behind: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def arrive(self, page: Page, incoming: Mapping[str, str], went_back: bool) -> None:
+        """Start a run. The menu's links have no parameters, so the settings are carried along."""
+        self.is_arriving = page != self.page
+        if self.is_arriving or went_back or incoming not in self.recent:
+            self.left_behind[self._world_on(self.page)] = self.only(catalogue.DIAL_NAMES)
+            is_from_menu = self.is_arriving and not (incoming or went_back)
+            self.values = self.carried_to(page) if is_from_menu else dict(incoming)
+            self.page = page
+            self.recent.clear()
+            self.recent.append(dict(incoming))
+
+    @property
+    def world(self) -> str:
+        return self.values.get("world") or catalogue.DEFAULT.key
+
+    def _world_on(self, page: Page | None) -> str:
+        return (page and page.world) or self.world
+
+    def carried_to(self, page: Page) -> dict[str, str]:
+        """Dials belong to a world, so they don't follow the reader to a page about another."""
+        if self._world_on(page) == self._world_on(self.page):
+            dials = self.only(catalogue.DIAL_NAMES)
+        else:
+            dials = self.left_behind.get(self._world_on(page), {})
+        return self.only(("world",)) | dials | self.only(LASTING)
+
+    def only(self, names: Collection[str]) -> dict[str, str]:
+        return {name: text for name, text in self.values.items() if name in names}
+
+    def keep_only(self, *names: str) -> None:
+        self.values = self.only(names)
+
+    def put(self, **changes: object) -> None:
+        """Set parameters. None removes one."""
+        for name, value in changes.items():
+            if value is None:
+                self.values.pop(name, None)
+            else:
+                self.values[name] = as_text(value)
+
+    def text(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def read(self, name: str, default: T, parse: Callable[[str], T]) -> T:
+        try:
+            return parse(self.values[name])
+        except (ValueError, LookupError):
+            self.values.pop(name, None)
+            return default
+
+    def number(self, name: str, default: Number, low: float, high: float) -> Number:
+        def parse(text: str) -> Number:
+            value = type(default)(text)
+            if not low <= value <= high:
+                raise ValueError(text)
+            return value
+
+        return self.read(name, default, parse)
+
+    def option(self, name: str, options: Sequence[T], default: T) -> T:
+        return self.read(name, default, {as_text(value): value for value in options}.__getitem__)
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        words = {"true": True, "1": True, "false": False, "0": False}
+        return self.read(name, default, lambda text: words[text.lower()])

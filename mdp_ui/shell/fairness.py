@@ -1,0 +1,52 @@
+"""Share one small server between a whole class."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from mdp_core import time_limit
+
+#: Seconds for one view.
+TIME_LIMIT = 10
+#: In outcomes. Every built-in world is below it, so those never wait.
+LARGE_MODEL = 6000
+#: In bytes, packed or not.
+LARGE_FILE = 50_000
+#: Seconds that a run may have the server to itself. Nearly all finish sooner.
+TURN = 0.05
+
+_large_turns = threading.Semaphore(2)
+_queue = threading.Lock()
+_run_ahead: deque[threading.Event] = deque(maxlen=1)
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Wait until the run ahead has finished or has had its turn.
+
+    Python runs one thread at a time anyway. Left to compete, the threads of a busy server spend
+    so long handing over that it falls seconds behind.
+    """
+    finished = threading.Event()
+    with _queue:
+        for ahead in _run_ahead:
+            ahead.wait(TURN)
+        _run_ahead.append(finished)
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+@contextmanager
+def fair_share(is_large: bool, while_waiting: Callable[[], object] = list) -> Iterator[None]:
+    """Limit the time, and let only a couple of large jobs be worked on at once."""
+    while is_large and not _large_turns.acquire(timeout=0.1):
+        while_waiting()
+    try:
+        with time_limit(TIME_LIMIT):
+            yield
+    finally:
+        if is_large:
+            _large_turns.release()

@@ -1,0 +1,86 @@
+"""What a step is handed: the reader's settings, and its place on the page."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from streamlit.delta_generator import DeltaGenerator
+
+from mdp_core import MDP
+from mdp_ui.pictures.drawing import draw
+from mdp_ui.pictures.scene import Figure, Scene
+from mdp_ui.shell.address import Address
+from mdp_ui.shell.visit import Visit
+from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import World
+
+MAX_SEED = 999_999
+
+
+def read_setting(address: Address, world: World) -> Setting:
+    dials = {d.name: address.number(d.name, d.default, d.low, d.high) for d in world.dials}
+    return Setting.default(world).but(**dials)
+
+
+@dataclass
+class View:
+    visit: Visit
+    setting: Setting
+    #: Places to put things: beside the row of steps, and under the step's prose.
+    toolbar: DeltaGenerator = field(init=False)
+    below: DeltaGenerator = field(init=False)
+    #: The live parts of the step's prose, by the names that its Markdown gives them.
+    mentioned: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def address(self) -> Address:
+        return self.visit.address
+
+    @property
+    def world(self) -> World:
+        return self.setting.world
+
+    @property
+    def model(self) -> MDP:
+        return self.setting.model
+
+    @property
+    def gamma(self) -> float:
+        return self.setting.gamma
+
+    @property
+    def seed(self) -> int:
+        return self.address.number("seed", 1, 0, MAX_SEED)
+
+    @property
+    def presenting(self) -> bool:
+        return self.address.flag("present")
+
+    def next_seed(self) -> None:
+        self.address.put(seed=(self.seed + 1) % (MAX_SEED + 1))
+
+    def draw(self, scene: Scene) -> Figure:
+        return draw(self.setting, scene)
+
+    def mention(self, **fields: str) -> None:
+        """Markdown, so never a reader's own names."""
+        self.mentioned |= fields
+
+    def state(self, default: Hashable | None = None) -> int:
+        """The state that the reader has picked, or else this one, or else the start."""
+        model = self.model
+
+        def live(name: Hashable) -> int:
+            if model.terminal[model.index[name]]:
+                raise ValueError(name)
+            return model.index[name]
+
+        is_offered = default in model.index and not model.terminal[model.index[default]]
+        return self.address.read("state", live(default) if is_offered else model.start, live)
+
+    def pick_state(self, state: int) -> None:
+        if state in range(self.model.size):
+            self.address.put(state=self.model.states[state])
+
+    def let_go(self) -> None:
+        """Callbacks hold the view until the visit ends. It mustn't hold a large model for them."""
+        self.setting = self.setting.but()

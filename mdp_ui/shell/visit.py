@@ -1,0 +1,89 @@
+"""What the server remembers about one open tab. Nothing else is kept in the session.
+
+Streamlit can end a callback at any use of `st.session_state`, and the click is then lost. So
+callbacks are handed the `Visit`, and change only that.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from mdp_ui.shell.address import Address
+from mdp_ui.shell.course import Page
+from mdp_ui.shell.work import Work
+
+T = TypeVar("T")
+
+
+@dataclass
+class Visit:
+    #: Tells this visit from one that the same tab had before it lost its connection.
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+    address: Address = field(default_factory=Address)
+    work: Work = field(default_factory=Work)
+    #: Whether the address is still the one that the visit began with.
+    is_opening: bool = True
+    #: The page that the reader has asked to go to, and its parameters.
+    destination: tuple[Page, dict[str, str]] | None = None
+    #: Goes up whenever the reader should be taken back to the top of the page.
+    fresh_starts: int = 0
+    last_event: int = 0
+    _parts: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    def part(self, kind: Callable[[], T]) -> T:
+        """The visit's one object of this kind, for a widget that has something to remember."""
+        if kind not in self._parts:
+            self._parts[kind] = kind()
+        found: T = self._parts[kind]
+        return found
+
+    def unseen(self, events: Sequence[tuple[str, int, Any]] | None) -> Iterator[Any]:
+        """The browser numbers its events and repeats the last few, so that none is ever lost."""
+        for token, number, event in events or ():
+            if token == self.token and number > self.last_event:
+                self.last_event = number
+                yield event
+
+    def go_to(self, page: Page, **parameters: str) -> None:
+        self.destination = page, self.address.carried_to(page) | parameters
+
+
+def arrive(page: Page) -> Visit:
+    """Start a run."""
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    visit: Visit = st.session_state["visit"]
+    context = get_script_run_ctx()
+    went_back = context is not None and context.is_history_navigation
+    visit.address.arrive(page, st.query_params.to_dict(), went_back)
+    return visit
+
+
+def is_behind(address: Address) -> bool:
+    """Whether the browser's address lacks something."""
+    return address.values != st.query_params.to_dict()
+
+
+def publish(address: Address) -> None:
+    """Write the parameters to the browser's address.
+
+    Not on arrival: the browser may still be on the last page's history entry, and would
+    overwrite that. Once it has moved on, shell.js asks for another run if one is needed.
+    """
+    if is_behind(address) and not address.is_arriving:
+        address.recent.append(dict(address.values))
+        st.query_params.from_dict(address.values)
+
+
+def value_of(key: str) -> Any:
+    """A widget's value, read in the one way that can't end a callback."""
+    return st.session_state.to_dict().get(key)
+
+
+def end_if_outdated() -> None:
+    """Let Streamlit end a run whose reader has already moved on."""
+    st.session_state.get("visit")

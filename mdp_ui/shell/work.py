@@ -1,0 +1,87 @@
+"""All that a reader has made, and the record of it that their browser keeps.
+
+The record is a listing, in JSON, and the texts that it names by their digests. Versions share their
+texts, so an edit sends the browser only what is new. docs/formats.md has the format.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mdp_ui.shell.history import History, Version
+from mdp_ui.worlds.links import digest
+
+FORMAT = 1
+
+
+class Record(NamedTuple):
+    listing: str
+    texts: dict[str, str]
+
+
+class UnreadableRecordError(ValueError):
+    """It is damaged, or in a later format."""
+
+
+@dataclass
+class Work:
+    #: "map", "table", and "policy" followed by the key of a world.
+    histories: defaultdict[str, History] = field(default_factory=lambda: defaultdict(History))
+
+    def __getitem__(self, name: str) -> History:
+        return self.histories[name]
+
+    @property
+    def made(self) -> dict[str, History]:
+        return {name: each for name, each in sorted(self.histories.items()) if not each.is_blank}
+
+    @property
+    def state(self) -> list[tuple[str, int, list[Version]]]:
+        """Equal as long as the record would be, and quicker to find."""
+        return [(name, each.place, each.versions) for name, each in self.made.items()]
+
+    def record(self) -> Record:
+        texts: dict[str, str] = {}
+
+        def entry(version: Version) -> dict[str, Any]:
+            named = dict(zip(("good", "typed", "file"), version.texts, strict=True))
+            texts.update({digest(text): text for text in version.texts if text})
+            parts = {name: digest(text) for name, text in named.items() if text}
+            return parts | {"columns": version.columns, "remarks": version.remarks}
+
+        histories = {
+            name: {"place": place, "versions": list(map(entry, versions))}
+            for name, place, versions in self.state
+        }
+        return Record(json.dumps({"format": FORMAT, "histories": histories}), texts)
+
+    def merge(self, record: Record) -> None:
+        """Raises, and changes nothing, if the record can't be read."""
+        try:
+            listing = json.loads(record.listing)
+            if listing["format"] != FORMAT:
+                raise ValueError(listing["format"])
+            found = {
+                name: _history(each, record.texts) for name, each in listing["histories"].items()
+            }
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise UnreadableRecordError from error
+        for name, history in found.items():
+            self[name].merge(history)
+
+    def forget(self) -> None:
+        self.histories.clear()
+
+
+def _history(entry: Mapping[str, Any], texts: Mapping[str, str]) -> History:
+    def version(parts: Mapping[str, Any]) -> Version:
+        good, typed, file = (
+            str(texts[parts[name]]) if name in parts else "" for name in ("good", "typed", "file")
+        )
+        columns, remarks = tuple(map(int, parts["columns"])), tuple(map(str, parts["remarks"]))
+        return Version(good, typed, file, columns, remarks)
+
+    versions = list(map(version, entry["versions"]))
+    return History(versions, range(len(versions))[int(entry["place"])])

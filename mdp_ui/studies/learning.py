@@ -1,0 +1,92 @@
+"""Q-learning: the updates of one pair, and whole runs of training."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from mdp_core import NotConvergedError, evaluate_policy, q_learning
+from mdp_core.arrays import Floats, Ints
+from mdp_core.bellman import best_of, first_best
+from mdp_core.errors import check_time
+from mdp_core.simulation import sample_outcomes
+from mdp_ui.cache import cached
+from mdp_ui.worlds.setting import Setting
+
+
+class Updates(NamedTuple):
+    """Samples of one pair, whose next states already have their true values."""
+
+    outcomes: Ints
+    targets: Floats
+    #: The estimate of Q before any sample, and after each.
+    estimates: list[float]
+    #: Every target that could come up.
+    possible: Floats
+
+
+def updates(setting: Setting, pair: int, samples: int, alpha: float, seed: int) -> Updates:
+    model = setting.model
+    target = model.reward + setting.gamma * setting.solution.values[model.next_state]
+    outcomes = sample_outcomes(model, pair, samples, seed)
+    estimates = accumulate(
+        target[outcomes].tolist(), lambda q, seen: q + alpha * (seen - q), initial=0.0
+    )
+    return Updates(outcomes, target[outcomes], list(estimates), target[model.outcomes(pair)])
+
+
+class Regime(NamedTuple):
+    """In the order of `q_learning`'s own arguments."""
+
+    episodes: int
+    alpha: float
+    epsilon: float
+    seed: int
+    start_anywhere: bool
+
+
+class Progress(NamedTuple):
+    """The learner after some episodes."""
+
+    episodes: int
+    values: Floats
+    policy: Ints
+    visits: Floats
+    #: The pairs that it has never tried, of those in the states where it has been.
+    untried: int
+    #: What its policy is really worth at the start. None if that is out of reach.
+    worth: float | None
+    #: The state whose value is furthest from V*, and by how much.
+    furthest: int
+    error: float
+
+
+def moments(setting: Setting, episodes: int) -> list[int]:
+    """After how many episodes a film has a frame."""
+    frames = 19 if setting.model.size <= 400 else 10
+    return sorted({0, episodes, *np.geomspace(1, episodes, frames).astype(int).tolist()})
+
+
+@cached
+def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[Progress]:
+    model, optimal = setting.model, setting.solution.values
+    run = q_learning(model, setting.gamma, *regime, snapshots=after)
+    history = []
+    for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
+        values, policy = best_of(model, q), first_best(model, q)
+        visits = np.bincount(model.pair_state, tries, model.size).astype(float)
+        untried = int(np.count_nonzero((tries == 0) & (visits[model.pair_state] > 0)))
+        errors = np.abs(values - optimal)
+        worth, furthest = _worth(setting, policy), int(errors.argmax())
+        history.append(
+            Progress(episodes, values, policy, visits, untried, worth, furthest, errors[furthest])
+        )
+    return history
+
+
+def _worth(setting: Setting, policy: Ints) -> float | None:
+    try:
+        return float(evaluate_policy(setting.model, setting.gamma, policy)[setting.model.start])
+    except NotConvergedError:
+        check_time()
+        return None

@@ -1,0 +1,1 @@
+"""What a step is built from: pictures, controls, sentences, the game and the editors."""

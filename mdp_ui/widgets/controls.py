@@ -1,0 +1,88 @@
+"""Streamlit's controls, each tied to a parameter of the address."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from mdp_ui.shell.address import Number
+from mdp_ui.shell.view import View
+from mdp_ui.shell.visit import value_of
+
+T = TypeVar("T")
+
+
+def tie(key: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any]:
+    """Keyword arguments that make a widget show `value` and report what the reader picks."""
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(value_of(key))}
+
+
+def _tied(view: View, name: str, value: object, default: object) -> dict[str, Any]:
+    return tie(name, value, lambda new: view.address.put(**{name: None if new == default else new}))
+
+
+def slider(
+    view: View,
+    label: str,
+    name: str,
+    default: Number,
+    low: Number,
+    high: Number,
+    step: Number,
+    **more: Any,
+) -> Number:
+    value = view.address.number(name, default, low, high)
+    more = {"format": "%d" if isinstance(default, int) else "%.4g", **more}
+    st.slider(label, low, high, value, step, **_tied(view, name, value, default), **more)
+    return value
+
+
+def number_box(
+    view: View, label: str, name: str, default: Number, low: Number, high: Number, **more: Any
+) -> Number:
+    value = view.address.number(name, default, low, high)
+    st.number_input(label, low, high, value, **_tied(view, name, value, default), **more)
+    return value
+
+
+def toggle(view: View, label: str, name: str, default: bool = False) -> bool:
+    value = view.address.flag(name, default)
+    st.toggle(label, value, **_tied(view, name, value, default))
+    return value
+
+
+def choice(
+    view: View,
+    label: str,
+    name: str,
+    options: Mapping[T, str],
+    default: T | None = None,
+    *,
+    menu: bool = False,
+    **more: Any,
+) -> T:
+    """A row of buttons (their labels are Markdown) or, with `menu`, a drop-down (plain text)."""
+    keys = list(options)
+    default = keys[0] if default is None else default
+    value = view.address.option(name, keys, default)
+    more = {"label_visibility": "collapsed", **more, **_tied(view, name, value, default)}
+    if menu:
+        st.selectbox(label, keys, keys.index(value), options.__getitem__, **more)
+    else:
+        st.segmented_control(
+            label,
+            keys,
+            default=value,
+            required=True,
+            wrap=True,
+            format_func=options.__getitem__,
+            **more,
+        )
+    return value
+
+
+def setter(view: View, label: str, **changes: object) -> None:
+    """A button that sets parameters."""
+    st.button(label, on_click=view.address.put, kwargs=changes)

@@ -1,0 +1,68 @@
+"""What each action in the map editor does to the reader's map."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from mdp_core import Grid, MDPError, read_map
+from mdp_ui.shell import own_worlds
+from mdp_ui.shell.history import Version
+from mdp_ui.shell.view import read_setting
+from mdp_ui.shell.visit import Visit
+from mdp_ui.worlds import catalogue, custom, links
+from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import World
+
+
+def edited_world(visit: Visit) -> World:
+    """The reader's map if they have one, or else the grid world that they came from."""
+    world = own_worlds.find(visit, "map") or catalogue.WORLDS.get(visit.address.world)
+    return world if world and isinstance(world.layout, Grid) else catalogue.DEFAULT
+
+
+def grid_of(world: World) -> Grid:
+    assert isinstance(world.layout, Grid)
+    return world.layout
+
+
+def _commit(visit: Visit, make: Callable[[Version], Version], setting: Setting | None) -> None:
+    """The map keeps the dials that were on screen, or takes those of `setting`."""
+    own_worlds.drop_broken_links(visit)
+    history, world = visit.work["map"], edited_world(visit)
+    dials = (setting or read_setting(visit.address, world)).dials
+    if world.key != "map":  # So that Undo leads back to the built-in grid.
+        history.linked = custom.pack_map(grid_of(world))
+    history.push(make(history.shown))
+    own_worlds.show_own(visit, "map")
+    for dial in edited_world(visit).dials:
+        value = dials[dial.name]
+        visit.address.put(**{dial.name: None if value == dial.default else value})
+
+
+def change(visit: Visit, edit: Callable[[Grid], Grid], setting: Setting | None = None) -> None:
+    """If the edit is refused, everything stays as it is."""
+    try:
+        grid = edit(grid_of(edited_world(visit)))
+    except MDPError as error:
+        visit.work["map"].refusal = str(error)
+    else:
+        _commit(visit, lambda _: Version(custom.pack_map(grid), remarks=grid.remarks), setting)
+
+
+def read(data: str | bytes) -> Grid:
+    return read_map(data, custom.MAX_SIDE, custom.MAX_BYTES)
+
+
+def retype(visit: Visit, text: str) -> None:
+    """Text that can't be read stays in its box, beside the last good map."""
+    if fault_in(text):
+        _commit(visit, lambda before: replace(before, typed=links.pack(text)), None)
+    else:
+        change(visit, lambda _: read(text))
+
+
+def fault_in(text: str) -> str:
+    try:
+        read(text)
+    except MDPError as error:
+        return str(error)
+    return ""

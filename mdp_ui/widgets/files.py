@@ -1,0 +1,70 @@
+"""Uploads, and downloads that are written only when they are asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from mdp_core import Solution, time_limit
+from mdp_core.files.writing import write_results, write_workbook
+from mdp_ui.shell.fairness import LARGE_FILE, TIME_LIMIT, fair_share
+from mdp_ui.shell.view import View
+from mdp_ui.shell.visit import value_of
+from mdp_ui.widgets.scrolling import scroll_to
+
+# The byte-order mark tells Excel that names in any script are UTF-8.
+CSV_ENCODING = "utf-8-sig"
+
+
+def offer(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+    st.download_button(
+        label,
+        time_limit(TIME_LIMIT)(make),
+        file_name,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def offer_results(view: View) -> None:
+    setting = view.setting.but()  # A copy that holds no model.
+
+    def solved() -> tuple[Solution, dict[str, float]]:
+        return setting.but().solution, setting.parameters
+
+    offer("Results (CSV)", "results.csv", lambda: write_results(*solved()).encode(CSV_ENCODING))
+    offer("Results (xlsx)", "results.xlsx", lambda: write_workbook(*solved()))
+
+
+@dataclass
+class _Uploads:
+    count: int = 0
+    is_fresh: bool = False
+
+
+def upload(view: View, label: str, read: Callable[[bytes], None]) -> None:
+    """Each file is read once and then let go, so that the same one can be mended and sent again."""
+    uploads = view.visit.part(_Uploads)
+    key = f"upload_{uploads.count}"
+
+    def receive() -> None:
+        if file := value_of(key):
+            uploads.count, uploads.is_fresh = uploads.count + 1, True
+            _discard(file.file_id)
+            with fair_share(file.size > LARGE_FILE):
+                read(file.getvalue())
+
+    # Any name will do: the readers go by what is in a file, and say what they accept.
+    st.file_uploader(label, key=key, on_change=receive)
+    if uploads.is_fresh:  # On a phone, the outcome is a screen away.
+        scroll_to(".say", key)
+        uploads.is_fresh = False
+
+
+def _discard(file_id: str) -> None:
+    """Streamlit would keep every upload until the visit ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)

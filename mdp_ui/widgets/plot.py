@@ -1,0 +1,156 @@
+"""Put figures on the page, still or as a film that plays in the browser.
+
+`st.plotly_chart` redraws from nothing on every change, and a heatmap in it reports no clicks.
+This component (static/plot.js) updates Plotly in place, and takes clicks and keys.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import orjson
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from mdp_ui.paths import static
+from mdp_ui.pictures.scene import Figure
+from mdp_ui.shell.view import View
+from mdp_ui.shell.visit import value_of
+from mdp_ui.words.markup import plain, span
+
+_component = st.components.v2.component(
+    "cliffside_plot", js=static("plot.js"), isolate_styles=False
+)
+
+
+@cache
+def _plotly_address() -> str:
+    """Serve the plotly.js that ships with the plotly package, so that no other host is needed."""
+    folder = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    return f"component/{folder.name}/plotly.min.js?v={version('plotly')}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    #: Its place on the film's slider, such as the round.
+    at: float
+    label: str
+    figures: Sequence[Figure]
+    #: HTML for beneath the figures, and for beside them.
+    caption: str = ""
+    aside: str = ""
+    #: Whether a presenter's clicker stops here.
+    is_stop: bool = False
+
+
+def _json(value: object) -> bytes:
+    return orjson.dumps(value, default=np.ndarray.tolist, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def encode(frames: Sequence[Frame]) -> bytes:
+    """Frames as JSON. Traces, and parts of traces, that the first frame has are not sent again."""
+    first = frames[0].figures
+
+    def changes(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+        def same(a: object, b: object) -> bool:
+            return a is b or (isinstance(a, str | int) and type(a) is type(b) and a == b)
+
+        return {key: value for key, value in new.items() if not same(value, old.get(key))}
+
+    def patch(figure: Figure, base: Figure) -> Figure:
+        alike = [trace.keys() for trace in figure["data"]] == [t.keys() for t in base["data"]]
+        if not alike:
+            return figure
+        traces = [changes(*both) for both in zip(figure["data"], base["data"], strict=True)]
+        return changes(figure, base) | {"data": traces, "isPatch": True}
+
+    return _json(
+        [
+            vars(frame) | ({"figures": list(map(patch, frame.figures, first))} if number else {})
+            for number, frame in enumerate(frames)
+        ]
+    )
+
+
+def skipped(before: int, number: int, unit: str) -> str:
+    """For the caption of a frame that doesn't follow straight on from the one before."""
+    if number - before == 2:
+        return span("muted", f" The film skips {unit} {before + 1:,}.")
+    if number - before > 2:
+        return span("muted", f" The film skips {unit}s {before + 1:,} to {number - 1:,}.")
+    return ""
+
+
+def show(
+    view: View,
+    key: str,
+    figure: Figure,
+    alt: str,
+    on_pick: Callable[[Any], None] | None = None,
+    spare: float = 0,
+) -> None:
+    """`alt` says what the figure shows. `spare` is height, in lines, to leave for other things."""
+    show_row(view, key, [figure], [alt], on_pick, spare)
+
+
+def show_row(
+    view: View,
+    key: str,
+    figures: Sequence[Figure],
+    alts: Sequence[str],
+    on_pick: Callable[[Any], None] | None = None,
+    spare: float = 0,
+    headed: bool = False,
+) -> None:
+    """Figures side by side. With `headed`, each has its `alt` above it."""
+    film = encode([Frame(0, "", figures)])
+    play(view, key, film, alts, on_pick=on_pick, spare=spare, headed=headed)
+
+
+def play(
+    view: View,
+    key: str,
+    film: bytes,
+    alts: Sequence[str],
+    at: float = 0,
+    on_seek: Callable[[float], None] | None = None,
+    on_pick: Callable[[Any], None] | None = None,
+    spare: float = 0,
+    autoplay: str = "",
+    headed: bool = False,
+    takes_arrows: bool = False,
+) -> None:
+    """Show an encoded film at the frame nearest `at`. A new `autoplay` token starts it playing.
+
+    With `takes_arrows`, `on_pick` hears the arrow keys, as "up" and so on, and not clicks.
+    """
+    key = f"plot_{key}"
+
+    def seek() -> None:
+        place = value_of(key).get("seek")
+        if on_seek and isinstance(place, int | float):
+            on_seek(place)
+
+    def pick() -> None:
+        for target in view.visit.unseen(value_of(key).get("picks")):
+            if on_pick:
+                on_pick(target)
+
+    data = {
+        "plotly": _plotly_address(),
+        "frames": orjson.Fragment(film),
+        "alts": [plain(alt) for alt in alts],
+        "at": at,
+        "spare": spare + 1.8 * headed,
+        "headed": headed,
+        "autoplay": autoplay,
+        "seekable": on_seek is not None,
+        "pickable": on_pick is not None and not takes_arrows,
+        "takesArrows": takes_arrows,
+        "visit": view.visit.token,
+    }
+    _component(key=key, data=_json(data), on_seek_change=seek, on_picks_change=pick)

@@ -1,0 +1,1 @@
+"""Words made from results: numbers, names, sums and sentences, as HTML."""

@@ -1,0 +1,120 @@
+"""Backups and returns written out in full, from the same terms that the solver adds up."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mdp_core import MDP, q_values, terms
+from mdp_core.arrays import Bools, Floats
+from mdp_core.bellman import Term
+from mdp_core.simulation import discounted_return
+from mdp_core.ties import size_of_terms
+from mdp_ui.words.markup import span, table
+from mdp_ui.words.names import LONGEST_NAME, action_name
+from mdp_ui.words.numbers import NOISE, fixed
+from mdp_ui.words.sums import Pen, Written, total, working
+
+MOST_TERMS = 8
+MOST_ACTIONS = 60
+LEGEND = (
+    f"{span('probability', 'probability')} × ({span('reward', 'reward')} + γ × "
+    f"{span('value', 'next value')})"
+)
+
+
+def shown_q(model: MDP, gamma: float, values: Floats) -> Floats:
+    """Q-values, with 0 where the terms cancel and leave only their rounding error."""
+    q = q_values(model, gamma, values)
+    return np.where(np.abs(q) < NOISE * size_of_terms(model, gamma, values), 0, q)
+
+
+def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Written:
+    return pen.given(reward, "reward") + pen.given(gamma) * next_value
+
+
+def _gathered(pen: Pen, written: list[Written], rest: Sequence[float]) -> Written:
+    """The terms that there is no room for are added up, so that the sum still holds."""
+    if len(rest):
+        others = pen.found(sum(rest))
+        note = span("muted", f"[{len(rest):,} more terms]" if len(rest) > 1 else "[1 more term]")
+        written.append(Written(f"{others.text} {note}", others.value))
+    return total(written)
+
+
+def written_backup(
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pair: int,
+    result: float,
+    digits: int = 3,
+    unknown: int | None = None,
+) -> str:
+    """`digits` are the decimals of the values. That of the state `unknown` is written as V."""
+    parts = terms(model, values, pair)
+
+    def term(pen: Pen, part: Term) -> Written:
+        onward = pen.found(part.next_value, "value", digits)
+        if part.next_state == unknown:
+            onward = Written(span("value", "V"), part.next_value)
+        chance = pen.given(part.probability, "probability")
+        return chance.times(target(pen, part.reward, gamma, onward))
+
+    first = [part for i, part in enumerate(parts) if i < MOST_TERMS or part.next_state == unknown]
+    rest = [
+        part.probability * (part.reward + gamma * part.next_value)
+        for part in parts[MOST_TERMS:]
+        if part.next_state != unknown
+    ]
+    return working(lambda pen: _gathered(pen, [term(pen, part) for part in first], rest), result)
+
+
+def written_expected_reward(model: MDP, pair: int) -> str:
+    parts = terms(model, np.zeros(model.size), pair)
+
+    def write(pen: Pen) -> Written:
+        products = [
+            pen.given(part.probability, "probability") * pen.given(part.reward, "reward")
+            for part in parts[:5]
+        ]
+        return _gathered(pen, products, [part.probability * part.reward for part in parts[5:]])
+
+    return working(write, model.expected_reward[pair])
+
+
+def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
+    """`steps` must take in every step that pays anything."""
+
+    def write(pen: Pen) -> Written:
+        powers = [pen.given(gamma) ** t * pen.given(rewards[t], "reward") for t in steps[:5]]
+        return _gathered(pen, powers, [gamma**t * rewards[t] for t in steps[5:]])
+
+    return working(write, discounted_return(rewards, gamma))
+
+
+def backup_table(
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pairs: Iterable[int],
+    marked: Bools | None = None,
+    digits: int = 3,
+    spare: float = 0,
+    longest: int = LONGEST_NAME,
+) -> str:
+    """A row of arithmetic for each action. A long list is sorted, best first."""
+    q, pairs = shown_q(model, gamma, values), list(pairs)
+    if len(pairs) > 6:
+        pairs.sort(key=lambda pair: (marked is not None and not marked[pair], -q[pair]))
+    rows = [
+        (
+            action_name(model, pair, longest).replace(" ", "\u00a0", 1),
+            written_backup(model, gamma, values, pair, q[pair], digits),
+            span("secret", fixed(q[pair])),
+        )
+        for pair in pairs[:MOST_ACTIONS]
+    ]
+    if len(pairs) > MOST_ACTIONS:
+        rows.append(("…", f"and {len(pairs) - MOST_ACTIONS:,} more, none of them better", ""))
+    stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
+    return table(("Action", LEGEND, "Q"), rows, "llr", stand_out, spare)

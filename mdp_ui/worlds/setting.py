@@ -1,0 +1,75 @@
+"""A world with all its dials set: what every lesson starts from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from mdp_core import MDP, Solution, UnboundedError, solve
+from mdp_core.arrays import Floats
+from mdp_ui.cache import cached
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    world: World
+    gamma: float
+    parameters: dict[str, float]
+
+    @classmethod
+    def default(cls, world: World) -> Setting:
+        return cls(world, float(world.gamma), {p.name: p.default for p in world.parameters})
+
+    def but(self, **changes: float) -> Setting:
+        gamma = changes.pop("gamma", self.gamma)
+        return Setting(self.world, gamma, self.parameters | changes)
+
+    @property
+    def dials(self) -> dict[str, float]:
+        return {"gamma": self.gamma, **self.parameters}
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.world.key, self.world.digest, *self.dials.values()
+
+    @cached_property
+    def model(self) -> MDP:
+        return _model(self.but(gamma=0))
+
+    @cached_property
+    def solution(self) -> Solution:
+        """Raises an `MDPError` where there is no finite answer."""
+        return Solution(self.model, self.gamma, _optimal_values(self))
+
+    @property
+    def has_answer(self) -> bool:
+        try:
+            return self.solution is not None
+        except UnboundedError:
+            return False
+
+    @property
+    def start_value(self) -> float:
+        return float(self.solution.values[self.model.start])
+
+    @property
+    def rules(self) -> str:
+        return self.world.rules(**self.parameters)
+
+    def describe(self, *names: str) -> str:
+        """The named dials, or all of them, in words."""
+        dials = (self.world.dial(name) for name in names or self.dials)
+        return ", ".join(f"{dial.word} {short(self.dials[dial.name])}" for dial in dials)
+
+
+@cached
+def _model(setting: Setting) -> MDP:
+    return setting.world.build(**setting.parameters)
+
+
+@cached
+def _optimal_values(setting: Setting) -> Floats:
+    return solve(setting.model, setting.gamma).exact.values

@@ -1,0 +1,1 @@
+"""The lessons. Each declares its steps, and has its prose in the Markdown file beside it."""

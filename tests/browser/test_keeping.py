@@ -1,0 +1,188 @@
+"""The reader's work outlasts a reload, Back, another tab and a new server."""
+
+import random
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from mdp_ui.worlds import links
+from tests.browser.driving import (
+    button,
+    catch_up,
+    choose,
+    click_cell,
+    open_page,
+    parameters,
+    said,
+    send,
+    server,
+    settle,
+    type_into,
+    use_menu,
+)
+from tests.cases import HEADER
+
+_rng = random.Random(0)
+LARGE = HEADER + "".join(f"s{i},go,s{i + 1},1,{_rng.random() if i else 500}\n" for i in range(900))
+
+
+def reload(page):
+    catch_up(page)
+    page.reload()
+    settle(page)
+
+
+def type_map(page, text):
+    page.locator("textarea").fill(text)
+    catch_up(page)
+
+
+def shows_map(page, text):
+    expect(page.locator("textarea")).to_have_value(
+        re.compile(r"^\s*" + r"\s+".join(map(re.escape, text.split())) + "$")
+    )
+
+
+def test_a_large_table_outlasts_a_reload_and_the_server_and_stays_private(page, browser):
+    with server() as (address, _):
+        open_page(page, f"{address}/build?step=table")
+        send(page, LARGE)
+        expect(said(page)).to_contain_text("too large for the link")
+        use_menu(page, "Solving it", "The Bellman equation")
+        sentence = said(page).inner_text()
+        assert "At s0" in sentence
+        reload(page)
+        expect(said(page)).to_have_text(sentence)
+
+        with browser.new_context() as stranger:
+            other = stranger.new_page()
+            open_page(other, page.url)
+            expect(other.get_by_role("alert")).to_contain_text("this browser doesn't have it")
+            reload(other)
+            expect(other.get_by_role("alert")).to_contain_text("this browser doesn't have it")
+            choose(other, "World", "The cliff")
+            expect(said(other)).to_contain_text("2.854")
+    with server(port=urlsplit(address).port):
+        expect(page.locator(".stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+        catch_up(page)
+        page.get_by_role("radio", name="V and Q").click()
+        expect(said(page)).to_contain_text("The value of s0")
+
+
+def test_old_keys_are_not_played_again_on_a_new_server(page):
+    with server() as (address, _):
+        open_page(page, f"{address}/?slip=0")
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+        expect(said(page)).to_contain_text("r4c4")
+    with server(port=urlsplit(address).port):
+        expect(said(page)).to_contain_text("You are at r4c1")
+        catch_up(page)
+        page.keyboard.press("ArrowUp")
+        expect(said(page)).to_contain_text("came to r3c1")
+
+
+def test_drafts_and_their_history_outlast_a_reload(page, go):
+    go("build?step=table")
+    type_into(page, 4, 1, "1.15")
+    reload(page)
+    expect(said(page)).to_contain_text("not 1.15")
+    go("build")
+    type_map(page, "S +2")
+    type_map(page, "S . .\n. 5\n. . .")
+    reload(page)
+    expect(said(page)).to_contain_text("Row 2 of the map has 2 cells")
+    button(page, "Undo").click()
+    shows_map(page, "S +2")
+    page.locator("textarea").fill("S . . still typ")
+    page.reload()
+    shows_map(page, "S . . still typ")
+
+
+def test_back_does_not_bring_an_older_map(page, go):
+    go("build")
+    type_map(page, "S +1")
+    use_menu(page, "Solving it", "The Bellman equation")
+    use_menu(page, "Your turn", "Build a world")
+    type_map(page, "S +2")
+    page.go_back()
+    expect(said(page)).to_contain_text("At r1c1")
+    use_menu(page, "Your turn", "Build a world")
+    shows_map(page, "S +2")
+
+
+def test_a_link_shows_its_own_map_and_leaves_the_readers_alone(page, go):
+    go("build")
+    type_map(page, "S +1")
+    go(f"build?world=map&map={links.pack('S . +9')}")
+    shows_map(page, "S . +9")
+    button(page, "Open my own map").click()
+    shows_map(page, "S +1")
+
+
+def test_a_policy_outlasts_a_new_visit_and_a_change_of_world(page, go):
+    go("evaluation?step=loss&policy=own")
+    click_cell(page, 4, 1)
+    expect(said(page)).to_contain_text("loses most at r4c1")
+    choose(page, "World", "The forest")
+    go("evaluation?step=loss&policy=own")
+    expect(said(page)).to_contain_text("loses most at r4c1")
+
+
+def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
+    go("build")
+    other = page.context.new_page()
+    open_page(other, f"{address}/build?step=table")
+    type_into(other, 5, 1, "40")
+    page.bring_to_front()
+    type_map(page, "S +2")
+    catch_up(page)
+    go("bellman?world=table")
+    expect(page.locator(".sheet")).to_contain_text("(40 + 0.9")
+    go("build")
+    shows_map(page, "S +2")
+
+    button(page, "Clear my work").click()
+    button(page, "Clear it").click()
+    expect(said(page)).to_contain_text("Change anything to make it your own")
+    assert parameters(page) == {}
+    other.bring_to_front()
+    other.evaluate("dispatchEvent(new Event('focus'))")
+    expect(said(other)).to_contain_text("Change anything to make it your own")
+    page.bring_to_front()
+    go("bellman?world=table")
+    expect(page.get_by_role("alert")).to_contain_text("this browser doesn't have it")
+
+
+@pytest.mark.parametrize("refusing", ["IDBFactory.prototype.open", "IDBObjectStore.prototype.put"])
+def test_a_browser_that_refuses_to_store_is_named(page, go, refusing):
+    page.add_init_script(
+        f"{refusing} = () => {{ throw new DOMException('', 'QuotaExceededError') }}"
+    )
+    go("build")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    type_map(page, "S +2")
+    expect(page.get_by_role("alert")).to_contain_text("This browser won't store your work")
+    expect(page.locator(".stMain")).not_to_contain_text("This browser keeps")
+    type_map(page, "S +3")
+    shows_map(page, "S +3")
+
+
+def test_work_from_a_newer_release_is_left_alone(page, go):
+    stored = """record => new Promise(resolve => {
+        indexedDB.open("cliffside").onsuccess = ({ target }) => {
+            const store = target.result.transaction("work", "readwrite").objectStore("work")
+            if (record) store.put(record, "record")
+            store.get("record").onsuccess = ({ target }) => resolve(target.result)
+        }
+    })"""
+    newer = {"stamp": "x", "listing": '{"format": 99}', "names": []}
+    go("build")
+    catch_up(page)
+    page.evaluate(stored, newer)
+    reload(page)
+    expect(page.get_by_role("alert")).to_contain_text("newer Cliffside")
+    type_map(page, "S +2")
+    assert page.evaluate(stored, None) == newer

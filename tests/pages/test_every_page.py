@@ -1,0 +1,192 @@
+"""Every step of every lesson, on every world, at the ends of every slider."""
+
+import ast
+import re
+
+import plotly.graph_objects as go
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from mdp_ui.shell import course
+from mdp_ui.shell.lesson import declared
+from mdp_ui.worlds import custom, links
+from mdp_ui.worlds.catalogue import WORLDS
+from mdp_ui.worlds.setting import Setting
+from tests.calculator import wrong_sums
+from tests.independent import Plain
+from tests.pages.visiting import (
+    GENERAL_VIEWS,
+    ONE_WORLD,
+    ROOT,
+    VIEWS,
+    checked,
+    films,
+    markup,
+    press,
+    revisit,
+    steps_of,
+    visit,
+    words,
+)
+
+OWN_WORLDS = {
+    "one cell": ("map", "S"),
+    "walled in": ("map", "S # +5\n# ~+1 ."),
+    "swamp": ("map", (ROOT / "examples/swamp.txt").read_text()),
+    "one move": ("table", "s,a,s',p,r\nx,go,y,1,0"),
+    "two rewards for one landing": ("table", "s,a,s',p,r\nx,go,x,.5,1e12\nx,go,x,.5,-1e-9"),
+    "no limit": ("table", "s,a,s',p,r\nx,go,y,1,1\ny,go,x,1,-1\nx,out,z,1,-5"),
+    "inventory": ("table", (ROOT / "examples/inventory.csv").read_text()),
+}
+
+
+def assert_sound(app):
+    text = words(app)
+    assert not re.search(r"\b(nan|inf|None)\b|np\.\w+\(|\de−(1[3-9]|[2-9]\d)|−0\.0+\b", text), text
+    assert not list(wrong_sums(markup(app))), app.query_params
+
+
+def assert_answers_if_it_can(app, world):
+    """An error is right only where the totals of plain value iteration never settle."""
+    assert_sound(app)
+    if 'role="alert"' in markup(app):
+        dials = {s.key: s.value for s in app.slider}
+        setting = Setting.default(world).but(**{d.name: dials[d.name] for d in world.dials})
+        if "assumed" in dials and setting.has_answer:
+            setting = setting.but(**{world.wrong_guess[0]: dials["assumed"]})
+        assert not Plain(setting.model, setting.gamma).settles(), (app.query_params, words(app))
+
+
+def slider_ends(app):
+    """Each slider at each end on its own, then all at the bottom, and all at the top."""
+    ends = {
+        s.key: [int(end) if end.is_integer() else end for end in (s.min, s.max)] for s in app.slider
+    }
+    alone = [{name: end} for name, both in ends.items() for end in both]
+    return [*alone, *({name: both[side] for name, both in ends.items()} for side in (0, 1))]
+
+
+@pytest.mark.parametrize(
+    ("page", "world"),
+    [
+        pytest.param(
+            page, world, marks=[] if world in ("cliff", "dice", "tram") else pytest.mark.slow
+        )
+        for page in course.BY_NAME
+        for world in WORLDS
+        if ONE_WORLD.get(page, world) == world
+    ],
+)
+def test_slider_ends(page, world):
+    app = visit(page)
+    for step in steps_of(page):
+        revisit(app, step=step, world=world)
+        assert_sound(app)
+        assert 'role="alert"' not in markup(app)
+        assert any("Discount" in slider.label for slider in app.slider)
+        shown = custom.sample_world() if step == "table" else WORLDS[world]
+        for ends in slider_ends(app):
+            assert_answers_if_it_can(revisit(app, step=step, world=world, **ends), shown)
+            assert all(slider.value == ends.get(slider.key, slider.value) for slider in app.slider)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", OWN_WORLDS)
+@pytest.mark.parametrize("page", dict(GENERAL_VIEWS))
+def test_readers_worlds(page, name):
+    (kind, text), app = OWN_WORLDS[name], visit(page)
+    packed = links.pack(text)
+    world = {"map": custom.map_world, "table": custom.table_world}[kind](packed)
+    for step in steps_of(page):
+        for gamma in (0, 0.9, 1):
+            revisit(app, step=step, world=kind, gamma=gamma, **{kind: packed})
+            if page == "build":
+                assert_sound(app)
+            else:
+                assert_answers_if_it_can(app, world)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", course.BY_NAME)
+def test_every_button_and_option(page):
+    """Each is used once for a grid and once for a graph, wherever it first appears."""
+    app, used = visit(page), set()
+    for world in ("cliff", "forest"):
+        for step in steps_of(page):
+            view = {"step": step, "world": world}
+            for label in [each.label for each in revisit(app, **view).button if not each.disabled]:
+                if (world, label) not in used:
+                    used.add((world, label))
+                    assert_sound(press(revisit(app, **view), label))
+            for kind in ("segmented_control", "selectbox"):
+                for position, widget in enumerate(revisit(app, **view).main.get(kind)):
+                    for option in widget.options[:6] if widget.key != "step" else ():
+                        if page == "build":  # Its edits outlast the address.
+                            app = visit(page)
+                        control = revisit(app, **view).main.get(kind)[position]
+                        assert_sound(checked(control.set_value(option).run()))
+
+
+PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
+policy own move episodes tolerance round follow other error assumed dial axes from alpha epsilon
+episode beside anywhere brush question"""
+
+
+@pytest.mark.parametrize("page", course.BY_NAME)
+def test_nonsense_in_the_url_falls_back_to_defaults(page):
+    app = visit(page)
+    assert words(app) == words(revisit(app, step="abc"))
+    for step in steps_of(page):
+        usual = words(revisit(app, step=step))
+        for nonsense in ("", "-7", "nan", "1e999", "9" * 40, "0.5.5", "<b>'\"\x00"):
+            revisit(app, step=step, **dict.fromkeys(PARAMETERS.split(), nonsense))
+            assert words(app) == usual
+
+
+@pytest.mark.parametrize("page", course.PAGES, ids=course.BY_NAME)
+def test_a_page_only_declares_and_its_prose_is_all_used(page):
+    lesson = declared(page)
+    assert lesson.steps
+    tree = ast.parse((ROOT / "pages" / f"{page.name}.py").read_text("utf-8"))
+    declaring = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Assign
+    assert all(isinstance(node, declaring) for node in tree.body[1:-1])
+    for prose in (ROOT / "pages").glob(f"{page.name}.md"):
+        sections = re.findall("^# (.*)", prose.read_text("utf-8"), re.MULTILINE)
+        assert set(sections) <= set(steps_of(page.name))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("page", "step"), VIEWS)
+def test_figures_are_valid_plotly_and_described(page, step):
+    def concrete(value):
+        if isinstance(value, dict):
+            return {key: concrete(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(concrete, value))
+        if isinstance(value, str) and re.fullmatch(r"[\d.]+(u|em)", value):
+            return 12
+        return "black" if isinstance(value, str) and value.startswith("var(--") else value
+
+    for world in ("cliff", "gambler", "forest"):
+        for film in films(visit(page, step=step, world=world)):
+            for figure, alt in zip(film["frames"][0]["figures"], film["alts"], strict=True):
+                assert go.Figure(concrete(figure["data"]), concrete(figure["layout"])).data
+                assert alt
+
+
+def test_settings_go_along_to_every_page_about_the_same_world():
+    app = checked(AppTest.from_file(ROOT / "app.py", default_timeout=60).run())
+    app.slider(key="gamma").set_value(0.5).run()
+    for page in course.PAGES:
+        app.query_params = {}
+        checked(app.switch_page(f"pages/{page.name}.py").run())
+        assert app.slider(key="gamma").value == (1 if page.world else 0.5)
+
+
+def test_the_policy_on_screen_stays_from_step_to_step():
+    app = visit("evaluation")
+    checked(app.segmented_control(key="step").set_value("loss").run())
+    assert app.segmented_control(key="policy").value == "optimal"
+    app = visit("evaluation", step="loss")
+    checked(app.segmented_control(key="step").set_value("episode").run())
+    assert app.segmented_control(key="policy").value == "random"
