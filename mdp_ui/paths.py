@@ -13,6 +13,11 @@ def static(name: str) -> str:
     return (PACKAGE / "static" / name).read_text("utf-8")
 
 
+def script(*names: str) -> str:
+    """A component takes one script, so those that it needs are joined."""
+    return "\n".join(map(static, names))
+
+
 @cache
 def example(name: str) -> bytes:
     return (SITE / "examples" / name).read_bytes()

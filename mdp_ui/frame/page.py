@@ -22,6 +22,13 @@ def show(lesson: Lesson) -> None:
     menu, page = router.current_menu(), lesson.page
     st.set_page_config(f"{page.title} · Cliffside", static("icon.svg"), layout="wide")
     visit = arrive(page)
+    try:
+        _show(lesson, visit, menu)
+    finally:
+        visit.state_before = visit.state
+
+
+def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
     if visit.destination:
         (onward, parameters), visit.destination = visit.destination, None
         st.switch_page(menu[onward.name], query_params=parameters)
@@ -74,7 +81,8 @@ def _turn(lesson: Lesson, visit: Visit, direction: int) -> None:
 
 def _show_without_world(visit: Visit, trouble: str) -> None:
     st.title(f"This link's {visit.address.world} is not here", anchor=False)
-    problem(trouble)
+    with st.container(key="no_world"):
+        problem(trouble)
     with st.container(horizontal=True, vertical_alignment="bottom", width=560):
         sidebar.world_picker(visit)
         step = "table" if visit.address.world == "table" else "grid"

@@ -58,7 +58,7 @@ def world_picker(visit: Visit) -> None:
         own_worlds.choose(visit, new or key)
 
     place = None if chosen is None else list(titles).index(chosen)
-    tie = controls.tie("world", chosen, choose)
+    tie = controls.tie(visit, "world", chosen, choose)
     st.selectbox("World", titles, place, titles.__getitem__, placeholder="Choose a world", **tie)
 
 

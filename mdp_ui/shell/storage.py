@@ -54,6 +54,7 @@ def forget(visit: Visit) -> None:
 
 def _hear(visit: Visit, news: dict[str, Any]) -> None:
     storage = visit.part(Storage)
+    visit.count_message()
     match news["kind"]:
         case "found":
             storage.read = news["stamp"]

@@ -14,6 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdp_ui.shell.address import Address
 from mdp_ui.shell.course import Page
+from mdp_ui.shell.echoes import Echoes
 from mdp_ui.shell.work import Work
 
 T = TypeVar("T")
@@ -32,7 +33,19 @@ class Visit:
     #: Goes up whenever the reader should be taken back to the top of the page.
     fresh_starts: int = 0
     last_event: int = 0
+    echoes: Echoes = field(default_factory=Echoes)
+    #: How many messages the browser's scripts have sent, and `state` as the last run left it.
+    messages: int = 0
+    state_before: object = None
     _parts: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    @property
+    def state(self) -> object:
+        """Changes with whatever the reader does."""
+        return dict(self.address.values), self.work.state, self.last_event, self.messages
+
+    def count_message(self) -> None:
+        self.messages += 1
 
     def part(self, kind: Callable[[], T]) -> T:
         """The visit's one object of this kind, for a widget that has something to remember."""
@@ -59,6 +72,8 @@ def arrive(page: Page) -> Visit:
     visit: Visit = st.session_state["visit"]
     context = get_script_run_ctx()
     went_back = context is not None and context.is_history_navigation
+    has_moved = went_back or page != visit.address.page
+    visit.echoes.settle(is_only_news=not has_moved and visit.state == visit.state_before)
     visit.address.arrive(page, st.query_params.to_dict(), went_back)
     return visit
 

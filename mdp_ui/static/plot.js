@@ -1,13 +1,10 @@
-// The browser's half of mdp_ui/plot.py: draws Plotly figures in place, plays films, reports picks.
+// The browser's half of mdp_ui/plot.py: shows a frame of figures, and plays films of them.
 
 const FRAME_MS = 380
-const CLICK_SLACK_PX = 12
 const SEEK_DELAY_MS = 200
 const SMALLEST_TEXT_PX = 10
-const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
 const TAKES_ARROWS = "input, textarea, [role=slider], [role=radio], [role=menu], [role=application], [role=dialog]"
-const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 const ICONS = {
   back: "M6 5h2.5v14H6zM19 5v14l-10-7z",
   play: "M7 4v16l13-8z",
@@ -25,195 +22,7 @@ function loadPlotly(address) {
   return window.cliffsidePlotly
 }
 
-function add(parent, tag, className, attributes = {}) {
-  const element = parent.appendChild(document.createElement(tag))
-  element.className = className
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
-  return element
-}
-
 const icon = name => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`
-
-// Turn the theme's colours and relative sizes into what Plotly understands.
-function resolved(value, context, key = "") {
-  if (typeof value === "string") {
-    if (key.endsWith("color") && value.startsWith("var(")) return context.colour(value)
-    const size = /^(size|width|[lrtb])$/.test(key) && /^([\d.]+)(u|em)$/.exec(value)
-    return size ? size[1] * context[size[2]] : value
-  }
-  if (Array.isArray(value)) {
-    const isData = /^([xyz]|text|hovertext)$/.test(key)
-    return isData ? value : value.map(item => resolved(item, context, key))
-  }
-  if (value === null || typeof value !== "object") return value
-  return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, resolved(v, context, k)]))
-}
-
-// Text that would be too small is enlarged a little or, failing that, left to the hover label.
-function keepLegible(trace, smallest) {
-  const size = trace.textfont?.size
-  if (trace.meta === "symbols") {
-    // Arrows on a tiny board have no room to grow, and nothing to give way to.
-    const fits = Array.isArray(size) && Math.max(...size) >= 0.8 * smallest
-    if (fits) trace.textfont.size = size.map(each => Math.max(each, smallest))
-    return
-  }
-  if (typeof size !== "number") return
-  if (size < 0.62 * smallest) trace.visible = false
-  trace.textfont.size = Math.max(size, smallest)
-}
-
-// Plotly reuses a trace's elements in place, but never brings back a label that was once empty.
-// A trace whose labels come and go needs an identity of its own for each pattern.
-function identity(trace, index) {
-  const pattern = [trace.text ?? []].flat().map(text => (text === "" ? 0 : 1)).join("")
-  const hash = [...pattern].reduce((sum, bit) => (31 * sum + Number(bit) + 1) | 0, 0)
-  return `t${index}${trace.mode ?? ""}${hash}`.replace(/\W/g, "_")
-}
-
-class Pane {
-  constructor(parent, player) {
-    this.player = player
-    this.slot = add(parent, "div", "slot")
-    this.heading = add(this.slot, "p", "heading")
-    this.box = add(this.slot, "div", "pane")
-    this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
-    this.cursor = add(this.box, "div", "cursor")
-    this.readout = add(this.box, "div", "readout", { "aria-hidden": "true" })
-    // Hover labels make every redraw slower, so they are set up only once a pointer comes.
-    this.box.addEventListener("pointerenter", () => {
-      this.pointedAt = player.stale = true
-      this.picture = null
-      player.draw()
-    }, { once: true })
-    // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
-    this.box.onpointerdown = press => this.press(press)
-    this.box.onkeydown = event => this.key(event)
-  }
-
-  prepare(figure, alt, { pickable, headed }) {
-    this.heading.textContent = headed ? alt : ""
-    this.figure = figure
-    this.pickable = pickable && figure.targets?.length > 0
-    this.box.classList.toggle("shaped", Boolean(figure.span))
-    this.box.classList.toggle("pickable", this.pickable)
-    this.box.classList.toggle("paintable", Boolean(figure.isPaintable))
-    this.box.style.setProperty("--shape", figure.span ? figure.span[0] / figure.span[1] : 1)
-    this.box.setAttribute("role", this.pickable ? "application" : "img")
-    const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
-    this.box.setAttribute("aria-label", alt + help)
-    if (this.pickable) this.box.tabIndex = 0
-    else this.box.removeAttribute("tabindex")
-  }
-
-  draw(Plotly, look) {
-    const { clientWidth: width, clientHeight: height } = this.box
-    if (!width || !height) return
-    const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
-    if (picture === this.picture) return
-    this.picture = picture
-    const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
-    const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
-    data.forEach((trace, index) => {
-      keepLegible(trace, look.smallest)
-      if (trace.type === "scatter") trace.uid = identity(trace, index)
-    })
-    const clear = "rgba(0,0,0,0)"
-    const layout = {
-      font: { family: look.family, size: look.em, color: look.colour("var(--ink)") },
-      hoverlabel: { font: { size: look.em } },
-      paper_bgcolor: clear, plot_bgcolor: clear, dragmode: false, hovermode: "closest",
-      ...resolved(this.figure.layout, context), width, height,
-    }
-    this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
-    this.graph.removeAllListeners?.("plotly_hover")
-    this.graph.removeAllListeners?.("plotly_unhover")
-    // On a board, Plotly's label would cover the next cell. Its words go above the picture instead.
-    this.graph.on?.("plotly_hover", () => {
-      this.readout.textContent = this.figure.span ? this.graph.querySelector(".hoverlayer").textContent : ""
-    })
-    this.graph.on?.("plotly_unhover", () => (this.readout.textContent = ""))
-  }
-
-  // Targets in pixels. One with no y is a whole column.
-  places() {
-    const { xaxis, yaxis } = this.graph._fullLayout
-    return this.figure.targets.map(([x, y, id]) => ({
-      id,
-      x: xaxis._offset + xaxis.l2p(x),
-      y: y === null ? null : yaxis._offset + yaxis.l2p(y),
-    }))
-  }
-
-  press(start) {
-    if (start.button !== 0 || !this.pickable || !this.graph._fullLayout) return
-    // A tap leaves the focus where it was, and with it anything that has just been typed.
-    if (document.activeElement?.matches("input, textarea")) document.activeElement.blur()
-    const places = this.places()
-    const stroke = new Map()
-    let last = start
-    const paintTo = ({ x, y }) => {
-      const steps = Math.ceil(Math.hypot(x - last.x, y - last.y) / 3)
-      for (let i = 0; i <= steps; i++) {
-        const share = i / (steps || 1)
-        const place = this.nearest(places, last.x + share * (x - last.x), last.y + share * (y - last.y))
-        if (place && !stroke.has(place)) stroke.set(place, this.daub(place))
-      }
-      last = { x, y }
-    }
-    // On the window, because Plotly covers the page while a button is down.
-    const done = new AbortController()
-    const on = (name, action) => addEventListener(name, action, { signal: done.signal })
-    done.signal.onabort = () => stroke.forEach(mark => mark.remove())
-    on("pointercancel", () => done.abort())
-    if (this.figure.isPaintable) {
-      paintTo(start)
-      on("pointermove", paintTo)
-    }
-    on("pointerup", end => {
-      done.abort()
-      const place = this.nearest(places, end.x, end.y)
-      if (place) this.position = places.indexOf(place)
-      if (stroke.size) this.player.pick([...stroke.keys()].map(each => each.id))
-      else if (place && !this.figure.isPaintable && Math.hypot(end.x - start.x, end.y - start.y) <= CLICK_SLACK_PX) this.player.pick(place.id)
-    })
-  }
-
-  // The target at a point of the window, if one is in reach.
-  nearest(places, clientX, clientY) {
-    const frame = this.box.getBoundingClientRect()
-    const [x, y] = [clientX - frame.left, clientY - frame.top]
-    const distance = place => Math.max(Math.abs(place.x - x), Math.abs((place.y ?? y) - y))
-    const nearest = places.reduce((a, b) => (distance(b) < distance(a) ? b : a))
-    const reach = this.figure.span ? (0.52 * frame.width) / this.figure.span[0] : Infinity
-    return distance(nearest) <= reach ? nearest : null
-  }
-
-  daub({ x, y }) {
-    const side = this.box.clientWidth / this.figure.span[0]
-    return add(this.box, "div", "daub", { style: `left:${x}px;top:${y}px;width:${side}px;height:${side}px` })
-  }
-
-  key(event) {
-    const direction = DIRECTIONS[event.key]
-    const chooses = event.key === "Enter" || event.key === " "
-    if (!this.pickable || !this.graph._fullLayout || !(direction || chooses)) return
-    event.preventDefault()
-    const places = this.places()
-    let here = places[this.position] ?? places[0]
-    if (chooses) this.player.pick(this.figure.isPaintable ? [here.id] : here.id)
-    else {
-      const cost = place => {
-        const [dx, dy] = [place.x - here.x, (place.y ?? 0) - (here.y ?? 0)]
-        const ahead = dx * direction[0] + dy * direction[1]
-        return ahead > 0.5 ? ahead + 3 * Math.abs(dx * direction[1] + dy * direction[0]) : Infinity
-      }
-      here = places.reduce((a, b) => (cost(b) < cost(a) ? b : a), here)
-    }
-    this.position = places.indexOf(here)
-    this.cursor.style.cssText = `left:${here.x}px;top:${here.y ?? this.box.clientHeight / 2}px`
-  }
-}
 
 class Player {
   constructor(parent) {
@@ -224,7 +33,7 @@ class Player {
     this.caption = add(this.root, "p", "say", { "aria-live": "polite" })
     this.failure = add(this.root, "p", "say problem brief", { role: "alert", hidden: "" })
     this.probe = add(this.root, "span", "probe")
-    Object.assign(this, { panes: [], picks: [], echoes: [] })
+    Object.assign(this, { panes: [], echoes: [] })
 
     const button = (name, label, action) => {
       const element = add(this.controls, "button", name, { "aria-label": label, title: label })
@@ -350,7 +159,7 @@ class Player {
     this.seekTimer = setTimeout(() => {
       if (!this.data.seekable || (this.at === this.data.at && !this.echoes.length)) return
       this.echoes.push(this.at)
-      this.component.setTriggerValue("seek", this.at)
+      report(this.component, this.data.visit, "seek", this.at)
     }, SEEK_DELAY_MS)
   }
 
@@ -389,9 +198,7 @@ class Player {
   }
 
   pick(id) {
-    window.cliffsidePicks = Math.max(Date.now(), (window.cliffsidePicks ?? 0) + 1)
-    this.picks = [...this.picks.slice(-30), [this.data.visit, window.cliffsidePicks, id]]
-    this.component.setStateValue("picks", this.picks)
+    report(this.component, this.data.visit, "pick", id)
   }
 
   remove(pane) {

@@ -1,5 +1,4 @@
 // What the whole page needs from the browser: tidy history, and a presenter's clicker.
-// typing.js is joined on before this file.
 
 const CLICKS = { PageDown: 1, PageUp: -1 }
 
@@ -12,6 +11,7 @@ function replaceHistoryWithinPage() {
   }
 }
 
+const tell = (kind, detail) => report(window.cliffsideShell, window.cliffsideShell.data.visit, kind, detail)
 const reveal = shown => document.body.classList.toggle("revealed", shown)
 
 function onClicker(direction) {
@@ -20,7 +20,7 @@ function onClicker(direction) {
   const hidden = document.querySelector(".reveal") && !document.body.classList.contains("revealed")
   if (film && !film.dispatchEvent(event)) return
   if (direction > 0 && hidden) return reveal(true)
-  window.cliffsideShell.setTriggerValue("turn", direction)
+  tell("turn", direction)
 }
 
 function onKey(event) {
@@ -40,8 +40,15 @@ function onClick(event) {
   const link = event.target.closest?.("[class*=st-key-course_] a")
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault()
-    window.cliffsideShell.setTriggerValue("open", link.getAttribute("href"))
+    tell("open", link.getAttribute("href"))
   }
+}
+
+// A new server, or one that has forgotten this visit, drops the first thing that the reader does.
+// So ask it for the page as soon as it can be reached.
+function watchConnection() {
+  new MutationObserver(() => app("connection-state=CONNECTED") && caughtUp())
+    .observe(app("connection-state"), { attributeFilter: ["data-test-connection-state"] })
 }
 
 export default function (component) {
@@ -50,10 +57,11 @@ export default function (component) {
   if (!before) {
     replaceHistoryWithinPage()
     watchTyping()
+    watchConnection()
     window.addEventListener("keydown", onKey, true)
     document.addEventListener("click", onClick, true)
   }
-  if (component.data.isBehind) component.setTriggerValue("arrived", true)
+  if (component.data.isBehind) caughtUp()
   if (before?.data.view !== component.data.view) {
     reveal(false)
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)

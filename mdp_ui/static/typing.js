@@ -13,7 +13,7 @@ const app = state => document.querySelector(`[data-test-${state}]`)
 // Resolves once the page shows the answer to everything that the reader has done so far.
 async function caughtUp() {
   if (typing.box === document.activeElement) typing.box.blur()
-  await pause(typing.at + SENT_WITHIN_MS - Date.now())
+  await pause(Math.max(0, typing.at + SENT_WITHIN_MS - Date.now()))
   Object.assign(typing, { box: null, at: 0 })
   const asked = (typing.asked = Math.max(Date.now(), typing.asked + 1))
   window.cliffsideShell.setStateValue("asked", asked)
@@ -35,50 +35,43 @@ function holdClick(event) {
   const held = (typing.held = Promise.resolve(typing.held).then(caughtUp).then(() => {
     const again = [...document.querySelectorAll(target.tagName)].find(each => each.textContent === target.textContent)
     ;(target.isConnected ? target : again)?.click()
+    typing.at = typing.held === held ? 0 : Date.now() // Leave it time to arrive before the next.
     if (typing.held === held) typing.held = null
   }))
 }
 
-// Text in the map's box outlasts a reload, even if the box was never left.
-function keepUnsent(box) {
-  const start = box.dataset.start
-  try { sessionStorage.setItem(UNSENT, JSON.stringify([start, box.value])) } catch {}
+// Text in the map's box outlasts a reload or a new server, even if the box was never left.
+function unsent(value) {
+  try {
+    if (value !== undefined) sessionStorage.setItem(UNSENT, JSON.stringify(value))
+    return JSON.parse(sessionStorage.getItem(UNSENT))
+  } catch {} // storage.js tells the reader of a browser that stores nothing.
 }
 
 function restoreUnsent() {
-  const [start, text] = JSON.parse(sessionStorage.getItem(UNSENT)) ?? []
-  const box = document.querySelector(".stTextArea textarea")
-  if (!box || box.value !== start) return
+  const [box, kept] = [document.querySelector(".stTextArea textarea"), unsent()]
+  if (!app("script-state=notRunning") || !box || box.value !== kept?.start || box === document.activeElement) return
   box.focus()
   box.select()
-  document.execCommand("insertText", false, text) // As if typed, so that Streamlit hears of it.
+  document.execCommand("insertText", false, kept.text) // As if typed, so that Streamlit hears of it.
 }
 
 function watchTyping() {
-  const isMapBox = event => event.target.matches?.(".stTextArea textarea")
+  const on = (name, action) => window.addEventListener(name, event => action(event.target), true)
+  const isMapBox = box => box.matches?.(".stTextArea textarea")
   window.addEventListener("click", holdClick, true)
-  window.addEventListener("focusin", event => {
-    if (isMapBox(event)) delete event.target.dataset.start
+  on("beforeinput", box => (box.start ??= box.value))
+  on("input", box => {
+    if (box.matches("[type=range], [type=file], [type=radio], [type=checkbox], form *")) return
+    Object.assign(typing, { box, at: Date.now() })
+    if (isMapBox(box)) unsent({ start: box.start, text: box.value })
   })
-  window.addEventListener("beforeinput", event => {
-    if (isMapBox(event)) event.target.dataset.start ??= event.target.value
-  }, true)
-  window.addEventListener("input", event => {
-    if (!event.target.matches("[type=range], [type=file], [type=radio], [type=checkbox], form *")) {
-      Object.assign(typing, { box: event.target, at: Date.now() })
-    }
-    if (isMapBox(event)) keepUnsent(event.target)
-  }, true)
-  window.addEventListener("focusout", event => {
-    if (event.target === typing.box) Object.assign(typing, { box: null, at: Date.now() })
-    if (isMapBox(event) && app("connection-state=CONNECTED")) {
-      try { sessionStorage.removeItem(UNSENT) } catch {}
-    }
+  on("focusout", box => {
+    if (box === typing.box) Object.assign(typing, { box: null, at: Date.now() })
+    box.start = null
+    // Later, because a box that is being removed loses the focus too.
+    setTimeout(() => isMapBox(box) && box.isConnected && app("connection-state=CONNECTED") && unsent(null))
   })
-  new MutationObserver((_, watcher) => {
-    if (!app("script-state=notRunning") || !document.querySelector(".stTextArea textarea")) return
-    watcher.disconnect()
-    try { restoreUnsent() } catch {}
-  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] })
+  new MutationObserver(() => unsent() && restoreUnsent())
+    .observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] })
 }
-

@@ -7,20 +7,30 @@ import streamlit as st
 
 from mdp_ui.shell.address import Number
 from mdp_ui.shell.view import View
-from mdp_ui.shell.visit import value_of
+from mdp_ui.shell.visit import Visit, value_of
 
 T = TypeVar("T")
 
 
-def tie(key: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any]:
+def tie(visit: Visit, name: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any]:
     """Keyword arguments that make a widget show `value` and report what the reader picks."""
-    if st.session_state.get(key, value) != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(value_of(key))}
+    reported = st.session_state.get(name, value)
+    visit.echoes.give(name, value, reported)
+    if reported != value:
+        st.session_state[name] = value
+
+    def changed() -> None:
+        new = value_of(name)
+        visit.echoes.hear(name, new, lambda: on_change(new))
+
+    return {"key": name, "on_change": changed}
 
 
 def _tied(view: View, name: str, value: object, default: object) -> dict[str, Any]:
-    return tie(name, value, lambda new: view.address.put(**{name: None if new == default else new}))
+    def store(new: object) -> None:
+        view.address.put(**{name: None if new == default else new})
+
+    return tie(view.visit, name, value, store)
 
 
 def slider(

@@ -77,7 +77,7 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
                     )
         elif len(actions) > 4 or model.action_count.max() > 8:
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                _action_menu(game, actions)
+                _action_menu(view, game, actions)
                 st.button("Go", type="primary", on_click=lambda: move(_chosen(game, actions)))
         else:
             with st.container(horizontal=True, key="moves"):
@@ -115,12 +115,12 @@ def _chosen(game: Game, actions: list[Hashable]) -> Hashable:
     return game.chosen if game.chosen in actions else actions[-1]
 
 
-def _action_menu(game: Game, actions: list[Hashable]) -> None:
+def _action_menu(view: View, game: Game, actions: list[Hashable]) -> None:
     def choose(action: Hashable) -> None:
         game.chosen = action
 
     chosen = _chosen(game, actions)
-    tie = controls.tie("game_action", chosen, choose)
+    tie = controls.tie(view.visit, "game_action", chosen, choose)
     st.selectbox("Action", actions, actions.index(chosen), width=200, **tie)
 
 

@@ -30,7 +30,7 @@ def live_state_box(
         else:
             on_pick(picked)
 
-    arguments = controls.tie(key, name, pick) | more
+    arguments = controls.tie(view.visit, key, name, pick) | more
     if len(model.live) <= LONGEST_MENU:
         names = [str(model.states[live]) for live in model.live]
         st.selectbox(label, names, names.index(name), **arguments)
@@ -112,7 +112,10 @@ def _own_policy(view: View) -> Picked:
         pairs = {str(model.action_of(pair)): pair for pair in model.pairs(state)}
         name = str(model.action_of(policy[state]))
         tie = controls.tie(
-            f"own_{state}", name, lambda new: own_policy.set_action(view, state, pairs[new])
+            view.visit,
+            f"own_{state}",
+            name,
+            lambda new: own_policy.set_action(view, state, pairs[new]),
         )
         place = list(pairs).index(name)
         st.selectbox("Its action", pairs, place, width=150, label_visibility="collapsed", **tie)

@@ -16,14 +16,14 @@ import orjson
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from mdp_ui.paths import static
+from mdp_ui.paths import script
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import value_of
 from mdp_ui.words.markup import plain, span
 
 _component = st.components.v2.component(
-    "cliffside_plot", js=static("plot.js"), isolate_styles=False
+    "cliffside_plot", js=script("events.js", "pane.js", "plot.js"), isolate_styles=False
 )
 
 
@@ -130,15 +130,10 @@ def play(
     """
     key = f"plot_{key}"
 
-    def seek() -> None:
-        place = value_of(key).get("seek")
-        if on_seek and isinstance(place, int | float):
-            on_seek(place)
-
-    def pick() -> None:
-        for target in view.visit.unseen(value_of(key).get("picks")):
-            if on_pick:
-                on_pick(target)
+    def hear() -> None:
+        for kind, detail in view.visit.unseen(value_of(key).get("events")):
+            if action := {"seek": on_seek, "pick": on_pick}.get(kind):
+                action(detail)
 
     data = {
         "plotly": _plotly_address(),
@@ -153,4 +148,4 @@ def play(
         "takesArrows": takes_arrows,
         "visit": view.visit.token,
     }
-    _component(key=key, data=_json(data), on_seek_change=seek, on_picks_change=pick)
+    _component(key=key, data=_json(data), on_events_change=hear)

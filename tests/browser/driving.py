@@ -27,8 +27,23 @@ SETTLE = """() => new Promise((resolve, reject) => {
     check()
     setTimeout(() => reject(new Error("The page never settled.")), 60000)
 })"""
-#: The app's own way to learn that the server has dealt with all that was sent before.
-CATCH_UP = "() => window.cliffsideTyping?.caughtUp()"
+NOTE_REQUESTS = """if (!window.isWatched) {
+    window.isWatched = true
+    const send = WebSocket.prototype.send
+    WebSocket.prototype.send = function (data) {
+        window.isUnanswered = true
+        this.addEventListener("message", () => (window.isUnanswered = false), { once: true })
+        send.call(this, data)
+    }
+}"""
+#: The app's own way to learn that the server has dealt with all that was sent before. Streamlit
+#: can drop a click if another request follows within a millisecond, which no reader can do.
+CATCH_UP = """async () => {
+    const end = Date.now() + 1000
+    do await new Promise(resolve => setTimeout(resolve, 5))
+    while (window.isUnanswered && Date.now() < end)
+    await window.cliffsideTyping?.caughtUp()
+}"""
 
 
 @contextmanager
@@ -75,6 +90,7 @@ def catch_up(page):
 
 
 def open_page(page, address):
+    page.add_init_script(NOTE_REQUESTS)
     page.goto(address)
     settle(page)
 

@@ -11,6 +11,7 @@ from tests.browser.driving import (
     catch_up,
     cell,
     choose,
+    click_cell,
     open_page,
     parameters,
     said,
@@ -46,7 +47,7 @@ def pick(name):
     [
         ("value_iteration?round=0", [forward, forward]),
         ("value_iteration?round=0&world=forest", [forward]),
-        ("exercises?question=5", [pick("6"), pick("1"), pick("3")]),
+        ("exercises?question=5", [pick("Improvement"), pick("Transition"), pick("Q-value")]),
         ("policy_iteration", [forward, forward]),
         ("evaluation?move=0&world=tram", [forward, pick("Against the best"), pick("Random")]),
         ("bellman?world=dice", [pick("V and Q"), pick("A fixed policy")]),
@@ -116,6 +117,26 @@ def test_typing_and_clicking_at_once(page, go, latency):
     assert read_table(download("Table").path().read_bytes()).reward[0] == 123
 
 
+def test_quick_clicks_on_a_slow_line_are_not_undone_by_the_controls_they_change(page, go):
+    page.add_init_script(LATENCY)
+    go("build")
+    text = page.locator("textarea")
+    for column in range(1, 7):
+        click_cell(page, 1, column)
+    catch_up(page)
+    expect(text).to_have_value(re.compile(r"^( +#){6}\n"))
+    button(page, "Undo").click(click_count=3, delay=20)
+    catch_up(page)
+    expect(text).to_have_value(re.compile(r"^( +#){3}( +\.){3}\n"))
+    expect(button(page, "Redo")).to_be_enabled()
+
+    go("bellman")
+    button(page, "Next step: V and Q").click()
+    expect(said(page)).to_contain_text("its largest Q")
+    page.get_by_role("radio", name="The check").click()
+    expect(said(page)).to_contain_text("The equation holds")
+
+
 def test_a_stroke_paints_every_cell_and_is_one_edit(page, go):
     go("build")
     board, text = page.locator(".pane").bounding_box(), page.locator("textarea")
@@ -133,8 +154,9 @@ def test_a_stroke_paints_every_cell_and_is_one_edit(page, go):
 def test_new_rows_are_numbered_and_undone_one_edit_at_a_time(page, go):
     page.set_viewport_size({"width": 1280, "height": 720})
     go("build?step=table")
-    scroller = page.locator(".dvn-scroller")
-    assert scroller.evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+    assert (
+        page.locator(".dvn-scroller").evaluate("grid => grid.scrollWidth - grid.clientWidth") == 0
+    )
     for column, text in enumerate(["worn", "sell", "sold", "0.5", "30"], 1):
         type_into(page, column, 6, text)
     expect(said(page)).to_contain_text("Row 7: the probabilities for state worn, action sell")

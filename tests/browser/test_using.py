@@ -221,7 +221,7 @@ def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, ad
     requests, titles = [], []
     page.on("request", lambda request: requests.append(request.url))
     go("?present=true")
-    for _ in range(200):
+    for _ in range(150):
         if page.title() not in titles:
             titles.append(page.title())
         if "step=printable" in page.url:

@@ -17,7 +17,17 @@ from mdp_ui.widgets.editors import painting
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.setting import Setting
 from tests.cases import HEADER
-from tests.pages.visiting import GENERAL_VIEWS, checked, films, markup, press, revisit, visit, words
+from tests.pages.visiting import (
+    GENERAL_VIEWS,
+    checked,
+    control,
+    films,
+    markup,
+    press,
+    revisit,
+    visit,
+    words,
+)
 
 
 def upload(app, text):
@@ -61,7 +71,7 @@ def test_a_faulty_map_keeps_the_text_and_the_last_good_world():
 
 
 def test_starting_from_a_world_takes_its_rules_along():
-    app = checked(visit("build").selectbox(key="start_from").set_value("Volcano crossing").run())
+    app = checked(control(visit("build"), "start_from").set_value("Volcano crossing").run())
     assert "13.776" in words(visit("start", **app.query_params))
 
 
@@ -84,19 +94,19 @@ def test_a_faulty_upload_keeps_the_last_good_table():
 
 def test_loading_an_example_over_a_table_can_be_undone():
     app = upload(visit("build", step="table", step_cost=1), HEADER + "a,go,b,1,7")
-    checked(app.selectbox(key="example").set_value("A template").run())
+    checked(control(app, "example").set_value("A template").run())
     assert "The start, a, is worth 7.000" in words(press(app, "Undo"))
 
 
 def test_loading_an_example_over_a_draft_can_be_undone():
     app = upload(visit("build", step="table"), HEADER + "a,go,b,0.5,7")
-    checked(app.selectbox(key="example").set_value("A template").run())
+    checked(control(app, "example").set_value("A template").run())
     assert "sum to 0.5" in words(press(app, "Undo"))
     assert "sum to 0.5" not in words(press(app, "Redo"))
 
 
 def test_the_chosen_start_travels_in_the_link():
-    app = checked(visit("build", step="table").selectbox(key="table_start").set_value("worn").run())
+    app = checked(control(visit("build", step="table"), "table_start").set_value("worn").run())
     assert "Best possible average 21.429" in words(visit("start", **app.query_params))
 
 
@@ -121,7 +131,7 @@ def test_a_damaged_link_is_explained(packed):
     for _ in range(3):
         assert "can't be opened" in words(checked(app.run()))
         assert not films(app)
-    assert "2.854" in words(checked(app.selectbox(key="world").set_value("cliff").run()))
+    assert "2.854" in words(checked(control(app, "world").set_value("cliff").run()))
     assert 'role="alert"' not in markup(app)
     assert not app.query_params
 
@@ -150,10 +160,10 @@ def test_results_upload_as_what_they_were(write):
 
 def test_a_policy_outlasts_try_this_and_a_change_of_world():
     app = visit("evaluation", world="gambler", step="loss", policy="own")
-    checked(app.selectbox(key="own_24").set_value("stake 3").run())
+    checked(control(app, "own_24").set_value("stake 3").run())
     made = dict(app.query_params)
     press(app, "Wander at random between two corners")
-    checked(app.selectbox(key="world").set_value("gambler").run())
+    checked(control(app, "world").set_value("gambler").run())
     assert words(revisit(app, world="gambler", step="loss", policy="own")).count("capital 25")
     assert app.query_params["own"] == made["own"] == "24.2"
     assert "loses nothing" in words(press(app, "Undo"))

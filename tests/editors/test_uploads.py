@@ -7,7 +7,7 @@ from mdp_core.files.tables import NOT_A_TABLE
 from mdp_ui.widgets.editors.column_picker import LABELS
 from mdp_ui.worlds import custom, links
 from tests.cases import FOREIGN, HEADER, MAPS, TABLES, Case
-from tests.pages.visiting import checked, press, visit, words
+from tests.pages.visiting import checked, control, press, visit, words
 
 
 def upload(app, case):
@@ -76,7 +76,7 @@ def test_cancel_brings_back_the_draft_that_a_refused_file_displaced():
 
 def test_the_start_waits_until_the_table_is_mended():
     app = upload(visit("build", step="table"), Case(HEADER + "a,go,b,1.4,7"))
-    assert app.selectbox(key="table_start").disabled
+    assert control(app, "table_start").disabled
 
 
 def test_a_files_words_stay_text():

@@ -20,6 +20,7 @@ from tests.pages.visiting import (
     ROOT,
     VIEWS,
     checked,
+    control,
     films,
     markup,
     press,
@@ -123,8 +124,8 @@ def test_every_button_and_option(page):
                     for option in widget.options[:6] if widget.key != "step" else ():
                         if page == "build":  # Its edits outlast the address.
                             app = visit(page)
-                        control = revisit(app, **view).main.get(kind)[position]
-                        assert_sound(checked(control.set_value(option).run()))
+                        again = revisit(app, **view).main.get(kind)[position]
+                        assert_sound(checked(again.set_value(option).run()))
 
 
 PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
@@ -176,17 +177,17 @@ def test_figures_are_valid_plotly_and_described(page, step):
 
 def test_settings_go_along_to_every_page_about_the_same_world():
     app = checked(AppTest.from_file(ROOT / "app.py", default_timeout=60).run())
-    app.slider(key="gamma").set_value(0.5).run()
+    control(app, "gamma").set_value(0.5).run()
     for page in course.PAGES:
         app.query_params = {}
         checked(app.switch_page(f"pages/{page.name}.py").run())
-        assert app.slider(key="gamma").value == (1 if page.world else 0.5)
+        assert control(app, "gamma").value == (1 if page.world else 0.5)
 
 
 def test_the_policy_on_screen_stays_from_step_to_step():
     app = visit("evaluation")
-    checked(app.segmented_control(key="step").set_value("loss").run())
-    assert app.segmented_control(key="policy").value == "optimal"
+    checked(control(app, "step").set_value("loss").run())
+    assert control(app, "policy").value == "optimal"
     app = visit("evaluation", step="loss")
-    checked(app.segmented_control(key="step").set_value("episode").run())
-    assert app.segmented_control(key="policy").value == "random"
+    checked(control(app, "step").set_value("episode").run())
+    assert control(app, "policy").value == "random"

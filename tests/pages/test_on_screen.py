@@ -6,7 +6,7 @@ import pytest
 
 from mdp_core import listings
 from mdp_ui.frame.prose import source
-from tests.pages.visiting import checked, markup, press, visit, words
+from tests.pages.visiting import checked, control, markup, press, visit, words
 
 
 @pytest.mark.parametrize(
@@ -106,9 +106,9 @@ def test_a_game_on_a_firm_floor():
 
 def test_changing_world_brings_its_own_defaults_and_reset_restores_them():
     app = visit("bellman", gamma=0.5, slip=0.4)
-    checked(app.selectbox(key="world").set_value("volcano").run())
-    assert (app.slider(key="gamma").value, app.slider(key="slip").value) == (1, 0.1)
-    checked(app.slider(key="slip").set_value(0.3).run())
+    checked(control(app, "world").set_value("volcano").run())
+    assert (control(app, "gamma").value, control(app, "slip").value) == (1, 0.1)
+    checked(control(app, "slip").set_value(0.3).run())
     assert app.query_params == {"world": "volcano", "slip": "0.3"}
     assert "13.776" in words(press(app, "Reset"))
 

@@ -69,3 +69,8 @@ def words(app):
 
 def press(app, label):
     return checked(next(button for button in app.button if button.label == label).click().run())
+
+
+def control(app, name):
+    kinds = app.slider, app.selectbox, app.segmented_control
+    return next(widget for kind in kinds for widget in kind if widget.key == name)

@@ -67,9 +67,13 @@ def _tools(view: View, grid: Grid) -> None:
             disabled=kind not in ("terminal", "bonus"),
         )
         rows = controls.tie(
-            "rows", grid.height, lambda n: change(visit, lambda g: painting.resize(g, n, g.width))
+            visit,
+            "rows",
+            grid.height,
+            lambda n: change(visit, lambda g: painting.resize(g, n, g.width)),
         )
         columns = controls.tie(
+            visit,
             "columns",
             grid.width,
             lambda n: change(visit, lambda g: painting.resize(g, g.height, n)),
@@ -84,7 +88,7 @@ def _tools(view: View, grid: Grid) -> None:
             STARTS.__getitem__,
             placeholder="Start from…",
             label_visibility="collapsed",
-            **controls.tie("start_from", None, lambda key: _start_from(visit, key)),
+            **controls.tie(visit, "start_from", None, lambda key: _start_from(visit, key)),
         )
         undoing.buttons(visit.work["map"], "map", lambda: own_worlds.show_own(visit, "map"))
 
@@ -101,7 +105,7 @@ def show(view: View) -> None:
             "The map as text. You can paste from a spreadsheet.",
             text,
             height=170,
-            **controls.tie("map_text", text, lambda new: map_edits.retype(visit, new)),
+            **controls.tie(visit, "map_text", text, lambda new: map_edits.retype(visit, new)),
         )
     scene, trouble = solved_scene(view)
     with picture:

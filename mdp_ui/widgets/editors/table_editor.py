@@ -31,7 +31,7 @@ def _load_example(visit: Visit, title: str | None) -> None:
 def _panel(view: View, draft: Draft) -> None:
     visit, history = view.visit, view.visit.work["table"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        load = controls.tie("example", None, lambda title: _load_example(visit, title))
+        load = controls.tie(visit, "example", None, lambda title: _load_example(visit, title))
         st.selectbox("Load", EXAMPLES, None, placeholder="An example…", **load)
         pickers.live_state_box(
             view,
@@ -62,7 +62,7 @@ def _panel(view: View, draft: Draft) -> None:
 def _editor(view: View, draft: Draft) -> None:
     model, history = view.model, view.visit.work["table"]
     fault = history.refusal or draft.error
-    panel, picture = st.columns([6, 5], gap="medium")
+    panel, picture = st.columns([4, 3], gap="medium")
     with panel:
         _panel(view, draft)
         if fault:
