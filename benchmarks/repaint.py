@@ -12,7 +12,7 @@ from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
 from mdp_ui.shell.course import PAGES
 from mdp_ui.worlds import links
-from tests.browser.driving import launch, open_page, server, settle, slider
+from tests.browser.driving import catch_up, jump_to, launch, open_page, server, slider
 from tests.pages.visiting import steps_of
 
 PRESSES = 11
@@ -68,12 +68,7 @@ def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
 def go_to(page: Page, name: str, step: str, world: str) -> None:
     """Within the session, which holds the large table."""
     gamma = 0.9 - random.random() / 1000
-    page.evaluate(
-        "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
-        f"/{name}?step={step}&world={world}&gamma={gamma}" + f"&map={MAP}" * (world == "map"),
-    )
-    page.wait_for_timeout(300)
-    settle(page)
+    jump_to(page, f"/{name}?step={step}&world={world}&gamma={gamma}&map={MAP}")
 
 
 MAP = links.pack(write_map(random_grid(40)))
@@ -117,7 +112,7 @@ def main(only: list[str]) -> None:
                     # Measured beside each step, because the machine's speed drifts.
                     empty.bring_to_front()
                     slider(empty, "Discount").press("End")
-                    settle(empty)
+                    catch_up(empty)
                     floors.append(least := measure(empty, 5)["ms"])
                     page.bring_to_front()
                     go_to(page, name, step, "cliff")

@@ -6,16 +6,18 @@ import time
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
-from mdp_ui.worlds.custom import MAX_BYTES, MAX_STATES
+from mdp_ui.worlds.custom import MAX_STATES
 from tests.browser.driving import launch, open_page, said, send, server
 
 VISITORS, AT_ONCE = 20, 4
+#: In bytes. The upload box counts a megabyte as a million.
+LARGEST = 5_000_000
 
 
 def largest_table(seed: int) -> str:
     """As many states and bytes as the app takes, with numbers that no other visitor has."""
     rng, lines, size = random.Random(seed), ["state,action,next_state,probability,reward\n"], 0
-    while size < MAX_BYTES - 1000:
+    while size < LARGEST - 1000:
         action, state = divmod(len(lines) // 2, MAX_STATES)
         for _ in range(2):
             lines.append(
@@ -35,7 +37,7 @@ def visit(browser: Browser, address: str, seeds: range) -> float:
     for page, table in zip(pages, tables, strict=True):
         send(page, table)
     for page in pages:
-        said(page).get_by_text("too large for the link").wait_for(timeout=120_000)
+        said(page).get_by_text("too large for the link").wait_for(timeout=60_000)
     took = time.perf_counter() - began
     for page in pages:
         page.context.close()

@@ -21,7 +21,7 @@ from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
 from mdp_ui.studies.scenarios import check, transplant
 from mdp_ui.widgets import controls, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import figures, span, value_text
+from mdp_ui.words.markup import figures, value_text
 from mdp_ui.words.names import listed
 from mdp_ui.words.numbers import fixed, percent, short
 from mdp_ui.worlds.setting import Setting
@@ -232,7 +232,7 @@ def atlas(view: View) -> None:
         words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
         alt = f"A map over {across.word} and {up.word}. The agent {words}."
         plot.show(view, "atlas", figure, alt, go, spare=3)
-        entries = (span("term", f"<b>{letter}</b> {name}") for letter, name in key.items())
+        entries = (f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
         st.html(f'<p class="note key">{"&ensp; ".join(entries)}</p>')
     solution, outlook = setting.solution, optimal_outlook(setting)
     with right:

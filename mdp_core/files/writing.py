@@ -2,9 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
 from mdp_core.building import Row
 from mdp_core.files.columns import COLUMNS, DISCOUNT_COLUMN, FORMAT_COLUMN, NEWEST_FORMAT
@@ -18,15 +18,18 @@ Rows = Iterable[Sequence[object]]
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
-def start_first(model: MDP) -> list[Row]:
+def start_first(model: MDP) -> Iterator[Row]:
     """A table's first row names its start, so the start's rows go on top."""
-    return sorted(model.rows(), key=lambda row: row[0] != model.states[model.start])
+    first, stop = model.first_outcome[model.first_pair[model.start : model.start + 2]]
+    yield from islice(model.rows(), first, stop)
+    yield from islice(model.rows(), first)
+    yield from islice(model.rows(), stop, None)
 
 
 def write_table(model: MDP) -> str:
     """The model as CSV, which `read_table` reads back."""
     if _fits_format_1(model):
-        return as_csv([COLUMNS, *start_first(model)])
+        return as_csv(chain([COLUMNS], start_first(model)))
     return _marked_csv(COLUMNS, start_first(model))
 
 
@@ -64,7 +67,7 @@ def _fits_format_1(model: MDP) -> bool:
 
 
 def _marked_csv(header: Sequence[str], rows: Rows) -> str:
-    return as_csv([(*header, FORMAT_COLUMN), *((*row, NEWEST_FORMAT) for row in rows)])
+    return as_csv(chain([(*header, FORMAT_COLUMN)], ((*row, NEWEST_FORMAT) for row in rows)))
 
 
 def as_csv(rows: Rows) -> str:

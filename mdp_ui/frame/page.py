@@ -30,7 +30,7 @@ def show(lesson: Lesson) -> None:
 
 def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
     if visit.destination:
-        (onward, parameters), visit.destination = visit.destination, None
+        onward, parameters = visit.destination
         st.switch_page(menu[onward.name], query_params=parameters)
     own_worlds.follow_links(visit)
     world, trouble = _world(lesson, visit), own_worlds.link_problem(visit)

@@ -14,6 +14,9 @@ from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.words.names import action_name, state_name
 from mdp_ui.words.numbers import percent, short, signed
 
+NAME_LENGTH = 14
+NOTE_HEIGHT = 0.55
+
 # Points are complex numbers, x + yj, which keeps the geometry to a line or two.
 
 
@@ -56,7 +59,8 @@ class Plan:
     edges: list[Edge] = field(default_factory=list)
     #: Plain arrows, from states that lead here.
     feeders: list[tuple[complex, complex]] = field(default_factory=list)
-    notes: list[tuple[complex, str]] = field(default_factory=list)
+    #: Lines of text under the picture.
+    notes: list[str] = field(default_factory=list)
 
 
 def _xy(points: Collection[complex]) -> tuple[list[float], list[float]]:
@@ -92,12 +96,14 @@ def _edge_label_at(edge: Edge, font: float) -> complex:
 def render(model: MDP, scene: Scene, plan: Plan) -> Figure:
     font = f"{plan.font * (1.4 if scene.compact else 1):.2f}u"
     traces = [*_links(model, scene, plan, font), *_states(model, scene, plan, font)]
-    if plan.notes and not scene.compact:
-        places, text = zip(*plan.notes, strict=True)
-        traces.append(labels(*_xy(places), text, MUTED, font, "middle right"))
+    notes = [] if scene.compact else plan.notes
+    if notes:
+        places = [0.1 + (0.1 - NOTE_HEIGHT * line) * 1j for line in range(len(notes))]
+        traces.append(labels(*_xy(places), notes, MUTED, font, "middle right"))
+    bottom = min(0, 0.3 - NOTE_HEIGHT * len(notes))
     clickable = [node for node in plan.nodes if not model.terminal[node.state]]
     targets = [(node.at.real, node.at.imag, node.state) for node in clickable]
-    return canvas(traces, (0, plan.span[0]), (0, plan.span[1])) | {"targets": targets}
+    return canvas(traces, (0, plan.span[0]), (bottom, plan.span[1])) | {"targets": targets}
 
 
 def _links(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
@@ -213,7 +219,7 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
         "middle right" if (node.name_at or node.at).real > node.at.real else "middle center"
         for node in plan.nodes
     ]
-    names = [state_name(model, state, 11 if scene.compact else 14) for state in states]
+    names = [state_name(model, state, 11 if scene.compact else NAME_LENGTH) for state in states]
     return [
         circles | hover,
         labels(*_xy(name_places), names, CELL_INK if inside else INK, font, sides, weight=600),

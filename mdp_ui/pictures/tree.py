@@ -5,14 +5,14 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Bools
 from mdp_core.bellman import first_marked
-from mdp_ui.pictures.graph import Edge, Fork, Node, Plan, render
+from mdp_ui.pictures.graph import NAME_LENGTH, Edge, Fork, Node, Plan, render
 from mdp_ui.pictures.scene import Figure, Picture, Scene
 
 ROWS, ROW_HEIGHT = 10, 0.95
 THUMBNAIL_STATES = 4
 READ_BEFORE = "Next states show their values of the round before"
 #: The x of states, of actions, of the arrows' elbows, and of next states.
-WHOLE, NEIGHBOURHOOD = (1.1, 3.3, 4.5, 7.6), (3.3, 5.2, 6.2, 9.1)
+WHOLE, NEIGHBOURHOOD = (1.5, 4.3, 5.5, 8.6), (4.1, 6.8, 7.8, 10.7)
 
 Branches = dict[int, list[int]]
 
@@ -34,7 +34,7 @@ class Tree(Picture):
         if not whole:
             _add_context(model, plan, focus)
         if scene.values_before is not None:
-            plan.notes.append((0.1 + (plan.span[1] - 0.2) * 1j, READ_BEFORE))
+            plan.notes.append(READ_BEFORE)
         return render(model, scene, plan)
 
 
@@ -57,7 +57,9 @@ def _unroll(model: MDP, branches: dict[int, Branches], columns: tuple[float, ...
     state_x, fork_x, elbow_x, end_x = columns
     rows = sum(len(outcomes) for forks in branches.values() for outcomes in forks.values())
     height = max(rows, 6) * ROW_HEIGHT + 0.7
-    plan = Plan((end_x + 2.4, height), 0.43, 0.32)
+    landings = {model.next_state[o] for f in branches.values() for some in f.values() for o in some}
+    longest = max(len(str(model.states[state])) for state in landings)
+    plan = Plan((end_x + 1 + 0.24 * min(longest, NAME_LENGTH), height), 0.43, 0.32)
     heights = iter(height - 0.2 - (height - 0.7) / rows * (np.arange(rows) + 0.5))
     for state, forks in branches.items():
         levels = {
@@ -67,8 +69,7 @@ def _unroll(model: MDP, branches: dict[int, Branches], columns: tuple[float, ...
         plan.nodes.append(Node(state, here, here + 0.66j))
         for pair, outcomes in forks.items():
             fork = complex(fork_x, np.mean(levels[pair]))
-            side = -1 if fork.imag < here.imag - 0.1 else 1
-            plan.forks.append(Fork(pair, here, fork, fork - 0.3 + 0.4j * side))
+            plan.forks.append(Fork(pair, here, fork, fork + _label_offset(fork - here, outcomes)))
             for outcome, y in zip(outcomes, levels[pair], strict=True):
                 end = complex(end_x, y)
                 plan.edges.append(Edge(outcome, complex(elbow_x, y), end, 0, 0.38, stem=fork))
@@ -78,19 +79,27 @@ def _unroll(model: MDP, branches: dict[int, Branches], columns: tuple[float, ...
     return plan
 
 
+def _label_offset(slope: complex, outcomes: list[int]) -> complex:
+    """An action's name keeps clear of its own lines. It has room below only if it has two rows."""
+    is_lower = slope.imag < -0.1
+    if len(outcomes) > 1:
+        return -0.7 - 0.42j if is_lower else -0.7 + 0.42j
+    return 0.45 + 0.34j if is_lower else 0.34j
+
+
 def _add_context(model: MDP, plan: Plan, focus: int) -> None:
     """A few of the states that lead here, and a note of what is left out."""
     before = np.unique(model.outcome_state[model.next_state == focus])
     before, here = before[before != focus][:4], plan.nodes[0].at
     for place, state in enumerate(before.tolist()):
-        at = complex(1.1, here.imag + 1.4 * ((len(before) - 1) / 2 - place))
+        at = complex(1.5, here.imag + 1.4 * ((len(before) - 1) / 2 - place))
         plan.nodes.append(Node(state, at, at + 0.66j))
         plan.feeders.append((at, here))
     outcomes = int((model.outcome_state == focus).sum())
     note = f"Around one of {model.size:,} states"
     if len(plan.edges) < outcomes:
         note += f", with {len(plan.edges)} of its {outcomes:,} outcomes"
-    plan.notes.append((0.1 + 0.2j, note))
+    plan.notes.append(note)
 
 
 def _thumbnail(model: MDP, chosen: Bools) -> Plan:

@@ -27,6 +27,7 @@ def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
 
     data = {
         "visit": visit.token,
+        "heard": visit.last_event,
         "presenting": address.flag("present"),
         "view": f"{address.page and address.page.name} {step} {visit.fresh_starts}",
         "isBehind": address.is_arriving and is_behind(address),

@@ -1,5 +1,8 @@
 """Share one small server between a whole class."""
 
+import ctypes
+import gc
+import platform
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -50,3 +53,15 @@ def fair_share(is_large: bool, while_waiting: Callable[[], object] = list) -> It
     finally:
         if is_large:
             _large_turns.release()
+
+
+@contextmanager
+def reading(size: int) -> Iterator[None]:
+    """A fair share for a file of so many bytes. What reading it took is then handed back."""
+    with fair_share(size > LARGE_FILE):
+        yield
+    if size > LARGE_FILE:
+        gc.collect()
+        # glibc keeps what each thread has freed, and every run has a thread of its own.
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)

@@ -2,7 +2,7 @@
 
 from mdp_core import MDPError, ModelError
 from mdp_ui.shell.address import LASTING
-from mdp_ui.shell.fairness import LARGE_FILE, fair_share
+from mdp_ui.shell.fairness import reading
 from mdp_ui.shell.storage import Storage
 from mdp_ui.shell.visit import Visit
 from mdp_ui.worlds import catalogue, custom, links
@@ -39,7 +39,7 @@ def own_world(visit: Visit, kind: str) -> World:
         raise links.NotInLinkError(f"There is no {kind}.")
     if kind == "map":
         return custom.map_world(packed)
-    with fair_share(len(packed) > LARGE_FILE and not custom.is_read(packed)):
+    with reading(0 if custom.is_read(packed) else len(packed)):
         custom.table_model(packed)
     return custom.table_world(packed)
 

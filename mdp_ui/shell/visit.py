@@ -72,6 +72,8 @@ def arrive(page: Page) -> Visit:
     visit: Visit = st.session_state["visit"]
     context = get_script_run_ctx()
     went_back = context is not None and context.is_history_navigation
+    if visit.destination and visit.destination[0] == page:
+        visit.destination = None
     has_moved = went_back or page != visit.address.page
     visit.echoes.settle(is_only_news=not has_moved and visit.state == visit.state_before)
     visit.address.arrive(page, st.query_params.to_dict(), went_back)

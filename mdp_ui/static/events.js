@@ -5,4 +5,5 @@ function report(component, visit, kind, detail) {
   window.cliffsideEvent = Math.max(Date.now(), (window.cliffsideEvent ?? 0) + 1)
   element.events = [...(element.events ?? []).slice(-30), [visit, window.cliffsideEvent, [kind, detail]]]
   component.setStateValue("events", element.events)
+  return window.cliffsideEvent
 }

@@ -11,7 +11,9 @@ function replaceHistoryWithinPage() {
   }
 }
 
-const tell = (kind, detail) => report(window.cliffsideShell, window.cliffsideShell.data.visit, kind, detail)
+const tell = (kind, detail) => answered("heard", report(window.cliffsideShell, window.cliffsideShell.data.visit, kind, detail))
+// One at a time: a request made from the page before would lead back to it.
+const inTurn = action => (window.cliffsideTurning = Promise.resolve(window.cliffsideTurning).then(action))
 const reveal = shown => document.body.classList.toggle("revealed", shown)
 
 function onClicker(direction) {
@@ -20,7 +22,7 @@ function onClicker(direction) {
   const hidden = document.querySelector(".reveal") && !document.body.classList.contains("revealed")
   if (film && !film.dispatchEvent(event)) return
   if (direction > 0 && hidden) return reveal(true)
-  tell("turn", direction)
+  return tell("turn", direction)
 }
 
 function onKey(event) {
@@ -30,7 +32,7 @@ function onKey(event) {
     // Caught on the way down, or a focused slider would take the key as a large step.
     event.preventDefault()
     event.stopImmediatePropagation()
-    onClicker(CLICKS[event.key])
+    inTurn(() => onClicker(CLICKS[event.key]))
   }
 }
 
@@ -40,7 +42,7 @@ function onClick(event) {
   const link = event.target.closest?.("[class*=st-key-course_] a")
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault()
-    tell("open", link.getAttribute("href"))
+    inTurn(() => tell("open", link.getAttribute("href")))
   }
 }
 

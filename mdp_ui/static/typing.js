@@ -10,15 +10,20 @@ const typing = (window.cliffsideTyping ??= { box: null, at: 0, asked: 0, caughtU
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms))
 const app = state => document.querySelector(`[data-test-${state}]`)
 
+async function answered(name, number) {
+  const isAnswered = () => window.cliffsideShell.data[name] >= number && app("script-state=notRunning")
+  for (const end = Date.now() + PATIENCE_MS; !isAnswered() && Date.now() < end; ) await pause(10)
+}
+
 // Resolves once the page shows the answer to everything that the reader has done so far.
 async function caughtUp() {
+  await window.cliffsideTurning
   if (typing.box === document.activeElement) typing.box.blur()
   await pause(Math.max(0, typing.at + SENT_WITHIN_MS - Date.now()))
   Object.assign(typing, { box: null, at: 0 })
   const asked = (typing.asked = Math.max(Date.now(), typing.asked + 1))
   window.cliffsideShell.setStateValue("asked", asked)
-  const isAnswered = () => window.cliffsideShell.data.asked >= asked && app("script-state=notRunning")
-  while (!isAnswered() && Date.now() < asked + PATIENCE_MS) await pause(20)
+  await answered("asked", asked)
 }
 
 // A download or a link is made from what the page shows, so it waits for any change at all.

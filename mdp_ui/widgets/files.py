@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdp_core import Solution, time_limit
 from mdp_core.files.writing import write_results, write_workbook
-from mdp_ui.shell.fairness import LARGE_FILE, TIME_LIMIT, fair_share
+from mdp_ui.shell.fairness import TIME_LIMIT, reading
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import value_of
 from mdp_ui.widgets.scrolling import scroll_to
@@ -53,7 +53,7 @@ def upload(view: View, label: str, read: Callable[[bytes], None]) -> None:
         if file := value_of(key):
             uploads.count, uploads.is_fresh = uploads.count + 1, True
             _discard(file.file_id)
-            with fair_share(file.size > LARGE_FILE):
+            with reading(file.size):
                 read(file.getvalue())
 
     # Any name will do: the readers go by what is in a file, and say what they accept.

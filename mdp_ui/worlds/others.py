@@ -192,9 +192,9 @@ def _bets(*capitals: int) -> list[Move]:
 
 
 class Stake(Enum):
-    LEAST = "stakes 1 coin first"
-    SOME = "stakes some coins first"
-    ALL = "stakes everything first"
+    LEAST = "stakes 1"
+    SOME = "stakes some"
+    ALL = "stakes all"
 
 
 def _first_stake(model: MDP, policy: Ints) -> Stake:

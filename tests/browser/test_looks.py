@@ -3,7 +3,10 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from mdp_ui.paths import example
+from mdp_ui.worlds import links
 from tests.browser.driving import jump_to
+from tests.cases import HEADER
 from tests.pages.visiting import ONE_WORLD, VIEWS
 
 SMALL_TEXT = """() => {
@@ -109,3 +112,35 @@ def test_axe_finds_nothing_serious(page, go, world, scheme):
         if violation["impact"] in ("serious", "critical")
     }
     assert not faults, "\n".join(sorted(faults))
+
+
+COLLISIONS = """pane => {
+    const frame = pane.getBoundingClientRect()
+    const labels = [...pane.querySelectorAll(".textpoint text")].filter(t => t.textContent.trim())
+        .map(text => [text.textContent, text.getBoundingClientRect()])
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 3
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4
+    return labels.filter(([, box]) => box.left < frame.left - 1 || box.right > frame.right + 1
+        || labels.some(([, other]) => other !== box && meet(box, other))).map(([text]) => text)
+}"""
+STUDENT = """C1,study,C2,1,-2
+C1,scroll,phone,1,-1
+phone,scroll,phone,1,-1
+phone,quit,C1,1,0
+C2,study,C3,1,-2
+C2,sleep,Sleep,1,0
+C3,study,Sleep,1,10
+C3,pub,C1,0.2,1
+C3,pub,C2,0.4,1
+C3,pub,C3,0.4,1"""
+LONG_NAMES = "plan,work,project finished on time,0.6,10\nplan,work,project finished late,0.4,2"
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_a_graphs_labels_neither_collide_nor_are_cut(page, go, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    go("start")
+    for table in (HEADER + STUDENT, HEADER + LONG_NAMES, example("inventory.csv")):
+        for view in ("bellman?step=q", "value_iteration?step=rounds"):
+            jump_to(page, f"/{view}&world=table&table={links.pack(table)}")
+            assert page.locator(".pane").first.evaluate(COLLISIONS) == []

@@ -17,9 +17,9 @@ from mdp_core import (
     value_iteration,
 )
 from mdp_core.bellman import first_best
-from mdp_ui.setting import Setting
-from mdp_ui.studies import behaviour, rounds, routes
+from mdp_ui.studies import behaviour, outlook, policy_rounds
 from mdp_ui.worlds.catalogue import WORLDS
+from mdp_ui.worlds.setting import Setting
 
 
 def at(world, **changes):
@@ -95,18 +95,18 @@ def test_the_first_rounds_and_the_bounds():
 )
 def test_scenarios(name, value, sweeps, ends, steps, route):
     setting = at("cliff", **WORLDS["cliff"].scenarios[name])
-    model, fate = setting.model, routes.optimal_fate(setting)
+    model, found = setting.model, outlook.optimal_outlook(setting)
     assert setting.start_value == approx(value, abs=1e-6)
     assert value_iteration(model, setting.gamma).rounds == sweeps
-    assert [fate.chances[end] for end in ("the cliff", "+1", "+10")] == approx(ends, abs=1e-5)
-    assert fate.mean_steps == approx(steps, abs=1e-3)
-    assert [model.states[s] for s in model.next_state[fate.route]] == route.split()
+    assert [found.chances[end] for end in (-10, 1, 10)] == approx(ends, abs=1e-5)
+    assert found.mean_steps == approx(steps, abs=1e-3)
+    assert [model.states[s] for s in model.next_state[found.route]] == route.split()
 
 
 def test_the_wrong_policy():
     policy = at("cliff", slip=0).solution.policy
     assert evaluate_policy(CLIFF, 0.9, policy)[CLIFF.start] == approx(0.637311, abs=1e-6)
-    assert routes.fate(at("cliff"), policy).chances["the cliff"] == approx(0.29667, abs=1e-5)
+    assert outlook.outlook(at("cliff"), policy).chances[-10] == approx(0.29667, abs=1e-5)
 
 
 def test_ties_on_a_firm_floor():
@@ -124,7 +124,7 @@ def test_policy_iteration():
     starts = [done.values[CLIFF.start] for done in result.history]
     assert starts == approx([0.0293, 0.1114, 0.1571, 0.4854, 2.8485, 2.8539], abs=5e-5)
     assert [(done.policy != done.improved).sum() for done in result.history] == [7, 7, 8, 3, 1, 0]
-    assert rounds.improvement(at("cliff"), None).sweeps == [66, 137, 141, 151, 42, 77]
+    assert policy_rounds.improvement(at("cliff"), None).sweeps == [66, 137, 141, 151, 42, 77]
 
 
 @pytest.mark.parametrize(
@@ -140,10 +140,10 @@ def test_policy_iteration():
 )
 def test_flips(setting, name, low, high, expected):
     points = np.linspace(low, high, 12).tolist()
-    flips = behaviour.flips(
+    flips = behaviour.changes(
         setting, name, points, behaviour.track(setting, name, points).behaviours
     )
-    assert [flip.at for flip in flips] == approx(expected, abs=1e-5)
+    assert flips.flips == approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def named_values(world):
     setting = at(world)
     model, policies = setting.model, setting.world.policies
     return {
-        name: evaluate_policy(model, 1, make(model))[model.start] for name, make in policies.items()
+        title: evaluate_policy(model, 1, of(model))[model.start] for title, of in policies.values()
     }
 
 
@@ -181,7 +181,7 @@ def test_tram():
     assert named_values("tram") == approx({"Always walk": -9, "Tram if offered": -12})
     assert 3 * setting.solution.values == approx([-22, -19, -16, -13, -10, -12, -9, -6, -3, 0])
     assert [s for s, best in setting.solution.best_actions.items() if "tram" in best] == ["stop 5"]
-    riding = setting.world.policies["Tram if offered"](setting.model)
+    riding = setting.world.policies["tram_if_offered"].of(setting.model)
     for initial, sweeps in ((-100, (28, 22)), (0, (23, 20))):
         evaluation = evaluate_by_sweeps(setting.model, 1, riding, 1e-5, initial)
         assert (

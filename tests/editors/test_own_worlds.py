@@ -2,8 +2,10 @@
 
 import base64
 import csv
+import gc
 import io
 import json
+import weakref
 import zlib
 
 import pytest
@@ -11,6 +13,7 @@ import pytest
 from mdp_core import ModelError, read_map
 from mdp_core.files.writing import write_results, write_workbook
 from mdp_core.grid import Cell
+from mdp_ui import cache
 from mdp_ui.frame.sharing import link
 from mdp_ui.shell import course
 from mdp_ui.widgets.editors import painting
@@ -196,3 +199,13 @@ def test_a_shared_link_leaves_out_worlds_that_it_does_not_show():
 def test_a_page_about_one_world_shares_no_other():
     parameters = {"world": "map", "map": "private", "gamma": "0.5"}
     assert link("https://example.org/dice", parameters, "dice").endswith("/dice?gamma=0.5")
+
+
+def test_a_visit_holds_no_model_once_its_run_is_over():
+    app = upload(visit("build", step="table"), chain(3000))
+    model = weakref.ref(custom.table_model(app.session_state["visit"].work["table"].own.good))
+    for shared in (custom._tables, cache._results):
+        shared.clear()
+    gc.collect()
+    assert model() is None
+    assert "The start, s0" in words(checked(app.run()))

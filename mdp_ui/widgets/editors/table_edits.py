@@ -9,7 +9,7 @@ from mdp_core.files.tables import open_table
 from mdp_core.files.transitions import read_model
 from mdp_core.remarks import rescaled_actions
 from mdp_ui.shell import own_worlds
-from mdp_ui.shell.fairness import LARGE_FILE, fair_share
+from mdp_ui.shell.fairness import reading
 from mdp_ui.shell.history import Version
 from mdp_ui.shell.visit import Visit
 from mdp_ui.widgets.editors.table_draft import EDITABLE_ROWS, draft_for_mending, draft_of
@@ -63,7 +63,7 @@ def start_at(visit: Visit, state: int) -> None:
     before = shown(visit)
     draft, model = draft_of(before), replace(_model(before), start=state)
     if not draft.error:
-        with fair_share(len(before.good) > LARGE_FILE):
+        with reading(len(before.good)):
             version = _taken(model, draft.cells if draft.is_editable else None)
         _commit(visit, replace(version, remarks=before.remarks))
 
@@ -88,7 +88,7 @@ def read_file(visit: Visit, data: bytes, columns: tuple[int, ...] = ()) -> None:
 
 def name_columns(visit: Visit, columns: tuple[int, ...]) -> None:
     if file := shown(visit).file:
-        with fair_share(len(file) > LARGE_FILE):
+        with reading(len(file)):
             read_file(visit, links.unpack(file), columns)
 
 
