@@ -187,8 +187,8 @@ def race(view: View) -> None:
         work = f"That is as many linear solves, or {sweeps}."
     say(
         view,
-        f"Among <b>{policies_in_words(model)}</b> possible policies, it finds a best one in "
-        f"<b>{count(len(starts), 'round')}</b>.",
+        f"The number of possible policies is <b>{policies_in_words(model)}</b>. It finds a best "
+        f"one in <b>{count(len(starts), 'round')}</b>.",
         work,
         f"To the same tolerance, value iteration takes <b>{rival_sweeps}</b>."
         if rival.converged

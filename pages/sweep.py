@@ -232,7 +232,7 @@ def atlas(view: View) -> None:
         words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
         alt = f"A map over {across.word} and {up.word}. The agent {words}."
         plot.show(view, "atlas", figure, alt, go, spare=3)
-        entries = (f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
+        entries = (f"<b>{letter}:</b>&nbsp;{name}" for letter, name in key.items())
         st.html(f'<p class="note key">{"&ensp; ".join(entries)}</p>')
     solution, outlook = setting.solution, optimal_outlook(setting)
     with right:

@@ -1,6 +1,7 @@
 """One thing that a reader is making, with its earlier versions."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mdp_ui.worlds import links
 
@@ -32,7 +33,15 @@ class Version:
         return *map(links.digest, self.texts), self.columns
 
 
+class Saved(NamedTuple):
+    """The part of a history that the browser keeps."""
+
+    place: int
+    versions: list[Version]
+
+
 EMPTY = Version()
+BLANK = Saved(0, [EMPTY])
 
 
 @dataclass
@@ -90,15 +99,19 @@ class History:
         if self.can_step(direction):
             self.place, self.refusal = self.place + direction, ""
 
-    def merge(self, other: "History") -> None:
-        """Take in the browser's copy, which an earlier visit or another tab has written."""
-        if self.is_blank or self.own in other.versions:
-            self.versions, self.place = other.versions, other.place
-        elif other.own not in self.versions:
-            theirs = [each for each in other.versions[: other.place + 1] if each != EMPTY]
-            ours = [each for each in self.versions[: self.place] if each not in (EMPTY, *theirs)]
-            self.versions = [*theirs, *ours, self.own]
-            self.place = len(self.versions) - 1
+    @property
+    def saved(self) -> Saved:
+        return Saved(self.place, self.versions)
+
+    def merge(self, theirs: Saved, base: Saved) -> None:
+        """Take in the browser's copy. `base` is what the two held when they last agreed."""
+        if self.saved == base:
+            self.place, self.versions = theirs
+        elif theirs not in (base, self.saved):
+            earlier = [each for each in theirs.versions[: theirs.place + 1] if each != EMPTY]
+            known = (*base.versions, *earlier)
+            ours = [each for each in self.versions[: self.place] if each not in known]
+            self.versions = [*earlier, *ours, self.own]
             self._trim()
 
     def _trim(self) -> None:

@@ -17,14 +17,17 @@ from mdp_ui.worlds.setting import Setting
 
 #: The reader's changes, as {state: action}.
 Edits = dict[str, str]
+NO_EDITS = "none"
 
 
 def history_of(view: View) -> History:
     return view.visit.work[f"policy {view.world.key}"]
 
 
-def _from_link(model: MDP, text: str) -> Edits:
-    """A link has them as state.action pairs of positions: 3.1-7.0."""
+def _from_link(model: MDP, text: str) -> Edits | None:
+    """A link has them as state.action pairs of positions, as in 3.1-7.0, or says "none"."""
+    if text == NO_EDITS:
+        return {}
     try:
         positions = [map(int, edit.split(".")) for edit in text.split("-")]
         return {
@@ -32,7 +35,7 @@ def _from_link(model: MDP, text: str) -> Edits:
             for state, action in positions
         }
     except (ValueError, IndexError, OverflowError):
-        return {}
+        return None
 
 
 def _saved(version: Version) -> Edits:
@@ -54,10 +57,12 @@ def _pairs(model: MDP, edits: Edits) -> dict[int, int]:
 def _edits(view: View) -> Edits:
     history, model = history_of(view), view.model
     own = _saved(history.own)
-    linked = _from_link(model, history.linked) if history.linked else {}
-    if not linked or _pairs(model, linked) == _pairs(model, own):
+    linked = _from_link(model, history.linked)
+    # While the history is blank, the browser may have yet to say what the reader's own is.
+    if linked is None or (not history.is_blank and _pairs(model, linked) == _pairs(model, own)):
         history.linked = ""
-    return linked if history.linked else own
+        return own
+    return linked
 
 
 def policy(view: View) -> Ints:
@@ -69,7 +74,7 @@ def policy(view: View) -> Ints:
             chosen = usual.solution.policy.copy()
     chosen[list(pairs)] = list(pairs.values())
     positions = (f"{state}.{pair - model.first_pair[state]}" for state, pair in pairs.items())
-    view.address.put(own="-".join(positions) or None)
+    view.address.put(own="-".join(positions) or NO_EDITS)
     return chosen
 
 

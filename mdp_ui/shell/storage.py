@@ -1,14 +1,17 @@
 """Keep the reader's work in their browser. static/storage.js is the other half."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
 import streamlit as st
+from cachetools import FIFOCache
 
 from mdp_ui.paths import static
+from mdp_ui.shell.history import Saved
 from mdp_ui.shell.visit import Visit, value_of
-from mdp_ui.shell.work import Record, UnreadableRecordError
+from mdp_ui.shell.work import Record, UnreadableRecordError, read_record
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.links import digest
 
@@ -37,19 +40,38 @@ class Storage:
     read: str | None = None
     trouble: Trouble | None = None
     #: What the browser was last told to keep: the work's state, its stamp, and its texts.
-    state: object = field(default_factory=list)
+    state: dict[str, Saved] | None = field(default_factory=dict)
     stamp: str | None = None
     sent: set[str] = field(default_factory=set)
+    #: The last few states, by their stamps.
+    past: FIFOCache[str, dict[str, Saved]] = field(default_factory=lambda: FIFOCache(4))
 
 
 def forget(visit: Visit) -> None:
     """Clear the reader's work from the browser, the server and the address."""
     visit.work.forget()
-    visit.address.put(own=None, **dict.fromkeys(custom.TITLES))
-    if visit.address.world in custom.TITLES:
-        visit.address.put(world=None)
+    _unlink(visit, custom.TITLES)
     storage = visit.part(Storage)
-    storage.trouble, storage.state, storage.stamp, storage.sent = None, [], "", set()
+    storage.trouble, storage.state, storage.stamp, storage.sent = None, {}, "", set()
+    storage.past.clear()
+
+
+def _unlink(visit: Visit, names: Collection[str]) -> None:
+    visit.address.put(own=None, **{kind: None for kind in custom.TITLES if kind in names})
+    if visit.address.world in names:
+        visit.address.put(world=None)
+
+
+def _take(visit: Visit, news: dict[str, Any]) -> None:
+    """What an earlier visit or another tab has left, which may be nothing."""
+    storage, work = visit.part(Storage), visit.work
+    theirs = read_record(Record(news["listing"], news["texts"])) if news["stamp"] else {}
+    before = set(work.made)
+    work.merge(theirs, storage.past.get(news["agreed"], {}))
+    if cleared := before - set(work.made):
+        _unlink(visit, cleared)
+    storage.state, storage.stamp, storage.sent = theirs, news["stamp"], set(news["texts"])
+    storage.past[news["stamp"]] = theirs
 
 
 def _hear(visit: Visit, news: dict[str, Any]) -> None:
@@ -59,13 +81,9 @@ def _hear(visit: Visit, news: dict[str, Any]) -> None:
         case "found":
             storage.read = news["stamp"]
             try:
-                if news["stamp"]:
-                    visit.work.merge(Record(news["listing"], news["texts"]))
-                    storage.state, storage.sent = None, set(news["texts"])
+                _take(visit, news)
             except UnreadableRecordError:
                 storage.trouble = Trouble.UNREADABLE
-        case "cleared":  # In another tab.
-            forget(visit)
         case "lacking":
             storage.state, storage.sent = None, set()
         case "refused":
@@ -82,6 +100,7 @@ def mount(visit: Visit, is_waiting: bool) -> None:
         listing, texts = work.record()
         new = {name: text for name, text in texts.items() if name not in storage.sent}
         storage.state, storage.stamp, storage.sent = work.state, digest(listing), set(texts)
+        storage.past[storage.stamp] = work.state
         data["record"] = {"listing": listing, "names": list(texts), "texts": new}
     data |= {
         "visit": visit.token,

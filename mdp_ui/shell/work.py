@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mdp_ui.shell.history import History, Version
+from mdp_ui.shell.history import BLANK, History, Saved, Version
 from mdp_ui.worlds.links import digest
 
 FORMAT = 1
@@ -38,9 +38,9 @@ class Work:
         return {name: each for name, each in sorted(self.histories.items()) if not each.is_blank}
 
     @property
-    def state(self) -> list[tuple[str, int, list[Version]]]:
+    def state(self) -> dict[str, Saved]:
         """Equal as long as the record would be, and quicker to find."""
-        return [(name, each.place, each.versions) for name, each in self.made.items()]
+        return {name: each.saved for name, each in self.made.items()}
 
     def record(self) -> Record:
         texts: dict[str, str] = {}
@@ -53,29 +53,29 @@ class Work:
 
         histories = {
             name: {"place": place, "versions": list(map(entry, versions))}
-            for name, place, versions in self.state
+            for name, (place, versions) in self.state.items()
         }
         return Record(json.dumps({"format": FORMAT, "histories": histories}), texts)
 
-    def merge(self, record: Record) -> None:
-        """Raises, and changes nothing, if the record can't be read."""
-        try:
-            listing = json.loads(record.listing)
-            if listing["format"] != FORMAT:
-                raise ValueError(listing["format"])
-            found = {
-                name: _history(each, record.texts) for name, each in listing["histories"].items()
-            }
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise UnreadableRecordError from error
-        for name, history in found.items():
-            self[name].merge(history)
+    def merge(self, theirs: Mapping[str, Saved], base: Mapping[str, Saved]) -> None:
+        for name in {*theirs, *self.histories}:
+            self[name].merge(theirs.get(name, BLANK), base.get(name, BLANK))
 
     def forget(self) -> None:
         self.histories.clear()
 
 
-def _history(entry: Mapping[str, Any], texts: Mapping[str, str]) -> History:
+def read_record(record: Record) -> dict[str, Saved]:
+    try:
+        listing = json.loads(record.listing)
+        if listing["format"] != FORMAT:
+            raise ValueError(listing["format"])
+        return {name: _history(each, record.texts) for name, each in listing["histories"].items()}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise UnreadableRecordError from error
+
+
+def _history(entry: Mapping[str, Any], texts: Mapping[str, str]) -> Saved:
     def version(parts: Mapping[str, Any]) -> Version:
         good, typed, file = (
             str(texts[parts[name]]) if name in parts else "" for name in ("good", "typed", "file")
@@ -84,4 +84,4 @@ def _history(entry: Mapping[str, Any], texts: Mapping[str, str]) -> History:
         return Version(good, typed, file, columns, remarks)
 
     versions = list(map(version, entry["versions"]))
-    return History(versions, range(len(versions))[int(entry["place"])])
+    return Saved(range(len(versions))[int(entry["place"])], versions)

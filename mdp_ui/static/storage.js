@@ -19,18 +19,18 @@ function open() {
 async function reconcile(store, data, tab) {
   const stored = await result(store.get("record"))
   const stamp = stored ? String(stored.stamp) : ""
-  const isKnown = stored?.writer === data.visit || [data.read, data.stamp].includes(stamp)
-  const hadRecord = tab.hasRecord
-  tab.hasRecord = Boolean(stored)
-  if (!stored && hadRecord && data.stamp) return { kind: "cleared" }
-  if (stored ? !isKnown : data.isWaiting) {
+  // The stamp of the last record that this visit and the browser both held.
+  const agreed = tab.visit === data.visit ? tab.agreed : ""
+  const isKnown = stamp === agreed || stamp === data.stamp || (stamp === data.read && tab.read !== data.read)
+  if (isKnown) Object.assign(tab, { visit: data.visit, agreed: stamp, read: data.read })
+  if (!isKnown || (data.isWaiting && !stored)) {
     const names = stored?.names ?? []
     const texts = await Promise.all(names.map(async name => [name, await result(store.get(name))]))
-    return { kind: "found", stamp, listing: stored?.listing, texts: Object.fromEntries(texts.filter(text => text[1])) }
+    return { kind: "found", stamp, agreed, listing: stored?.listing, texts: Object.fromEntries(texts.filter(text => text[1])) }
   }
   if (data.stamp === null || data.stamp === stamp || data.stamp === tab.refused) return
   if (data.stamp === "") {
-    tab.hasRecord = false
+    tab.written = ""
     return void store.clear()
   }
   if (!data.record) return { kind: "lacking" }
@@ -39,8 +39,8 @@ async function reconcile(store, data, tab) {
   if (names.some(name => !(name in texts) && !held.includes(name))) return { kind: "lacking" }
   held.filter(name => !names.includes(name)).forEach(name => store.delete(name))
   Object.entries(texts).forEach(([name, text]) => store.put(text, name))
-  store.put({ stamp: data.stamp, writer: data.visit, listing, names }, "record")
-  tab.hasRecord = true
+  store.put({ stamp: data.stamp, listing, names }, "record")
+  tab.written = data.stamp
   if (data.isRefused) return { kind: "stored" }
 }
 
@@ -51,10 +51,12 @@ async function sync(tab, { data, setTriggerValue }) {
     const transaction = database.transaction(STORE, "readwrite")
     const done = await Promise.all([reconcile(transaction.objectStore(STORE), data, tab), result(transaction)])
     news = done[0]
+    tab.agreed = tab.written ?? tab.agreed
   } catch {
-    Object.assign(tab, { refused: data.stamp, hasRecord: false })
+    tab.refused = data.stamp
     if (!data.isRefused && (data.stamp || data.isWaiting)) news = { kind: "refused" }
   }
+  tab.written = null
   database?.close()
   if (!news || (news.kind === tab.told?.kind && news.stamp === tab.told.stamp && data.visit === tab.told.visit)) return
   // Python's answer changes `data`. If none comes, the message was lost.

@@ -129,6 +129,8 @@ def test_a_policy_outlasts_a_new_visit_and_a_change_of_world(page, go):
     choose(page, "World", "The forest")
     go("evaluation?step=loss&policy=own")
     expect(said(page)).to_contain_text("loses most at r4c1")
+    go("evaluation?step=loss&policy=own&own=none")
+    expect(said(page)).to_contain_text("loses nothing")
 
 
 def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
@@ -154,6 +156,29 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     page.bring_to_front()
     go("bellman?world=table")
     expect(page.get_by_role("alert")).to_contain_text("this browser doesn't have it")
+
+
+@pytest.mark.parametrize(
+    "retreat", [["Undo"], ["Clear my work", "Clear it"]], ids=["undo", "clear"]
+)
+def test_an_idle_tab_brings_nothing_back(page, go, address, retreat):
+    go("build")
+    type_map(page, "S +1")
+    type_map(page, "S +2")
+    other = page.context.new_page()
+    open_page(other, f"{address}/build")
+    shows_map(other, "S +2")
+    page.bring_to_front()
+    for name in retreat:
+        button(page, name).click()
+    expect(page.locator("textarea")).not_to_have_value(re.compile(r"\+2"))
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    type_map(page, "S . +30")
+    for tab in (other, page):
+        tab.bring_to_front()
+        tab.evaluate("dispatchEvent(new Event('focus'))")
+        catch_up(tab)
+        shows_map(tab, "S . +30")
 
 
 @pytest.mark.parametrize("refusing", ["IDBFactory.prototype.open", "IDBObjectStore.prototype.put"])

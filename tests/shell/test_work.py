@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdp_ui.shell import history
-from mdp_ui.shell.history import History, Version
-from mdp_ui.shell.work import Record, UnreadableRecordError, Work
+from mdp_ui.shell.history import BLANK, History, Version
+from mdp_ui.shell.work import Record, UnreadableRecordError, Work, read_record
 from mdp_ui.worlds import links
 
 
@@ -37,7 +37,7 @@ def test_undo_and_redo_are_two_stacks(actions):
         assert mine.shown.good == done[-1]
     work, again = Work(), Work()
     work.histories["map"] = mine
-    again.merge(work.record())
+    again.merge(read_record(work.record()), {})
     assert again.state == work.state
 
 
@@ -60,25 +60,27 @@ def test_a_digest_finds_a_version_only_once_the_browser_has_given_it():
     fresh.follow(links.parameter(large), is_opening=True)
     with pytest.raises(links.NotInLinkError):
         links.unpack(fresh.shown.good)
-    fresh.merge(made(large, "later"))
+    fresh.merge(made(large, "later").saved, BLANK)
     fresh.follow(links.parameter(large), is_opening=False)
     assert fresh.shown.good == large
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs", "merged"),
+    ("base", "ours", "theirs", "merged"),
     [
-        ("", "ab", "ab"),
-        ("a", "ab", "ab"),
-        ("ab", "a", "ab"),
-        ("ac", "ab", "abc"),
-        ("c", "ab", "abc"),
+        ("", "", "ab", "ab"),
+        ("", "c", "ab", "abc"),
+        ("a", "ab", "a", "ab"),
+        ("a", "ac", "ab", "abc"),
+        ("ab", "ab", "ac", "ac"),
+        ("ab", "ab", "", ""),
+        ("ab", "abc", "d", "dc"),
     ],
 )
-def test_two_tabs_lose_nothing_to_each_other(ours, theirs, merged):
+def test_two_tabs_keep_each_others_edits_and_bring_back_nothing_old(base, ours, theirs, merged):
     mine = made(*ours)
-    mine.merge(made(*theirs))
-    assert ("".join(goods(mine)), mine.shown.good) == (merged, merged[-1])
+    mine.merge(made(*theirs).saved, made(*base).saved)
+    assert ("".join(goods(mine)), mine.shown.good) == (merged, merged[-1:])
 
 
 def test_large_versions_make_room_before_small_ones():
@@ -95,18 +97,14 @@ FORMAT_1 = Record(
 
 
 def test_format_1_opens_for_ever():
-    work = Work()
-    work.merge(FORMAT_1)
     versions = [Version("1.good", "1.typed", remarks=("Read.",)), Version("", "", "1.file", (1, 2))]
-    assert work.state == [("map", 0, versions)]
+    assert read_record(FORMAT_1) == {"map": (0, versions)}
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [('t": 1', 't": 2'), ('"g"', '"gone"'), ('e": 0', 'e": 7'), ("{", "["), ("[1, 2]", "3")],
 )
-def test_a_damaged_or_newer_record_changes_nothing(old, new):
-    work = Work()
+def test_a_damaged_or_newer_record_is_refused(old, new):
     with pytest.raises(UnreadableRecordError):
-        work.merge(FORMAT_1._replace(listing=FORMAT_1.listing.replace(old, new)))
-    assert not work.state
+        read_record(FORMAT_1._replace(listing=FORMAT_1.listing.replace(old, new)))
