@@ -8,7 +8,7 @@ They are written to be read. The rest of the package does the same on arrays, mu
 also copes with loops that never end at gamma 1.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -18,6 +18,31 @@ Action = Hashable
 Model = dict[State, dict[Action, list[tuple[float, State, float]]]]
 Policy = dict[State, Action]
 Values = dict[State, float]
+
+
+def expected_reward(model: Model, state: State, action: Action) -> float:
+    return sum(probability * reward for probability, _, reward in model[state][action])
+
+
+def discounted_return(rewards: list[float], gamma: float) -> float:
+    return sum(gamma**t * reward for t, reward in enumerate(rewards))
+
+
+def q_value(model: Model, gamma: float, values: Values, state: State, action: Action) -> float:
+    q = 0.0
+    for probability, next_state, reward in model[state][action]:
+        q += probability * (reward + gamma * values[next_state])
+    return q
+
+
+def linear_solve(model: Model, gamma: float, policy: Policy) -> Values:
+    place = {state: i for i, state in enumerate(model)}
+    left, right = np.eye(len(model)), np.zeros(len(model))
+    for state, action in policy.items():
+        for probability, next_state, reward in model[state][action]:
+            left[place[state], place[next_state]] -= gamma * probability
+            right[place[state]] += probability * reward
+    return dict(zip(model, np.linalg.solve(left, right).tolist(), strict=True))
 
 
 def policy_evaluation(model: Model, gamma: float, policy: Policy, tol: float = 1e-9) -> Values:
@@ -46,6 +71,23 @@ def value_iteration(model: Model, gamma: float, tol: float = 1e-9) -> Values:
             new_values[state] = max(q.values(), default=0.0)
         change = max(abs(new_values[state] - values[state]) for state in model)
         values = new_values
+        if change < tol:
+            return values
+    raise RuntimeError("The values did not settle.")
+
+
+def value_iteration_in_place(model: Model, gamma: float, tol: float = 1e-9) -> Values:
+    values = dict.fromkeys(model, 0.0)
+    for _ in range(100_000):
+        change = 0.0
+        for state, actions in model.items():
+            q = dict.fromkeys(actions, 0.0)
+            for action, outcomes in actions.items():
+                for probability, next_state, reward in outcomes:
+                    q[action] += probability * (reward + gamma * values[next_state])
+            best = max(q.values(), default=0.0)
+            change = max(change, abs(best - values[state]))
+            values[state] = best  # The next state already reads this.
         if change < tol:
             return values
     raise RuntimeError("The values did not settle.")
@@ -80,6 +122,22 @@ def rollout(model: Model, gamma: float, policy: Policy, state: State, seed: int)
         _, state, reward = outcomes[rng.choice(len(outcomes), p=chances)]
         total += gamma**t * reward
     return total
+
+
+def monte_carlo(model: Model, gamma: float, policy: Policy, state: State, episodes: int) -> float:
+    returns = [rollout(model, gamma, policy, state, seed) for seed in range(episodes)]
+    return sum(returns) / episodes
+
+
+def find_flip(behaviour: Callable[[float], Hashable], low: float, high: float) -> float:
+    at_low = behaviour(low)
+    while high - low > 1e-6:
+        middle = (low + high) / 2
+        if behaviour(middle) == at_low:
+            low = middle
+        else:
+            high = middle
+    return (low + high) / 2
 
 
 def q_learning(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -69,6 +70,21 @@ def value_sweeps(model: MDP, gamma: float, values: Floats) -> Iterator[Floats]:
         q = q_values(model, gamma, values)
         values = best_of(model, q)
         yield values
+
+
+def in_place_sweeps(model: MDP, gamma: float, values: Floats) -> Iterator[Floats]:
+    """Each backup reads the newest values, so the states take their turns one by one."""
+    now, reward = values.tolist(), model.expected_reward.tolist()
+    onward = list(zip((gamma * model.probability).tolist(), model.next_state.tolist(), strict=True))
+    outcomes = [onward[first:stop] for first, stop in pairwise(model.first_outcome.tolist())]
+    turns = [(state, model.pairs(state)) for state in model.live.tolist()]
+    for _ in range(MAX_SWEEPS):
+        for state, pairs in turns:
+            now[state] = max(
+                reward[pair] + sum([weight * now[there] for weight, there in outcomes[pair]])
+                for pair in pairs
+            )
+        yield np.array(now)
 
 
 def _misled_state(model: MDP, start: Floats) -> int | None:

@@ -1,29 +1,24 @@
 """The Bellman optimality equation, checked by hand at any state."""
 
 import numpy as np
-import streamlit as st
 
-from mdp_core import evaluate_policy, q_values
-from mdp_core.bellman import best_of
-from mdp_core.policies import chosen_by, marks
+from mdp_core import evaluate_policy, greedy, listings
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import q_chart
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
+from mdp_ui.studies import evaluation
 from mdp_ui.studies.choices import choice
-from mdp_ui.widgets import pickers, plot
+from mdp_ui.widgets import backups, layout, pickers, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
-from mdp_ui.words.arithmetic import backup_table, shown_q
+from mdp_ui.words.arithmetic import shown_q
 from mdp_ui.words.markup import value_text
 from mdp_ui.words.names import action_name, marked_actions, state_name
-from mdp_ui.words.numbers import fixed
+from mdp_ui.words.numbers import count, fixed
 
 lesson = Lesson(
     __file__,
-    "Does each {noun} agree with its neighbours?",
-    "The best values obey one equation. Click any {noun} to check it by hand.",
     tries={
         "Find a tie": {"world": "cliff", "slip": 0, "state": "r4c4"},
         "See an arrow avoid the best neighbour": {
@@ -64,27 +59,24 @@ def verdict(view: View, state: int) -> str:
     return sentence
 
 
-@lesson.step("The check", formulas.OPTIMALITY, code=[q_values, best_of])
+@lesson.step(
+    "The check",
+    code=Code(
+        [listings.q_value],
+        'max(q_value(dice, 1, {"in": 12, "end": 0}, "in", a) for a in dice["in"])',
+    ),
+)
 def check(view: View) -> None:
-    model, solution, state = view.model, view.setting.solution, view.state()
-    name, value = state_name(model, state), solution.values[state]
-    picture, panel = st.columns([8, 9], gap="medium")
-    with picture:
-        scene = Scene(solution.values, actions=solution.best, selected=[state], focus=state)
-        alt = f"Optimal values and actions. {name} is worth {fixed(value)}."
-        plot.show(view, "values", view.draw(scene), alt, view.pick_state)
-    with panel:
+    solution, state = view.setting.solution, view.state()
+    with layout.toolbar():
         pickers.state_picker(view, state)
-        level, pairs = choice(view.setting, state).level, model.pairs(state)
-        st.html(backup_table(model, view.gamma, solution.values, pairs, level, spare=3))
-    say(
-        view,
-        verdict(view, state),
-        f"The value of {name} is {value_text(value)}. The equation holds.",
-    )
+    level = choice(view.setting, state).level
+    backups.show_q_values(view, Scene(solution.values, actions=solution.best), level, spare=3)
+    name, value = state_name(view.model, state), value_text(solution.values[state])
+    say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds.")
 
 
-@lesson.step("V and Q", formulas.Q_STAR)
+@lesson.step("Being greedy")
 def q(view: View) -> None:
     model, solution, state = view.model, view.setting.solution, view.state()
     name, value, found = (
@@ -93,7 +85,7 @@ def q(view: View) -> None:
         choice(view.setting, state),
     )
     shown = shown_q(model, view.gamma, solution.values)
-    picture, panel = st.columns([3, 2], gap="medium")
+    picture, panel = layout.split(3, 2)
     with picture:
         scene = Scene(
             solution.values, actions=solution.best, q=shown, selected=[state], focus=state
@@ -114,36 +106,37 @@ def q(view: View) -> None:
     say(view, f"The value of {name} is its largest Q, {value_text(value)}.", mistake)
 
 
-@lesson.step("A fixed policy", formulas.FIXED_POLICY, code=[chosen_by])
+@lesson.step("When it fails")
 def fixed_policy(view: View) -> None:
     model, gamma, state = view.model, view.gamma, view.state()
-    name = state_name(model, state)
-    with st.container(horizontal=True):
-        picked = pickers.policy_picker(view, default="random", with_own=False)
-        pickers.state_picker(view, state)
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, "random", clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
     values = evaluate_policy(model, gamma, picked.policy)
-    picture, panel = st.columns([5, 6], gap="medium")
-    with picture:
-        figure = view.draw(Scene(values, actions=picked.actions, selected=[state], focus=state))
-        plot.show(view, "values", figure, "The values of the policy.", view.pick_state, spare=3)
-    if not np.isfinite(values[state]):
+    name, scene = state_name(model, state), Scene(values, actions=picked.actions)
+    if not np.isfinite(values).all():
+        backups.show_q_values(view, scene, picked.actions, spare=3)
         say(
             view,
-            f"From {name} this policy may go on for ever, and at γ = 1 it has no finite value: "
-            f"<b>{fixed(values[state])}</b>. Lower γ to give it one.",
+            "This policy may never end, and at γ = 1 some of its values are not finite. Lower γ.",
         )
         return
-    # From here the policy reaches no state whose value is infinite.
-    known, taken = np.nan_to_num(values, posinf=0, neginf=0), marks(model, picked.policy)
-    pairs = [pair for pair in model.pairs(state) if taken[pair]]
-    panel.html(backup_table(model, gamma, known, pairs, spare=3))
-    value = value_text(values[state])
+    best = greedy(model, gamma, values)
+    backups.show_q_values(view, scene, best, spare=3)
+    failing = evaluation.improvable(model, picked.policy, best)
+    largest = value_text(shown_q(model, gamma, values)[model.pairs(state)].max())
+    if state in failing:
+        here = (
+            f"At {name} the largest Q is {largest}, but the value is {value_text(values[state])}: "
+            f"<b>the equation fails</b>, and {marked_actions(model, best, state, 'or')} would do better."
+        )
+    else:
+        here = f"At {name} the value is the largest Q, {largest}, so the equation holds here."
+    nouns = count(len(model.live), view.world.noun)
     say(
         view,
-        "There is no maximum to take, because the policy has made the choice.",
-        f"The value of {name} is the average of these Q-values, {value}."
-        if len(pairs) > 1
-        else f"The value of {name} is the Q of its one action, {value}.",
+        here,
+        f"It fails in {len(failing):,} of the {nouns}." if failing else "It holds everywhere.",
     )
 
 

@@ -5,6 +5,7 @@ from mdp_ui.shell import course
 from mdp_ui.shell.lesson import Lesson
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import Visit
+from mdp_ui.widgets import layout
 from mdp_ui.widgets.editors import map_editor, map_edits, table_editor, table_edits
 from mdp_ui.widgets.links import link
 from mdp_ui.worlds import custom
@@ -21,9 +22,6 @@ def edited_world(visit: Visit) -> World:
 
 lesson = Lesson(
     __file__,
-    "What about your own problem?",
-    "Paint a map, or enter any MDP as a table. It joins the World menu, and every lesson runs on "
-    "it.",
     world=edited_world,
 )
 
@@ -32,7 +30,7 @@ def invitation(view: View) -> None:
     world = view.world
     is_sample = world.key == "table" and not table_edits.shown(view.visit).good
     if not (is_sample or view.presenting):
-        with view.toolbar:
+        with layout.toolbar():
             link(
                 view, course.PAGES[0], "**Take this world through the lessons →**", world=world.key
             )

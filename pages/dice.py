@@ -3,22 +3,24 @@
 import numpy as np
 import streamlit as st
 
+from mdp_core import evaluate_policy
+from mdp_core.policies import marks
 from mdp_ui.frame.page import show
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import INK, MUTED, RIVAL, VALUE
-from mdp_ui.pictures.estimates import mean_chart, mean_traces
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.lesson import Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import sampling
 from mdp_ui.studies.dice import Bet, Dice
-from mdp_ui.widgets import controls, game, plot
+from mdp_ui.widgets import game, layout, plot
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words import formulas
 from mdp_ui.words.markup import span, table, value_text
 from mdp_ui.words.names import listed
 from mdp_ui.words.numbers import fixed, short
 from mdp_ui.words.sums import working
+from mdp_ui.worlds.catalogue import DIAL_NAMES
 
 VERDICTS = {"stay": "Staying is better.", "quit": "Quitting is better.", "tie": "It is a tie."}
 GUESSES = ("Always stay", "Always quit", "Stay a few rounds, then quit")
@@ -34,9 +36,6 @@ PIPS = {
 
 lesson = Lesson(
     __file__,
-    "Take the money, or roll again?",
-    "Quit, and take {quit_pays}. Or stay, take {stay_pays}, and risk the game "
-    "ending on you. Play a few games first.",
     tries={
         "Find the exact tie": {"step": "flips", "gamma": 0.9},
         "Make quitting better": {"step": "mix", "quit_pays": 15},
@@ -74,38 +73,40 @@ def die(view: View) -> str:
 
 @lesson.step("Play")
 def play(view: View) -> None:
-    game.play(view, aside=die(view), show_best=False)
+    rules = f'<div class="rules muted"><p>{view.setting.rules}</p></div>'
+    game.play(view, aside=die(view) + rules, show_best=False, spare=0 if view.presenting else 4)
     if view.presenting:
         return
-    st.header("Commit to an answer", anchor=False)
-    if guess := st.radio("Which earns the most on average?", GUESSES, index=None):
+    guess = st.radio(
+        "Before you go on: which earns most on average?", GUESSES, None, horizontal=True
+    )
+    if guess:
         view.visit.part(Bet).guess = guess
-        controls.setter(view, "See if you are right", step="answer")
 
 
-@lesson.step("The answer")
+@lesson.step("The first equation")
 def answer(view: View) -> None:
     dice = Dice.of(view.setting)
-    worths = dice.stay, dice.quit_pays
-    picture, panel = st.columns([6, 5], gap="medium")
-    traces, rows = [], []
-    policies = view.world.policies.values()
-    for (title, policy_of), worth, colour in zip(policies, worths, (VALUE, RIVAL), strict=True):
-        played = sampling.play(view.setting, policy_of(view.model), view.seed)
-        running = sampling.running_mean(played.returns)
-        traces += mean_traces(running, colour, title)
-        mean = f"{fixed(running.mean[-1], 2)} ± {running.margin[-1]:.2f}"
-        rows.append((title, mean, span("secret", value_text(worth))))
+    picture, panel = layout.split()
     with picture:
-        figure = mean_chart(traces, list(worths), (0, 1.6 * max(worths) or 1))
-        alt = "The running mean return of staying and of quitting, closing in on the exact values."
-        plot.show(view, "answer", figure, alt)
-    with panel:
-        st.html(table(("Policy", f"{sampling.EPISODES:,} games", "Exact"), rows, "lrr"))
-        paid, value = formulas.reward(short(dice.stay_pays)), formulas.value("V")
-        weight = rf"{short(dice.gamma)} \times {formulas.probability(short(dice.go_on))}"
-        st.latex(rf"{value} = {paid} + {weight} \times {value}")
-        st.latex(rf"{value} = \frac{{{paid}}}{{1 - {weight}}}")
+        staying = view.world.policies["always_stay"].of(view.model)
+        scene = Scene(
+            evaluate_policy(view.model, view.gamma, staying), actions=marks(view.model, staying)
+        )
+        plot.show(view, "answer", view.draw(scene), "The game, with the value of always staying.")
+    paid, value = formulas.reward(short(dice.stay_pays)), formulas.value("V")
+    weight = rf"{short(dice.gamma)} \times {formulas.probability(short(dice.go_on))}"
+    panel.markdown(
+        f"You are paid for this round. With chance {short(dice.go_on)} you are then back at the "
+        f"table, one step later:\n\n$$\n{value} = {paid} + {weight} \\times {value}\n$$\n\n"
+        "Gather the two $V$ on one side, and divide:\n\n"
+        f"$$\n{value} = \\frac{{{paid}}}{{1 - {weight}}}\n$$"
+    )
+    played = sampling.running_mean(sampling.play(view.setting, staying, view.seed).returns, 2)
+    panel.html(
+        f'<p class="muted secret">As a check, {sampling.EPISODES:,} games average '
+        f"{fixed(played.mean[-1], 2)} ± {played.margin[-1]:.2f}.</p>"
+    )
     guess = view.visit.part(Bet).guess
     say(
         view,
@@ -115,7 +116,7 @@ def answer(view: View) -> None:
     )
 
 
-@lesson.step("Stay, then quit", formulas.STAY_THEN_QUIT)
+@lesson.step("Stay, then quit", ["quit_pays", "gamma"])
 def mix(view: View) -> None:
     dice, rounds = Dice.of(view.setting), np.arange(13.0)
     stay, leave, worth = dice.stay, dice.quit_pays, dice.stay_then_quit(rounds)
@@ -158,11 +159,11 @@ def winning_ranges(dice: Dice) -> list[tuple[str, str, str]]:
     ]
 
 
-@lesson.step("When it flips", formulas.WHEN_TO_STAY)
+@lesson.step("When it flips", DIAL_NAMES)
 def flips(view: View) -> None:
     dice, solution = Dice.of(view.setting), view.setting.solution
     gammas, level = np.linspace(0, 1, 101), dice.level_gamma
-    picture, panel = st.columns([6, 5], gap="medium")
+    picture, panel = layout.split(6, 5)
     with picture:
         traces = [
             charts.line(gammas, dice.stay_at(gammas), VALUE, "always stay"),
@@ -176,8 +177,8 @@ def flips(view: View) -> None:
     with panel:
         rows = [(name, now, span("secret", wins)) for name, now, wins in winning_ranges(dice)]
         st.html(table(("Change only", "Now", "Staying wins"), rows, "lrr"))
-        figure = view.draw(Scene(solution.values, actions=solution.best, q=solution.q))
-        plot.show(view, "best", figure, "The game, with the Q-value of each action.", spare=9.5)
+        figure = view.draw(Scene(solution.values, actions=solution.best))
+        plot.show(view, "best", figure, "The game, with its better action.", spare=9.5)
     say(
         view,
         f"<b>{VERDICTS[dice.better]}</b>",

@@ -1,35 +1,25 @@
 """Returns, the discount, and why an answer has to be a policy."""
 
 import numpy as np
-import streamlit as st
 
+from mdp_core import listings
 from mdp_core.simulation import discounted_return
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import returns_chart, weighing_chart
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import plans
 from mdp_ui.widgets import controls, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
 from mdp_ui.words.arithmetic import target, written_return
 from mdp_ui.words.markup import plain, table, value_text
 from mdp_ui.words.names import as_markdown, listed
 from mdp_ui.words.numbers import at_most, count, fixed, percent, short
 from mdp_ui.words.sums import working
 
-MEANINGS = {
-    0: "Only the next reward counts",
-    0.5: "Each step halves a reward",
-    0.99: "About 100 steps matter",
-    1: "Every reward counts in full",
-}
-
 lesson = Lesson(
     __file__,
-    "Is a reward later worth a reward now?",
-    "The discount γ shrinks a reward once for every step that you wait for it. Move γ and watch.",
     tries={
         "Make the cliff's +1 beat its +10": {"world": "cliff", "step": "compare", "gamma": 0.4},
         "Care about nothing but now": {"gamma": 0},
@@ -57,7 +47,9 @@ def backwards_table(route: plans.Route, gamma: float) -> str:
     return table(("t", "reward + γ × the return after it", "Return from t"), rows, "llr")
 
 
-@lesson.step("One route", formulas.RETURN, code=[discounted_return])
+@lesson.step(
+    "One route", ["gamma"], Code([listings.discounted_return], "discounted_return([0, 0, 10], 0.9)")
+)
 def route(view: View) -> None:
     routes, gamma = plans.contrasting_routes(view.setting.but(gamma=0)), view.gamma
     labels = {number: as_markdown(plain(each.title)) for number, each in enumerate(routes, 1)}
@@ -75,29 +67,26 @@ def route(view: View) -> None:
         view.below.html(backwards_table(chosen, gamma))
 
 
-@lesson.step("Near or far", formulas.RETURN)
+@lesson.step("Near or far", ["gamma"])
 def compare(view: View) -> None:
     gamma, largest = view.gamma, view.model.reward_bound
     first, second, *_ = plans.contrasting_routes(view.setting.but(gamma=0))
-    crossings = plans.crossings(first, second)
-    picture, panel = st.columns([6, 5], gap="medium")
-    with picture:
-        figure = returns_chart([first, second], gamma, crossings)
-        plot.show(
-            view, "compare", figure, "The returns of two routes, as curves over the discount."
-        )
-    winners = {1: first.title, 0: "a tie", -1: second.title}
-    rows = [(g, text, winners[int(plans.lead(first, second, g))]) for g, text in MEANINGS.items()]
-    panel.html(table(("γ", "Means", "Returns more"), rows))
+    crossings, lead = plans.crossings(first, second), plans.lead(first, second, gamma)
+    winner, loser = (second, first) if lead < 0 else (first, second)
+    pictures = [
+        view.draw(Scene(route=winner.outcomes)),
+        returns_chart(first, second, gamma, crossings),
+    ]
+    headings = [f"The winner: {winner.title}" if lead else "A tie", "Both returns, at every γ"]
+    plot.show_row(view, "compare", pictures, headings, headed=True)
 
-    one, other = (
-        f"“{each.title}” returns {value_text(float(each.returns(gamma)))} in "
-        f"{count(len(each.rewards), 'step')}"
-        for each in (first, second)
-    )
+    more, less = (value_text(float(each.returns(gamma))) for each in (winner, loser))
     say(
         view,
-        f"At γ = {short(gamma)}, and if luck plays along, {one} and {other}.",
+        f"At γ = {short(gamma)}, <b>“{winner.title}” wins</b>: it returns {more}, against {less} for "
+        f"“{loser.title}”."
+        if lead
+        else f"At γ = {short(gamma)} both routes return {more}.",
         f"The curves cross at γ = <b>{listed(list(map(fixed, crossings)))}</b>."
         if crossings
         else "Between 0 and 1, neither overtakes the other.",
@@ -113,7 +102,7 @@ def compare(view: View) -> None:
         )
 
 
-@lesson.step("Plan or policy", formulas.POLICY)
+@lesson.step("Plan or policy", [FIRST, "gamma"])
 def policy(view: View) -> None:
     plan = plans.plan(view.setting)
     likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]

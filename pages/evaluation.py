@@ -1,35 +1,36 @@
 """What a policy is worth: by simulation, by sweeps, and by a linear solve."""
 
-from itertools import pairwise
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
-from mdp_core import listings, simulate
+from mdp_core import evaluate_policy, listings
 from mdp_core.simulation import discounted_return, rollout
 from mdp_ui.frame.page import show
-from mdp_ui.pictures.estimates import estimate_charts
+from mdp_ui.pictures.curves import guess_chart
+from mdp_ui.pictures.estimates import error_chart, estimate_charts
 from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
-from mdp_ui.studies import evaluation, sampling
-from mdp_ui.widgets import controls, game, pickers, plot
+from mdp_ui.studies import evaluation, films, sampling
+from mdp_ui.widgets import backups, controls, game, layout, pickers, plot
+from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
+from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import action_name, marked_actions, state_name
-from mdp_ui.words.numbers import at_most, fixed, signed
+from mdp_ui.words.names import abbreviations, action_name, as_markdown, marked_actions, state_name
+from mdp_ui.words.numbers import at_most, count, fixed, short, signed
 from mdp_ui.words.stories import latest_move
 
 LONGEST_ROLLOUT = 50
-TOLERANCES = {1e-1: "to 0.1", 1e-3: "to 0.001", 1e-5: "to 1e−5", 1e-9: "to 1e−9"}
+MOST_BACKUPS = 200
+MOST_EQUATIONS = 40
+SMALL_CHANGE = 1e-5
+STAY, TRUE = '{"in": "stay"}', '{"in": 12, "end": 0}'
 
 lesson = Lesson(
     __file__,
-    "What is a policy worth?",
-    "Choose a policy and follow it: once, then many times. Then get the exact answer with no dice "
-    "at all.",
     tries={
         "Average ten thousand walks on the cliff": {
             "world": "cliff",
@@ -78,46 +79,46 @@ def moves_table(view: View, route: list[int]) -> str:
     return table(("t", "Move", "Reward", "γᵗ", "Return"), rows, "llrrr", [len(rows) - 1])
 
 
-@lesson.step("One episode", formulas.RETURN, code=[listings.rollout])
+@lesson.step(
+    "One episode", code=Code([listings.rollout], f'rollout(dice, 1, {STAY}, "in", seed=1)')
+)
 def episode(view: View) -> None:
     model = view.model
-    with st.container(horizontal=True):
-        picked = pickers.policy_picker(view, "optimal")
+    with layout.toolbar():
+        picked = pickers.policy_picker(view)
         st.button("Again", on_click=draw_again, args=(view,))
     longest = LONGEST_ROLLOUT if model.size <= 400 else 20
     route, frames = rollout(model, picked.policy, view.seed, longest, model.start), []
-    for moves in range(len(route) + 1):
+    reel = plot.reel(view, "move", lambda _: list(range(len(route) + 1)))
+    for _, moves in reel.wanted:
         so_far = route[:moves]
-        if not so_far:
-            caption = f"The agent is at <b>{state_name(model, model.start)}</b>."
-        else:
+        if so_far:
             caption = latest_move(model, view.gamma, so_far, "The agent")
+        else:
+            caption = f"The agent is at <b>{state_name(model, model.start)}</b>. Press play."
         if moves == len(route) and not model.terminal[model.next_state[route[-1]]]:
             caption += " It is <b>cut off</b> here, unfinished."
         figure, aside = game.picture_after(view, so_far, picked.actions), moves_table(view, so_far)
         frames.append(plot.Frame(moves, f"Move {moves}", [figure], caption, aside))
-    plot.play(
-        view,
-        "episode",
-        plot.encode(frames),
-        ["The policy, and the episode so far."],
-        view.address.number("move", len(route), 0, 10**6),
-        lambda move: view.address.put(move=move),
-        picked.on_click,
-        spare=3,
-    )
+    alt = "The policy, and the episode so far."
+    plot.play(view, "episode", plot.encode(frames), [alt], reel, picked.on_click, spare=3)
 
 
-@lesson.step("Many episodes", formulas.SAMPLING_ERROR, code=[simulate])
+@lesson.step(
+    "Many episodes",
+    code=Code(
+        [listings.rollout, listings.monte_carlo], f'monte_carlo(dice, 1, {STAY}, "in", 1000)'
+    ),
+)
 def episodes(view: View) -> None:
-    with st.container(horizontal=True):
+    with layout.toolbar():
         picked = pickers.policy_picker(view, "optimal")
         sizes = {size: f"{size:,} episodes" for size in (20, sampling.EPISODES)}
         size = controls.choice(view, "Episodes", "episodes", sizes)
         st.button("Again", on_click=draw_again, args=(view,))
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
     pictures = estimate_charts(found.returns, found.running, found.exact)
-    headings = ["The returns", "Their running mean", "Its error"]
+    headings = ["The returns", "Their average, episode by episode"]
     plot.show_row(view, "episodes", pictures, headings, spare=3, headed=True)
 
     mean, margin = f"<b>{fixed(found.running.mean[-1])}</b>", fixed(found.running.margin[-1])
@@ -138,79 +139,204 @@ def episodes(view: View) -> None:
             f"<b>{fixed(found.exact)}</b>."
         )
         unfinished = f"{cut}."
+    if not view.presenting:
+        with view.below:
+            error = error_chart(found.returns, found.running, found.exact)
+            plot.show(view, "error", error, "The error of the average, beside σ / √N.", spare=16)
     say(view, average, truth, unfinished if found.cut_off else "")
 
 
-def last_sweep(run: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
-    if not run.is_finite:
-        return "The policy may never end, and at γ = 1 some of its values are not finite."
-    if not run.converged:
-        return "The sweeps are cut off here, <b>not converged</b>."
-    if gamma == 1 and run.error > max(1000 * tolerance, 0.5):
-        return (
-            f"So they stop, <b>{fixed(run.error)} off</b>. At γ = 1, a loop can keep a wrong guess "
-            "alive."
-        )
-    return f"So they stop. No value is off by more than {at_most(run.error)}."
-
-
-@lesson.step("The exact answer", formulas.POLICY_SWEEP, code=[listings.policy_evaluation])
-def exact(view: View) -> None:
-    start, focus = view.model.start, view.state()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        picked = pickers.policy_picker(view, "optimal")
-        st.html("Sweep from", width="content")
-        look: dict[str, Any] = {"step": 10, "width": 100, "label_visibility": "collapsed"}
-        initial = controls.number_box(view, "Initial value", "initial", 0, -1000, 1000, **look)
-        tolerance = controls.choice(
-            view, "Tolerance", "tolerance", TOLERANCES, 1e-5, menu=True, width=135
-        )
-    at = view.address.number("round", 0 if view.presenting else 10**6, 0, 10**6)
-    run = evaluation.sweeps(view.setting, picked.policy, tolerance, initial, at)
-    scale = scale_of(run.exact if run.is_finite else run.kept[run.rounds][1])
-    solved = view.draw(Scene(run.exact, scale=scale, actions=picked.actions, focus=focus))
-    frames = []
-    for earlier, number in pairwise([0, *run.kept]):
-        before, values = run.kept[number]
-        caption = (
-            f"The start is at {value_text(values[start])}, against the exact "
-            f"{value_text(run.exact[start])}."
-        )
-        if number:
-            caption += f" The largest change in this sweep was {fixed(run.changes[number - 1])}."
-        if number == run.rounds:
-            caption += f" {last_sweep(run, view.gamma, tolerance)}"
-        read = before if number else None
-        scene = Scene(values, read, scale=scale, actions=picked.actions, focus=focus)
-        frames.append(
-            plot.Frame(
-                number,
-                f"Sweep {number} of {run.rounds}",
-                [view.draw(scene), solved],
-                caption + plot.skipped(earlier, number, "sweep"),
-                is_stop=number in (0, 1, 2, run.rounds),
-            )
-        )
-    plot.play(
-        view,
-        "exact",
-        plot.encode(frames),
-        ["By sweeps", "By a linear solve"],
-        at,
-        lambda number: view.address.put(round=int(number)),
-        picked.on_click,
-        spare=3,
-        headed=True,
+def not_finite(view: View, state: int) -> str:
+    return (
+        f"From {state_name(view.model, state)} this policy may go on for ever, and at γ = 1 it has "
+        "no finite value. Lower γ to give it one."
     )
 
 
-@lesson.step("Against the best", formulas.LOSS)
+@lesson.step("Q-values", code=Code([listings.q_value], f'q_value(dice, 1, {TRUE}, "in", "stay")'))
+def q(view: View) -> None:
+    model, state = view.model, view.state()
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
+    values = evaluate_policy(model, view.gamma, picked.policy)
+    backups.show_q_values(view, Scene(values, actions=picked.actions), picked.actions, spare=3)
+    name, value = state_name(model, state), value_text(values[state])
+    if not np.isfinite(values[state]):
+        say(view, not_finite(view, state))
+    elif picked.actions is None:
+        say(view, f"This policy picks at random, so the value of {name} is the average Q, {value}.")
+    else:
+        action = marked_actions(model, picked.actions, state)
+        say(view, f"At {name} the policy takes <b>{action}</b>, so its value is that Q, {value}.")
+
+
+def backed_up(view: View) -> list[int]:
+    def parse(text: str) -> list[int]:
+        states = [int(state) for state in text.split("-")][:MOST_BACKUPS]
+        if not np.isin(states, view.model.live).all():
+            raise ValueError(text)
+        return states
+
+    return view.address.read("done", [], parse)
+
+
+def back_up(view: View, state: int) -> None:
+    view.address.put(done="-".join(map(str, [*backed_up(view), state])))
+    view.pick_state(state)
+
+
+@lesson.step("One backup")
+def backup(view: View) -> None:
+    model, done, state = view.model, backed_up(view), view.state(view.world.watched)
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
+        label = f"Back up {as_markdown(abbreviations([model.states[state]], 16)[0])}"
+        st.button(label, on_click=back_up, args=(view, state), disabled=len(done) == MOST_BACKUPS)
+        controls.setter(view, "Start over", done=None)
+    before, after = evaluation.backups(view.setting, picked.policy, done)
+    exact, last = evaluate_policy(model, view.gamma, picked.policy), done[-1] if done else state
+    pairs = backups.taken_at(model, last, picked.actions)
+    picture, panel = layout.split(8, 9)
+    with picture:
+        scene = Scene(after, scale=scale_of(exact), actions=picked.actions, focus=last)
+        if done:
+            scene = replace(
+                scene, values_before=before, selected=[last], read=backups.states_read(model, pairs)
+            )
+        alt = "The guesses so far. Choose a state to back it up."
+        plot.show(view, "backup", view.draw(scene), alt, lambda at: back_up(view, at), spare=3)
+    panel.html(backup_table(model, view.gamma, before, pairs if done else [], spare=3))
+    name, old, new = state_name(model, last), value_text(before[last]), value_text(after[last])
+    if not done:
+        say(view, f"Every guess is 0. Click a {view.world.noun} to back it up.", secret=False)
+    elif len(done) == MOST_BACKUPS:
+        say(
+            view,
+            f"That is {MOST_BACKUPS} backups, the most that this step keeps. Start over, or go on.",
+        )
+    elif before[last] == after[last]:
+        say(
+            view,
+            f"The guess for {name} stays at {new}. It agrees with the guesses that it reads, for now.",
+        )
+    else:
+        say(
+            view,
+            f"The guess for {name} goes from {old} to {new}. Its true value is {value_text(exact[last])}.",
+        )
+
+
+def last_sweep(found: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
+    if not found.is_finite:
+        return "The policy may never end, and at γ = 1 some of its values are not finite."
+    sweeps = count(found.run.rounds, "sweep")
+    if not found.run.converged:
+        return f"It is cut off after {sweeps}, <b>not converged</b>."
+    if gamma == 1 and found.error > max(1000 * tolerance, 0.5):
+        return (
+            f"It stops after {sweeps}, <b>{fixed(found.error)} off</b>: at γ = 1, a loop can keep a "
+            "wrong guess alive."
+        )
+    return (
+        f"It stops after <b>{sweeps}</b>, and no value is off by more than {at_most(found.error)}."
+    )
+
+
+EVALUATION = Code([listings.policy_evaluation], f"policy_evaluation(dice, 1, {STAY})")
+
+
+@lesson.step("Sweeps", code=EVALUATION)
+def exact(view: View) -> None:
+    tolerance = view.dial(tolerance_dial(SMALL_CHANGE), is_in_view=False)
+    initial = view.dial(FIRST_GUESS, is_in_view=False)
+    model, state = view.model, view.state(view.world.watched)
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
+    found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
+    last, name = found.run.rounds, state_name(model, state)
+    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(model), [at]))
+    known, frames = found.around(number for _, number in reel.wanted), []
+    look = Scene(scale=scale_of(found.run.values), actions=picked.actions)
+    for earlier, number in reel.wanted:
+        before, after = known[number]
+        pairs = backups.taken_at(model, state, picked.actions) if number else []
+        if number == 0:
+            caption = f"Every guess starts at {short(initial)}. Step forward to sweep once."
+        else:
+            caption = (
+                f"Sweep {number} takes {name} from {value_text(before[state])} to "
+                f"{value_text(after[state])}. Its true value is {value_text(found.exact[state])}."
+            )
+        if number == last:
+            caption += f" {last_sweep(found, view.gamma, tolerance)}"
+        scenes = replace(look, values=before), replace(look, values=after)
+        frames.append(
+            plot.Frame(
+                number,
+                f"Sweep {number} of {last}",
+                backups.reads_and_writes(view.setting, *scenes, state, pairs),
+                caption + plot.skipped(earlier, number, "sweep"),
+                working=backup_table(model, view.gamma, before, pairs),
+                headings=backups.headings("sweep", number),
+                is_stop=number in (0, 1, 2, last),
+            )
+        )
+    alts = ["The guesses before this sweep.", "The guesses after it."]
+    plot.play(view, "exact", plot.encode(frames), alts, reel, view.pick_state, spare=1.8)
+
+
+@lesson.step("Bootstrapping", ["gamma"], EVALUATION)
+def bootstrap(view: View) -> None:
+    initial, tolerance = view.dial(FIRST_GUESS), view.dial(tolerance_dial(SMALL_CHANGE), False)
+    start = view.model.start
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+    found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
+    starts = [values[start] for values in found.run.replay()]
+    figure = guess_chart(starts, found.exact[start], FIRST_GUESS.high)
+    plot.show(view, "bootstrap", figure, "The guess at the start, sweep by sweep.", spare=3)
+    say(
+        view,
+        f"From a first guess of {short(initial)}, the start goes to {value_text(starts[-1])}.",
+        last_sweep(found, view.gamma, tolerance),
+    )
+
+
+@lesson.step("A linear solve", code=Code([listings.linear_solve], f"linear_solve(dice, 1, {STAY})"))
+def system(view: View) -> None:
+    model, state = view.model, view.state()
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
+    values = evaluate_policy(model, view.gamma, picked.policy)
+    picture, panel = layout.split(2, 3)
+    with picture:
+        read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
+        scene = Scene(values, actions=picked.actions, selected=[state], read=read, focus=state)
+        plot.show(view, "system", view.draw(scene), "The solution.", view.pick_state, spare=3)
+    panel.html(
+        backups.equations_table(view.setting, picked.policy, values, state, MOST_EQUATIONS, 3)
+    )
+    if np.isfinite(values[state]):
+        say(
+            view,
+            f"That makes {count(len(model.live), 'equation')}, with as many unknowns. In the "
+            f"solution, {state_name(model, state)} is worth {value_text(values[state])}.",
+        )
+    else:
+        say(view, not_finite(view, state))
+
+
+@lesson.step("Against the best")
 def loss(view: View) -> None:
     model, noun, best = view.model, view.world.noun, view.setting.solution
-    with st.container(horizontal=True):
+    with layout.toolbar():
         picked = pickers.policy_picker(view, "random")
     values, gaps, worst = evaluation.loss(view.setting, picked.policy)
-    picture, panel = st.columns(2, gap="medium")
+    picture, panel = layout.split()
     with picture:
         figure = view.draw(Scene(gaps, quantity="loss", actions=picked.actions, focus=view.state()))
         alt = "How much the policy loses in each state."

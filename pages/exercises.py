@@ -12,17 +12,15 @@ from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.lesson import Lesson
 from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
-from mdp_ui.widgets import controls, files, plot
+from mdp_ui.widgets import controls, files, layout, plot
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import table
 from mdp_ui.words.numbers import short
+from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.setting import Setting
 
 lesson = Lesson(
     __file__,
-    "Can you do it by hand?",
-    "Each question has all that you need to solve it on paper. The questions use their own "
-    "numbers, and the puzzles use your sliders.",
 )
 
 
@@ -43,16 +41,16 @@ def new_set(view: View) -> None:
     view.address.put(question=None)
 
 
-@lesson.step("Questions")
+@lesson.step("Questions", dials=())
 def questions(view: View) -> None:
     world, seed = view.world, view.seed
-    with st.container(horizontal=True):
+    with layout.toolbar():
         number = controls.choice(view, "Question", "question", dict(enumerate(KINDS, 1)))
         st.button("New set", on_click=new_set, args=(view,))
     paper = paper_setting(world, seed)
     asked = question(paper, seed, number - 1)
     ask = f"<b>γ = {short(paper.gamma)}.</b> {asked.ask}"
-    picture, panel = st.columns([2, 3], gap="medium")
+    panel, picture = st.columns([3, 2], gap="medium")
     with picture:
         alt = f"{world.title}, with the question's {world.noun} outlined."
         plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
@@ -74,16 +72,16 @@ def questions(view: View) -> None:
             controls.setter(view, "Next question", question=number + 1)
 
 
-@lesson.step("Design puzzles")
+@lesson.step("Design puzzles", dials=DIAL_NAMES)
 def design(view: View) -> None:
     setting = view.setting
     goals = [puzzle.goal for puzzle in puzzles(Setting.default(view.world))]
     now = optimal_behaviour(setting)
-    picture, panel = st.columns(2, gap="medium")
+    picture, panel = layout.split()
     if goals:
         rows = [(f"…{goal.words}", "✓ solved" if goal.is_met(now) else "not yet") for goal in goals]
         solved = [row for row, goal in enumerate(goals) if goal.is_met(now)]
-        panel.html(table(("Move the sliders until the agent…", "Now"), rows, "lr", solved))
+        panel.html(table(("Move the dials until the agent…", "Now"), rows, "lr", solved))
     else:
         panel.html(
             "This world has no puzzles: its agent behaves alike at every setting that was tried."
@@ -99,7 +97,7 @@ def design(view: View) -> None:
     say(view, f"At {setting.describe()}, the agent <b>{words}</b>.", secret=False)
 
 
-@lesson.step("Worksheet")
+@lesson.step("Worksheet", dials=("seed",))
 def printable(view: View) -> None:
     world, seed = view.world, view.seed
     st.markdown(

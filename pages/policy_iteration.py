@@ -1,38 +1,37 @@
 """Policy iteration: evaluate, improve, repeat."""
 
 import math
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
-from mdp_core import MDP, listings
-from mdp_core.policies import marks
+from mdp_core import MDP, first_actions, listings
+from mdp_core.policies import drawn_policy, marks
+from mdp_core.policy_iteration import Round
 from mdp_ui.cache import cached
 from mdp_ui.frame.page import show
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import RIVAL, VALUE
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import films, policy_rounds
 from mdp_ui.studies.policy_rounds import Improvement, improvement, is_finite
-from mdp_ui.widgets import controls, plot
+from mdp_ui.widgets import backups, controls, layout, pickers, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
+from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import as_markdown
+from mdp_ui.words.names import abbreviations, action_name, state_name
 from mdp_ui.words.numbers import count, fixed, superscript
 from mdp_ui.worlds.setting import Setting
 
+#: A world with no more states than this has all its equations shown.
+SMALL = 12
 HEADER = ("Round", "Start value", "Actions changed", "Sweeps")
 
 lesson = Lesson(
     __file__,
-    "Can you improve a policy directly?",
-    "Start with any policy. Work out what it is worth, switch to whatever then looks better, and "
-    "repeat.",
     tries={
         "Start from a random policy": {"from": "random"},
         "Start from one that never ends": {"world": "corners"},
@@ -54,12 +53,25 @@ lesson = Lesson(
 )
 
 
-def starting_seed(view: View) -> int | None:
+def starting_policy(view: View) -> tuple[int, ...]:
     model = view.model
     firsts = set(model.pair_action[model.first_pair[model.live]].tolist())
-    first = as_markdown(model.actions[min(firsts)]) if len(firsts) == 1 else "the first action"
-    options = {"first": f"Start from {first} everywhere", "random": "Start from a random policy"}
-    return view.seed if controls.choice(view, "Start from", "from", options) == "random" else None
+    first = (
+        abbreviations([model.actions[min(firsts)]], 12)[0] if len(firsts) == 1 else "first action"
+    )
+    options = {
+        "first": f"From {first} everywhere",
+        "random": "From random actions",
+        "own": "From your own policy",
+    }
+    with layout.toolbar():
+        name = controls.choice(view, "Start from", "from", options, menu=True, width=230)
+        if name == "own":
+            policy = pickers.own_policy_editor(view, clicks_edit=False).policy
+        else:
+            pickers.state_picker_if_needed(view, view.state())
+            policy = first_actions(model) if name == "first" else drawn_policy(model, view.seed)
+    return tuple(policy.tolist())
 
 
 def table_rows(model: MDP, run: Improvement) -> list[tuple[int, str, str, str]]:
@@ -72,81 +84,86 @@ def table_rows(model: MDP, run: Improvement) -> list[tuple[int, str, str, str]]:
     return rows
 
 
-def captions(setting: Setting, run: Improvement, number: int) -> tuple[str, str]:
-    """For the two halves of a round."""
-    done, noun = run.history[number - 1], setting.world.noun
-    evaluated = (
-        "<b>Evaluate.</b> Followed exactly, these actions make the start worth "
-        f"{value_text(done.values[setting.model.start])}."
+def evaluated(setting: Setting, done: Round, state: int) -> str:
+    name = state_name(setting.model, state)
+    sentence = (
+        f"<b>Evaluate.</b> Under these actions, {name} is worth {value_text(done.values[state])}."
     )
-    if not is_finite(done):
-        evaluated += (
-            f" From some {noun}s they may never end the episode, so at γ = 1 those have no "
-            "finite value."
-        )
-    if changed := np.count_nonzero(done.improved != done.policy):
-        return evaluated, (
-            "<b>Improve.</b> With these values, a better action turns up in "
-            f"<b>{count(int(changed), noun)}</b> (outlined)."
-        )
-    return evaluated, (
-        f"<b>Improve.</b> No {noun} has a better action, so this policy is <b>optimal</b>. It took "
-        f"{count(number, 'round')}."
+    if is_finite(done):
+        return sentence
+    return (
+        f"{sentence} From some {setting.world.noun}s they may never end the episode, so at γ = 1 "
+        "those have no finite value."
     )
+
+
+def improved(setting: Setting, done: Round, number: int, state: int) -> str:
+    model, noun, name = setting.model, setting.world.noun, state_name(setting.model, state)
+    changed = int(np.count_nonzero(done.improved != done.policy))
+    if not changed:
+        return (
+            f"<b>Improve.</b> No {noun} has a better action, so this policy is <b>optimal</b>. It "
+            f"took {count(number, 'round')}."
+        )
+    old, new = (action_name(model, policy[state]) for policy in (done.policy, done.improved))
+    if done.policy[state] == done.improved[state]:
+        here = f"At {name} it keeps {old}."
+    else:
+        here = f"At {name} it switches from {old} to <b>{new}</b>."
+    return f"<b>Improve.</b> The policy changes in <b>{count(changed, noun)}</b> (outlined). {here}"
 
 
 @cached
-def film(setting: Setting, seed: int | None, focus: int, numbers: tuple[int, ...]) -> bytes:
-    model, run = setting.model, improvement(setting, seed)
-    rows, scale = table_rows(model, run), scale_of(run.history[-1].values)
-    frames = []
-    for before, number in pairwise([0, *numbers]):
-        policy, values, improved = run.history[number - 1]
-        evaluated, outcome = captions(setting, run, number)
-        row, changed = rows[number - 1], np.flatnonzero(improved != policy).tolist()
-        evaluated += plot.skipped(before, number, "round")
-        halves = (
-            ("evaluate", policy, list[int](), evaluated, (*row[:2], "", row[3])),
-            ("improve", improved, changed, outcome, row),
-        )
-        earlier = rows[max(number - 12, 0) : number - 1]
-        later = [[span("later", str(cell)) for cell in each] for each in rows[number:][:8]]
-        for half, (verb, shown, outlined, caption, line) in enumerate(halves):
-            actions = marks(model, shown)
-            scene = Scene(values, scale=scale, actions=actions, selected=outlined, focus=focus)
-            frames.append(
-                plot.Frame(
-                    number + half / 2,
-                    f"Round {number}: {verb}",
-                    [draw(setting, scene)],
-                    caption,
-                    table(HEADER, [*earlier, line, *later], "lrrr", [len(earlier)]),
-                    is_stop=number <= 2 or number == len(rows),
-                )
+def film(
+    setting: Setting, start: tuple[int, ...], state: int, wanted: tuple[tuple[float, float], ...]
+) -> bytes:
+    """Round k is evaluated at k, and improved at k + ½."""
+    model, history, frames = setting.model, policy_rounds.history(setting, start), []
+    for earlier, place in wanted:
+        number = int(place)
+        done, scene = history[number - 1], Scene(scale=scale_of(history[-1].values), focus=state)
+        if place == number:
+            verb, policy, outlined = "evaluate", done.policy, [state]
+            read = backups.states_read(model, [done.policy[state]])
+            caption = evaluated(setting, done, state) + plot.skipped(int(earlier), number, "round")
+            aside = backups.equations_table(
+                setting, done.policy, done.values, state, SMALL, spare=6
             )
+        else:
+            verb, policy, read = "improve", done.improved, []
+            outlined = np.flatnonzero(done.improved != done.policy).tolist()
+            caption, pairs = improved(setting, done, number, state), model.pairs(state)
+            aside = backup_table(
+                model, setting.gamma, done.values, pairs, marks(model, policy), spare=6
+            )
+        scene = replace(
+            scene, values=done.values, actions=marks(model, policy), selected=outlined, read=read
+        )
+        label = f"Round {number}: {verb}"
+        frames.append(
+            plot.Frame(place, label, [draw(setting, scene)], caption, aside, is_stop=True)
+        )
     return plot.encode(frames)
 
 
 @lesson.step(
     "Evaluate and improve",
-    formulas.IMPROVEMENT,
-    code=[listings.policy_iteration, listings.policy_evaluation],
+    code=Code(
+        [listings.policy_evaluation, listings.policy_iteration],
+        'policy_iteration(dice, 1, {"in": "quit"})',
+    ),
 )
 def rounds(view: View) -> None:
-    seed, at = starting_seed(view), view.address.number("round", 1.0, 1, 10**6)
-    last = len(improvement(view.setting, seed).history)
-    numbers = films.thinned(last, films.room(view.model) // 2, [int(at)])[1:]
-    plot.play(
-        view,
-        "rounds",
-        film(view.setting, seed, view.state(), tuple(numbers)),
-        ["The policy's actions and values at this round. Changed actions are outlined."],
-        at,
-        lambda place: view.address.put(round=place),
-        view.pick_state,
-        spare=3,
-    )
-    view.mention(exponent=f"{math.log10(policy_rounds.TOLERANCE):.0f}")
+    start = starting_policy(view)
+    last, room = len(policy_rounds.history(view.setting, start)), films.room(view.model) // 2
+
+    def places(at: float) -> list[float]:
+        return [k + half for k in films.thinned(last, room, [int(at)])[1:] for half in (0.0, 0.5)]
+
+    reel = plot.reel(view, "round", places, first=1.0)
+    frames = film(view.setting, start, view.state(), reel.wanted)
+    alt = "The policy's actions and values at this round."
+    plot.play(view, "rounds", frames, [alt], reel, view.pick_state, spare=3, hides_length=True)
 
 
 def policies_in_words(model: MDP) -> str:
@@ -163,7 +180,7 @@ def policies_in_words(model: MDP) -> str:
 
 @lesson.step("Against value iteration")
 def race(view: View) -> None:
-    model, run = view.model, improvement(view.setting, starting_seed(view))
+    model, run = view.model, improvement(view.setting, starting_policy(view))
     rival = policy_rounds.rival(view.setting, run)
     starts = [done.values[model.start] for done in run.history]
     numbers = np.arange(1, len(starts) + 1)
@@ -171,7 +188,7 @@ def race(view: View) -> None:
         charts.line(np.arange(len(rival.starts)), rival.starts, RIVAL, "value iteration", "dash"),
         charts.line(numbers, starts, VALUE, "policy iteration", mode="lines+markers"),
     ]
-    picture, panel = st.columns(2, gap="medium")
+    picture, panel = layout.split()
     with picture:
         x = charts.axis("round", range=[0, max(len(rival.starts) - 1, len(starts)) + 0.5])
         figure = charts.chart(traces, x, charts.axis("start value"))
@@ -197,6 +214,7 @@ def race(view: View) -> None:
         if rival.agrees
         else "It has not reached that policy by then.",
     )
+    view.mention(exponent=f"{math.log10(policy_rounds.TOLERANCE):.0f}")
 
 
 if __name__ == "__main__":

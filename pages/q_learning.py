@@ -9,31 +9,42 @@ from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import updates_chart
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import learning
 from mdp_ui.studies.learning import Progress, Regime
-from mdp_ui.widgets import controls, pickers, plot
+from mdp_ui.widgets import controls, layout, pickers, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
 from mdp_ui.words.arithmetic import shown_q, target, written_backup
 from mdp_ui.words.markup import table, value_text
 from mdp_ui.words.names import action_name, state_name
 from mdp_ui.words.numbers import count, fixed
 from mdp_ui.words.sums import Pen, Written, working
+from mdp_ui.words.terms import DEFINITIONS
 from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import Parameter
 
-ALPHA, EPSILON, EPISODES = 0.2, 0.5, 3000
+ALPHA = Parameter("alpha", "Step size α", 0.2, 0.01, 1.0, 0.01, DEFINITIONS["step size"])
+EPSILON = Parameter("epsilon", "Exploration ε", 0.5, 0.0, 1.0, 0.05, DEFINITIONS["exploration"])
+EPISODES = Parameter("episodes", "Episodes", 3000, 100, 10_000, 100)
 MOST_SAMPLES = 1000
 
 lesson = Lesson(
     __file__,
-    "What if nobody tells you the rules?",
-    "Without the probabilities, you can't work out a backup. But you can act, see what happens, "
-    "and adjust.",
     tries={
-        "Never explore": {"world": "cliff", "step": "training", "epsilon": 0, "anywhere": False},
-        "See where it has been": {"step": "training", "beside": "visits", "anywhere": False},
+        "Never explore": {
+            "world": "cliff",
+            "step": "training",
+            "epsilon": 0,
+            "anywhere": False,
+            "episode": 3000,
+        },
+        "See where it has been": {
+            "step": "training",
+            "beside": "visits",
+            "anywhere": False,
+            "episode": 3000,
+        },
         "Believe only the last sample": {"alpha": 1, "samples": 50},
     },
     question=Question(
@@ -47,10 +58,6 @@ lesson = Lesson(
         ),
     ),
 )
-
-
-def step_size(view: View) -> float:
-    return controls.slider(view, "Step size α", "alpha", ALPHA, 0.01, 1.0, 0.01)
 
 
 def update_table(view: View, pair: int, alpha: float, updates: learning.Updates) -> str:
@@ -71,27 +78,25 @@ def update_table(view: View, pair: int, alpha: float, updates: learning.Updates)
         (sees, working(one_outcome, seen), fixed(seen)),
         ("and moves part of the way", working(nudge, new), value_text(new)),
     ]
-    return table(("Method", "Arithmetic", "Result"), rows, "llr", spare=6)
+    return table(("Method", "Arithmetic", "Result"), rows, "llr", spare=3)
 
 
-@lesson.step("One update", formulas.Q_UPDATE)
+@lesson.step("One update", ["gamma"])
 def update(view: View) -> None:
     model, samples = view.model, view.address.number("samples", 1, 1, MOST_SAMPLES)
-    panel, picture = st.columns(2, gap="medium")
-    with picture:
-        alpha = step_size(view)
-    with panel:
+    alpha = view.dial(ALPHA)
+    with layout.toolbar():
         pair = pickers.example_pair(view)
-        updates = learning.updates(view.setting, pair, samples, alpha, view.seed)
-        st.html(update_table(view, pair, alpha, updates))
-        with st.container(horizontal=True):
-            controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES))
-            controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES))
-            controls.setter(view, "Forget", samples=None)
+        controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES))
+        controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES))
+        controls.setter(view, "Forget", samples=None)
+    updates = learning.updates(view.setting, pair, samples, alpha, view.seed)
     exact = shown_q(model, view.gamma, view.setting.solution.values)[pair]
+    picture, panel = layout.split()
     with picture:
         alt = "The estimate after each sample, wandering around the exact backup."
-        plot.show(view, "update", updates_chart(updates, exact), alt, spare=4.6)
+        plot.show(view, "update", updates_chart(updates, exact), alt, spare=3)
+    panel.html(update_table(view, pair, alpha, updates))
     say(
         view,
         f"After {count(samples, 'sample')} of <b>{action_name(model, pair)}</b> at "
@@ -102,6 +107,8 @@ def update(view: View) -> None:
 
 
 def caption(setting: Setting, regime: Regime, now: Progress) -> str:
+    if now.episodes == 0:
+        return "The learner knows nothing yet: every Q is 0. Press play."
     best = value_text(setting.start_value)
     if now.worth is None:
         worth = f"The learned policy ends too slowly to be valued. The best is worth {best}."
@@ -145,40 +152,40 @@ def film(
                 count(now.episodes, "episode"),
                 pictures,
                 caption(setting, regime, now),
+                headings=["Learned", "Optimal" if beside == "optimal" else "Visits"],
                 is_stop=len(frames) % 6 == 0 or now.episodes == regime.episodes,
             )
         )
     return plot.encode(frames)
 
 
-@lesson.step("Training", code=[listings.q_learning])
+@lesson.step(
+    "Training",
+    ["gamma"],
+    Code(
+        [listings.q_learning], 'q_learning(dice, 1, "in", 20_000, alpha=0.1, epsilon=0.5, seed=1)'
+    ),
+)
 def training(view: View) -> None:
-    with view.toolbar, st.container(horizontal=True, vertical_alignment="center", width="content"):
+    epsilon, alpha = view.dial(EPSILON), view.dial(ALPHA)
+    episodes = view.dial(EPISODES, is_in_view=False)
+    with layout.toolbar():
+        beside = controls.choice(
+            view, "Compare with", "beside", {"optimal": "Beside V\\*", "visits": "Beside visits"}
+        )
         anywhere = controls.toggle(view, "Start anywhere", "anywhere", True)
-        views = {"optimal": "Beside V\\*", "visits": "Beside visits"}
-        beside = controls.choice(view, "Compare with", "beside", views)
-    with st.container(horizontal=True, gap="large"):
-        epsilon = controls.slider(view, "Exploration ε", "epsilon", EPSILON, 0.0, 1.0, 0.05)
-        alpha = step_size(view)
-        episodes = controls.slider(view, "Episodes", "episodes", EPISODES, 100, 10_000, 100)
-    usual = 0 if view.presenting else episodes
-    at = min(view.address.number("episode", usual, 0, 10**6), episodes)
-    after = tuple(sorted({at, *learning.moments(view.setting, episodes)}))
-    regime = Regime(episodes, alpha, epsilon, view.seed, anywhere)
-    plot.play(
-        view,
-        "training",
-        film(view.setting, regime, after, beside, view.state()),
-        ["Learned", "Optimal" if beside == "optimal" else "Visits"],
-        at,
-        lambda number: view.address.put(episode=None if number == usual else int(number)),
-        view.pick_state,
-        spare=4.4,
-        headed=True,
+    moments = learning.moments(view.setting, episodes)
+    reel = plot.reel(view, "episode", lambda at: sorted({min(at, episodes), *moments}))
+    regime, after = (
+        Regime(episodes, alpha, epsilon, view.seed, anywhere),
+        tuple(n for _, n in reel.wanted),
     )
+    frames = film(view.setting, regime, after, beside, view.state())
+    alts = ["The learned values and actions.", "What they are compared with."]
+    plot.play(view, "training", frames, alts, reel, view.pick_state, spare=4.8)
 
 
-@lesson.step("The whole course")
+@lesson.step("The whole course", [])
 def summary(view: View) -> None:
     methods = [
         ("What a policy is worth", "Policy evaluation", "Monte Carlo"),

@@ -1,17 +1,14 @@
 """Play before any definition."""
 
-import streamlit as st
-
+from mdp_ui.frame import bar
 from mdp_ui.frame.page import show
-from mdp_ui.shell import course
+from mdp_ui.frame.prose import about_the_world
 from mdp_ui.shell.lesson import Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.widgets import game
 
 lesson = Lesson(
     __file__,
-    "How well can you do when moves can go wrong?",
-    "Play a few games, and collect as much reward as you can. On a grid, the arrow keys work too.",
     tries={
         "The cliff with a firm floor": {"world": "cliff", "slip": 0},
         "The cliff on sheet ice": {"world": "cliff", "slip": 0.6},
@@ -29,23 +26,11 @@ lesson = Lesson(
 
 @lesson.step("Play")
 def play(view: View) -> None:
-    game.play(view, aside=f'<p class="note rules">{view.setting.rules}</p>')
+    rules = f"<p>{view.setting.rules}</p>" if view.presenting else about_the_world(view)
+    game.play(view, aside=f'<div class="rules muted">{rules}</div>')
     if not view.presenting:
-        with view.below:
-            course_map()
-
-
-def course_map() -> None:
-    st.header("The course", anchor=False)
-    columns = st.columns(len(course.PARTS))
-    for column, (title, pages) in zip(columns, course.PARTS.items(), strict=True):
-        links = "\n\n".join(
-            f"**[{page.title}]({page.name})**  \n{page.blurb}"
-            for page in pages
-            if page != lesson.page
-        )
-        with column, st.container(key=f"course_{pages[0].name}"):
-            st.markdown(f"### {title}\n{links}", anchors=False)
+        view.below.header("The course", anchor=False)
+        view.below.html(bar.outline(view.visit))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -12,12 +13,12 @@ from mdp_ui.frame.page import show
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import ACCENT, MUTED, RIVAL, VALUE
 from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.pictures.scene import Scene, scale_of
+from mdp_ui.shell.lesson import FIRST, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_outlook
 from mdp_ui.studies.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
-from mdp_ui.widgets import controls, game, plot
+from mdp_ui.widgets import backups, game, layout, plot
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import figures, span, table, value_text
 from mdp_ui.words.names import escape, listed
@@ -26,9 +27,6 @@ from mdp_ui.words.sums import working
 
 lesson = Lesson(
     __file__,
-    "Walk, or wait for the tram?",
-    "Get from stop 1 to stop {stops}. Walking gains one stop in a minute. The tram doubles your "
-    "stop in two, unless it fails.",
     tries={
         "Make the tram just not worth it": {"step": "where", "failure": 0.6},
         "Go to stop 100": {"step": "where", "stops": 100},
@@ -49,13 +47,17 @@ def caveat(view: View) -> str:
     return "With γ below 1, later minutes count for less." if view.gamma < 1 else ""
 
 
-@lesson.step("Let it fail")
+@lesson.step("Let it fail", [FIRST, "gamma"])
 def fail(view: View) -> None:
     failure = view.setting.parameters["failure"]
+    settings = view.setting.but(failure=0), view.setting
+    scale = max(scale_of(setting.solution.values) for setting in settings)
     pictures, results = [], []
-    for setting in (view.setting.but(failure=0), view.setting):
+    for setting in settings:
         outlook = optimal_outlook(setting)
-        pictures.append(draw(setting, Scene(setting.solution.values, route=outlook.route)))
+        pictures.append(
+            draw(setting, Scene(setting.solution.values, scale=scale, route=outlook.route))
+        )
         words = view.world.behaviour_words(setting.model, outlook.behaviour)
         results.append((words, value_text(setting.start_value)))
     headings = ["A reliable tram", f"A tram that fails with probability {short(failure)}"]
@@ -72,13 +74,13 @@ def fail(view: View) -> None:
 
 @lesson.step("Ride it")
 def ride(view: View) -> None:
-    game.play(view, aside=f'<p class="note rules">{view.setting.rules}</p>')
+    game.play(view, aside=f'<div class="rules muted"><p>{view.setting.rules}</p></div>')
 
 
-@lesson.step("Where it pays")
+@lesson.step("Where it pays", [FIRST, "stops", "gamma"])
 def where(view: View) -> None:
     setting, stops = view.setting, offers(view.setting)
-    picture, panel = st.columns([6, 5], gap="medium")
+    picture, panel = layout.split(6, 5)
     with picture:
         gains = [offer.tram - offer.walk for offer in stops]
         colours = [ACCENT if offer.rides else MUTED for offer in stops]
@@ -115,12 +117,12 @@ def where(view: View) -> None:
     )
 
 
-@lesson.step("One line apart")
+@lesson.step("One line apart", ["gamma"])
 def algorithms(view: View) -> None:
     start = view.model.start
-    picture, panel = st.columns([3, 1], gap="medium")
-    with panel:
-        initial = controls.slider(view, "Initial value", "initial", -100, -200, 100, 10)
+    initial = view.dial(
+        replace(backups.FIRST_GUESS, default=-100.0, low=-200.0, high=100.0, step=5)
+    )
     runs = lecture_runs(view.setting, initial)
     names = "Evaluating “tram if offered”", "Value iteration"
     traces, results = [], []
@@ -132,10 +134,14 @@ def algorithms(view: View) -> None:
             results.append(f"{name} stops after <b>{sweeps}</b>, at {value}.")
         else:
             results.append(f"{name} is cut off after <b>{sweeps}</b>, at {value}.")
-    with picture:
-        figure = charts.chart(traces, charts.axis("sweep"), charts.axis("V(stop 1)"))
-        alt = "The value of the first stop after each sweep, for both algorithms."
-        plot.show(view, "algorithms", figure, alt, spare=8.5)
+    figure = charts.chart(traces, charts.axis("sweep"), charts.axis("V(stop 1)"))
+    alt = "The value of the first stop after each sweep, for both algorithms."
+    plot.show(view, "algorithms", figure, alt, spare=9)
+    say(
+        view,
+        f"Both start at {short(initial)}, and run to a change of {LECTURE_TOLERANCE:.5f}.",
+        *results,
+    )
     bodies = [
         textwrap.dedent(inspect.getsource(function).partition(":\n")[2]).splitlines()
         for function in (policy_sweeps, value_sweeps)
@@ -148,11 +154,6 @@ def algorithms(view: View) -> None:
             escape(each) if each in others else f"<mark>{escape(each)}</mark>" for each in lines
         )
         column.html(f'<p class="source"><b># {title}</b><br>{"<br>".join(marked)}</p>')
-    say(
-        view,
-        f"Both start at {short(initial)}, and run to a change of {LECTURE_TOLERANCE:.5f}.",
-        *results,
-    )
 
 
 if __name__ == "__main__":

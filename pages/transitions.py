@@ -3,15 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from mdp_core import MDP
+from mdp_core import MDP, listings
 from mdp_core.simulation import sample_outcomes
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
 from mdp_ui.shell.view import View
-from mdp_ui.widgets import pickers, plot
+from mdp_ui.widgets import layout, pickers, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
 from mdp_ui.words.arithmetic import written_expected_reward
 from mdp_ui.words.markup import span, table
 from mdp_ui.words.names import abbreviations, action_name, escape, listed, state_name
@@ -22,8 +21,6 @@ MANY = 1000
 
 lesson = Lesson(
     __file__,
-    "What happens when you act?",
-    "Click a {noun} and choose an action, to see everything that it can lead to.",
     tries={
         "Walk the cliff edge on a firm floor": {"world": "cliff", "slip": 0},
         "Aim at +1, and see what else can happen": {
@@ -64,12 +61,15 @@ def outcomes_table(model: MDP, pair: int, drawn: list[int]) -> str:
     return table(("Lands in", "Probability", "Reward", "Sampled"), rows, "lrrr", spare=7)
 
 
-@lesson.step("One move", formulas.EXPECTED_REWARD, code=[MDP.outcomes, sample_outcomes])
+@lesson.step(
+    "One move", [FIRST], Code([listings.expected_reward], 'expected_reward(dice, "in", "stay")')
+)
 def move(view: View) -> None:
     model, address = view.model, view.address
-    picture, panel = st.columns(2, gap="medium")
-    with panel:
+    with layout.toolbar():
         pair = pickers.example_pair(view)
+    picture, panel = layout.split()
+    with panel:
         times, attempt = (
             address.option("samples", (0, 1, MANY), 0),
             address.number("draw", 0, 0, 10**6),
@@ -92,7 +92,7 @@ def move(view: View) -> None:
     what = f"<b>{action_name(model, pair)}</b> from <b>{state_name(model, state)}</b>"
     with picture:
         alt = f"Where {what} may land, as listed in the table."
-        plot.show(view, "move", view.draw(scene), alt, view.pick_state)
+        plot.show(view, "move", view.draw(scene), alt, view.pick_state, spare=3)
 
     sampled = ""
     if times == 1:
@@ -108,10 +108,10 @@ def move(view: View) -> None:
     )
 
 
-@lesson.step("The five parts", formulas.FIVE_PARTS)
+@lesson.step("The five parts", [FIRST])
 def parts(view: View) -> None:
     model = view.model
-    picture, panel = st.columns(2, gap="medium")
+    picture, panel = layout.split()
     with picture:
         alt = f"{view.world.title}, and its start."
         plot.show(view, "parts", view.draw(Scene(agent=model.start)), alt)

@@ -1,35 +1,33 @@
 """Value iteration, round by round, and why it converges."""
 
-from itertools import pairwise
-
-import numpy as np
 import streamlit as st
 
 from mdp_core import MDP, listings
+from mdp_core.files.writing import write_rounds
 from mdp_ui.cache import cached
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import convergence_chart
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Lesson, Question
+from mdp_ui.pictures.scene import Scene
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
-from mdp_ui.studies.value_rounds import TOLERANCE, Convergence, Snapshot, convergence, snapshots
-from mdp_ui.widgets import controls, plot
+from mdp_ui.studies import films, value_rounds
+from mdp_ui.studies.value_rounds import TOLERANCE, Method, Rounds, Snapshot
+from mdp_ui.widgets import backups, controls, files, layout, pickers, plot
+from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
+from mdp_ui.words.arithmetic import backup_table, shown_q
 from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import listed, marked_actions, state_name
+from mdp_ui.words.names import action_name, marked_actions, state_name
 from mdp_ui.words.numbers import at_most, count, fixed, short
 from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import Parameter
 
-TOLERANCES = {1e-2: "0.01", 1e-4: "0.0001", TOLERANCE: "1e−6", 1e-9: "1e−9"}
-TABLE_ROWS = 7
+TABLE_ROUNDS, TABLE_ROWS = 7, 300
+SECOND_DISCOUNT = Parameter("other", "A second γ", 0.99, 0.0, 1.0, 0.01)
+SYNCHRONOUS = Code([listings.value_iteration], "value_iteration(dice, gamma=1)")
 
 lesson = Lesson(
     __file__,
-    "How do you find the values?",
-    "Start from zero and apply the Bellman equation over and over. Press play, or click a "
-    "{noun} to follow it.",
     tries={
         "See a best action flip": {"world": "cliff", "round": 2},
         "Finish exactly, on a firm floor": {"world": "cliff", "slip": 0, "step": "converge"},
@@ -46,160 +44,227 @@ lesson = Lesson(
 )
 
 
-def followed(view: View) -> tuple[int, ...]:
-    model = view.model
-
-    def parse(text: str) -> tuple[int, ...]:
-        states = tuple(int(state) for state in text.split("-"))[:3]
-        if not np.isin(states, model.live).all():
-            raise ValueError(text)
-        return states
-
-    usual = [model.index.get(name, -1) for name in view.world.followed]
-    usual = [state for state in usual if state in model.live]
-    ends = dict.fromkeys([model.start, int(model.live[-1])])
-    return view.address.read("follow", tuple(usual or ends), parse)
+def method_of(view: View, is_in_view: bool) -> Method:
+    initial = view.dial(FIRST_GUESS, is_in_view)
+    return Method(view.dial(tolerance_dial(TOLERANCE), is_in_view), initial)
 
 
-def follow(view: View, state: int) -> None:
-    """A click adds a state to the table, pushing out the oldest, or takes it off."""
-    now = followed(view)
-    if state in now and len(now) > 1:
-        states = [each for each in now if each != state]
-    else:
-        states = [*now, state][-max(len(now), 2) :]
-    view.address.put(follow="-".join(map(str, dict.fromkeys(states))))
-
-
-def ending(run: Convergence, tolerance: float) -> str:
-    if run.errors is None:
+def ending(last: int, converged: bool, error: float | None, tolerance: float) -> str:
+    if error is None:
         return (
             "At γ = 1 the rewards here never stop, so there are no finite values to find. Lower γ "
             "to see it converge."
         )
-    error = f"The values end within {at_most(run.errors[-1])} of V*."
-    if not run.converged:
-        return f"It is cut off after {count(run.rounds, 'round')}, <b>not converged</b>. {error}"
-    return (
-        f"It stops at <b>round {run.rounds}</b>, where the change falls below "
-        f"{TOLERANCES[tolerance]}. {error}"
-    )
+    distance = f"The values end within {at_most(error)} of V*."
+    if not converged:
+        return f"It is cut off after {count(last, 'round')}, <b>not converged</b>. {distance}"
+    return f"It stops at <b>round {last}</b>, where the change falls below {short(tolerance)}. {distance}"
 
 
-def caption(
-    model: MDP, run: Convergence, number: int, now: Snapshot, states: tuple[int, ...]
-) -> str:
+def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot, state: int) -> str:
     if number == 0:
-        return (
-            "Every value starts at 0. Each round then backs up every state, from the values of "
-            "the round before."
+        return f"Every value starts as a guess of {short(method.initial)}. Step forward to round 1."
+    name, old, new = state_name(model, state), now.values_before[state], now.values[state]
+    if fixed(old) == fixed(new):
+        moved = f"In round {number}, {name} stays at {value_text(new)}."
+    else:
+        moved = f"In round {number}, {name} goes from {value_text(old)} to {value_text(new)}."
+    if number > 1 and (now.best != now.best_before)[model.pairs(state)].any():
+        was, best = (
+            marked_actions(model, each, state, "or", 3) for each in (now.best_before, now.best)
         )
-    start = value_text(now.values[model.start])
-    if number == run.rounds:
-        return f"{ending(run, TOLERANCE)} The start is at {start}."
-    sentences = [
-        f"Round {number} changes no value by more than "
-        f"<b>{at_most(run.changes[number - 1], 3)}</b>, and puts the start at {start}."
-    ]
-    flips = [
-        f"from {marked_actions(model, now.best_before, state, 'or', 3)} to "
-        f"<b>{marked_actions(model, now.best, state, 'or', 3)}</b> at {state_name(model, state)}"
-        for state in states
-        if (now.best != now.best_before)[model.pairs(state)].any()
-    ]
-    if flips and number > 1:
-        sentences.append(f"The best action flips {listed(flips[:2])}.")
-    if number >= run.settled:
-        sentences.append(
-            f"From round {run.settled} to the last, {run.rounds}, the best actions stay the same."
-        )
-    return " ".join(sentences)
+        moved += f" Its best action flips from {was} to <b>{best}</b>."
+    if number == run.last:
+        return f"{moved} {ending(run.last, run.converged, run.error, method.tolerance)}"
+    return f"{moved} No value changes by more than {at_most(run.changes[number - 1], 3)}."
 
 
 @cached
-def film(setting: Setting, states: tuple[int, ...], also: int) -> bytes:
-    model, run, kept = setting.model, convergence(setting), snapshots(setting, also)
-    scale = max(scale_of(each.values) for each in kept.values())
-    header = ["Round", *(state_name(model, state, 14) for state in states)]
-    separator, room = ("<br>", 4) if len(states) > 2 else ("&ensp;", TABLE_ROWS)
-    rows, frames = [], []
-    for earlier, number in pairwise([0, *kept]):
-        now = kept[number]
-        cells = (
-            span("value", fixed(now.values[state]))
-            + separator
-            + marked_actions(model, now.best, state, "or", 2)
-            for state in states
-        )
-        rows.append([number, *cells])
-        scene = Scene(
-            now.values,
-            now.values_before if number else None,
-            scale=scale,
-            actions=now.best,
-            selected=states,
-            focus=states[-1],
-        )
+def film(
+    setting: Setting, method: Method, state: int, wanted: tuple[tuple[int, int], ...]
+) -> bytes:
+    model, run = setting.model, value_rounds.rounds(setting, method)
+    known, frames = value_rounds.snapshots(setting, method, (k for _, k in wanted)), []
+    for earlier, number in wanted:
+        now, pairs = known[number], model.pairs(state) if number else []
+        before = Scene(now.values_before, scale=run.scale)
+        after = Scene(now.values, scale=run.scale, actions=now.best)
         frames.append(
             plot.Frame(
                 number,
-                f"Round {number} of {run.rounds}",
-                [draw(setting, scene)],
-                caption(model, run, number, now, states) + plot.skipped(earlier, number, "round"),
-                table(header, rows[-room:], marked=[len(rows[-room:]) - 1]),
-                is_stop=number in (0, 1, 2, 3, run.settled, run.rounds),
+                f"Round {number} of {run.last}",
+                backups.reads_and_writes(setting, before, after, state, pairs),
+                caption(model, run, method, number, now, state)
+                + plot.skipped(earlier, number, "round"),
+                working=backup_table(model, setting.gamma, now.values_before, pairs, now.best),
+                headings=backups.headings("round", number),
+                is_stop=number in (0, 1, 2, 3, run.last),
             )
         )
     return plot.encode(frames)
 
 
-@lesson.step("Round by round", formulas.VALUE_SWEEP, code=[listings.value_iteration])
+@lesson.step("One round", code=SYNCHRONOUS)
 def rounds(view: View) -> None:
-    at = view.address.number("round", 0 if view.presenting else 3, 0, 10**6)
-    also = 0 if at in convergence(view.setting).kept else at
+    method, state = method_of(view, is_in_view=False), view.state(view.world.watched)
+    with layout.toolbar():
+        pickers.state_picker_if_needed(view, state)
+    last = value_rounds.rounds(view.setting, method).last
+    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
+    alts = ["The values of the round before.", "Values and best actions at this round."]
     plot.play(
         view,
         "rounds",
-        film(view.setting, followed(view), also),
-        ["Values and best actions at this round. The table beside it follows the outlined states."],
-        at,
-        lambda number: view.address.put(round=int(number)),
-        lambda state: follow(view, state),
+        film(view.setting, method, state, reel.wanted),
+        alts,
+        reel,
+        view.pick_state,
+        1.8,
     )
 
 
-@lesson.step("Convergence", formulas.CHANGE_BOUND)
-def converge(view: View) -> None:
-    setting, gamma = view.setting, view.gamma
-    picture, panel = st.columns([3, 1], gap="medium")
-    with panel:
-        usual = 0.99 if gamma != 0.99 else 0.9
-        other = controls.slider(view, "Compare with γ =", "other", usual, 0.0, 1.0, 0.01)
-        tolerance = controls.choice(
-            view,
-            "Tolerance",
-            "tolerance",
-            TOLERANCES,
-            TOLERANCE,
-            menu=True,
-            label_visibility="visible",
+def rounds_table(view: View, method: Method, numbers: range, shows_q: bool) -> str:
+    """Only what has changed since the round before is in colour."""
+    model = view.model
+    known = value_rounds.values_at(
+        view.setting, method, range(max(numbers[0] - 2, 0), numbers.stop)
+    )
+    if shows_q:
+        known = {k + 1: shown_q(model, view.gamma, values) for k, values in known.items()}
+        rows = {
+            pair: f"{state_name(model, model.pair_state[pair], 16)}, {action_name(model, pair, 16)}"
+            for pair in range(min(model.pair_count, TABLE_ROWS))
+        }
+    else:
+        rows = {state: state_name(model, state, 24) for state in model.live[:TABLE_ROWS].tolist()}
+    texts = {k: [fixed(known[k][row]) for row in rows] for k in known}
+
+    def cell(k: int, place: int) -> str:
+        if k not in texts:
+            return ""
+        is_new = k - 1 not in texts or texts[k][place] != texts[k - 1][place]
+        return span("value" if is_new else "muted", texts[k][place])
+
+    lines = [
+        [span("term", name), *(cell(k, i) for k in numbers)] for i, name in enumerate(rows.values())
+    ]
+    header = ["State", *(f"{'Q' if shows_q else 'V'}<sub>{k}</sub>" for k in numbers)]
+    return table(header, lines, "l" + "r" * len(numbers), spare=3)
+
+
+@lesson.step("Every round", ["gamma"], SYNCHRONOUS)
+def every_round(view: View) -> None:
+    model, method = view.model, method_of(view, is_in_view=False)
+    run = value_rounds.rounds(view.setting, method)
+    number = min(
+        view.dial(Parameter("round", "Round k", 1, 0, run.last, 1, typed=(0, 10**6))), run.last
+    )
+
+    def as_csv() -> bytes:
+        setting = view.setting.but()
+        values, q = value_rounds.every_round(setting, method)
+        return write_rounds(setting.model, values, q).encode(files.CSV_ENCODING)
+
+    with layout.toolbar():
+        shows_q = controls.choice(view, "Show", "show", {"v": "Values", "q": "Q-values"}) == "q"
+        room = value_rounds.room_in_table(model)
+        files.offer(
+            "All rounds" if run.last <= room else f"The first {room} rounds", "rounds.csv", as_csv
         )
-        with_error = controls.toggle(view, "Show the true error", "error")
-    run, second = convergence(setting, tolerance), convergence(setting.but(gamma=other), tolerance)
-    with picture:
-        runs = (gamma, run), (other, second)
-        figure = convergence_chart(runs, view.model.reward_bound, tolerance, with_error)
-        alt = "The largest change in each round, for two discounts, each under its bound."
-        plot.show(view, "converge", figure, alt)
+    st.html(
+        rounds_table(view, method, range(max(number - TABLE_ROUNDS + 1, 0), number + 1), shows_q)
+    )
+    if number == 0:
+        news = f"Every value starts as a guess of {short(method.initial)}."
+    elif number == run.last:
+        news = ending(run.last, run.converged, run.error, method.tolerance)
+    else:
+        news = f"Round {number} changes no value by more than <b>{at_most(run.changes[number - 1], 3)}</b>."
+    is_cut = (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS
     say(
         view,
-        ending(run, tolerance),
+        news,
+        f"The first {TABLE_ROWS} rows are shown, and the download has them all." if is_cut else "",
+    )
+
+
+def how_it_went(name: str, run: Rounds) -> str:
+    if run.error is None:
+        return f"{name} has no finite values to find at γ = 1."
+    if not run.converged:
+        return f"{name} is cut off, unfinished, at round {run.last:,}."
+    return f"{name} stops at <b>round {run.last:,}</b>, within {at_most(run.error)} of V*."
+
+
+@lesson.step(
+    "Guess and order",
+    ["gamma"],
+    Code([listings.value_iteration_in_place], "value_iteration_in_place(dice, gamma=1)"),
+)
+def order(view: View) -> None:
+    method, start = method_of(view, is_in_view=True), view.model.start
+    methods = {"Synchronous": method, "In place": method._replace(is_in_place=True)}
+    runs = {name: value_rounds.rounds(view.setting, each) for name, each in methods.items()}
+    last, scale = max(run.last for run in runs.values()), runs["Synchronous"].scale
+    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
+    known = {
+        name: value_rounds.values_at(
+            view.setting, each, (min(k, runs[name].last) for _, k in reel.wanted)
+        )
+        for name, each in methods.items()
+    }
+    frames = []
+    for earlier, number in reel.wanted:
+        now = [known[name][min(number, run.last)] for name, run in runs.items()]
+        if number == 0:
+            news = f"Both start from a guess of {short(method.initial)}."
+        else:
+            one, other = (value_text(values[start]) for values in now)
+            news = (
+                f"After round {number} the start is at {one} synchronously, and {other} in place."
+            )
+        outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
+        frames.append(
+            plot.Frame(
+                number,
+                f"Round {number} of {last}",
+                [view.draw(Scene(values, scale=scale, focus=view.state())) for values in now],
+                f"{news} {outcomes}{plot.skipped(earlier, number, 'round')}",
+                headings=list(methods),
+                is_stop=number in (0, 1, 2, last),
+            )
+        )
+    plot.play(view, "order", plot.encode(frames), list(methods), reel, view.pick_state, spare=1.8)
+
+
+@lesson.step("Convergence", ["gamma"])
+def converge(view: View) -> None:
+    setting, gamma = view.setting, view.gamma
+    tolerance = view.dial(tolerance_dial(TOLERANCE))
+    with layout.toolbar():
+        with_error = controls.toggle(view, "Show the true error", "error")
+        is_asked_for = bool(view.address.text("other"))
+        compares = controls.toggle(view, "Compare with a second γ", "both", is_asked_for)
+    other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
+    gammas = [gamma, other] if compares else [gamma]
+    runs = [(each, value_rounds.convergence(setting.but(gamma=each), tolerance)) for each in gammas]
+    figure = convergence_chart(runs, view.model.reward_bound, tolerance, with_error)
+    plot.show(
+        view, "converge", figure, "The largest change in each round, under its bound.", spare=3
+    )
+    run, second = runs[0][1], runs[-1][1]
+    compared = f"At γ = {short(other)} it takes {count(second.rounds, 'round')}."
+    if not second.converged:
+        compared = f"At γ = {short(other)} it is still going at round {second.rounds:,}."
+    say(
+        view,
+        ending(
+            run.rounds, run.converged, None if run.errors is None else run.errors[-1], tolerance
+        ),
         f"Up to then, the policy last changed in <b>round {run.settled}</b>.",
         "It is not yet optimal." if run.errors is not None and not run.ends_optimal else "",
-        f"At γ = {short(other)} it takes {count(second.rounds, 'round')}."
-        if second.converged
-        else f"At γ = {short(other)} it is still going at round {second.rounds:,}.",
-        "At γ = 1 the bound is flat, and promises nothing." if 1 in (gamma, other) else "",
+        compared if compares else "",
+        "At γ = 1 the bound is flat, and promises nothing." if 1 in gammas else "",
     )
 
 

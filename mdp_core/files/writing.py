@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
 
+from mdp_core.arrays import Floats
 from mdp_core.building import Row
 from mdp_core.files.columns import COLUMNS, DISCOUNT_COLUMN, FORMAT_COLUMN, NEWEST_FORMAT
 from mdp_core.files.names import float_twins, guard_name, hash_twins
@@ -51,6 +52,22 @@ def write_results(solution: Solution, settings: Mapping[str, float] | None = Non
         for row in start_first(solution.model)
     )
     return _marked_csv((*COLUMNS, "q", *RESULT_COLUMNS[1:], *recorded), rows)
+
+
+def write_rounds(model: MDP, values: Sequence[Floats], q: Sequence[Floats]) -> str:
+    """V_k for each state and then its Q_k, with a column for each round. `q` starts at round 1."""
+
+    def digits(rounds: Sequence[Floats], place: int) -> list[float]:
+        return [float(f"{each[place]:.12g}") for each in rounds]
+
+    def rows() -> Rows:
+        for state, name in enumerate(model.states):
+            yield "V", name, "", *digits(values, state)
+            for pair in model.pairs(state):
+                yield "Q", name, model.action_of(pair), "", *digits(q, pair)
+
+    rounds = (f"round {number}" for number in range(len(values)))
+    return _marked_csv(("quantity", "state", "action", *rounds), rows())
 
 
 def _recorded(solution: Solution, settings: Mapping[str, float] | None) -> dict[str, float]:

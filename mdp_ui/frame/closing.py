@@ -1,19 +1,17 @@
-"""How a lesson closes: things to try, a question to predict, and the way on."""
+"""How a lesson closes: things to try, and a question to predict."""
 
 from collections.abc import Mapping
 
 import streamlit as st
 
-from mdp_ui.shell import course, own_worlds
+from mdp_ui.shell import own_worlds
 from mdp_ui.shell.address import LASTING
 from mdp_ui.shell.lesson import Lesson, Question, Step
 from mdp_ui.shell.view import View
-from mdp_ui.widgets import controls
-from mdp_ui.widgets.links import link
 from mdp_ui.widgets.sentences import say
 
 
-def show(view: View, lesson: Lesson, step: Step) -> None:
+def show(view: View, lesson: Lesson) -> None:
     if lesson.tries:
         st.header("Try this", anchor=False)
         with st.container(horizontal=True):
@@ -21,11 +19,6 @@ def show(view: View, lesson: Lesson, step: Step) -> None:
                 st.button(label, on_click=_try, args=(view, changes))
     if lesson.question:
         _ask(view, lesson.question)
-    with st.container(horizontal=True, vertical_alignment="center", key="onward"):
-        for later in lesson.steps[lesson.steps.index(step) + 1 :][:1]:
-            controls.setter(view, f"Next step: {later.title}", step=later.name)
-        if page := course.neighbour(lesson.page.name, 1):
-            link(view, page, f"**Next lesson: {page.title} →**")
 
 
 def _try(view: View, changes: Mapping[str, object]) -> None:
@@ -55,4 +48,4 @@ def as_step(question: Question) -> Step:
         st.html(f'<div class="question"><p>{question.ask}</p><ol type="A">{options}</ol></div>')
         say(view, f"<b>{question.options[question.right]}.</b>", question.why)
 
-    return Step("question", "Predict", pose)
+    return Step("question", "Predict", pose, dials=())

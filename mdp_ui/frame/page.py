@@ -3,19 +3,18 @@
 import streamlit as st
 
 from mdp_core import MDPError
-from mdp_ui.frame import closing, prose, sidebar
+from mdp_ui.frame import bar, closing, prose, tools
 from mdp_ui.paths import static
 from mdp_ui.shell import course, events, own_worlds, router, storage
 from mdp_ui.shell.fairness import LARGE_MODEL, fair_share
-from mdp_ui.shell.lesson import Lesson, Step, declared
+from mdp_ui.shell.lesson import FIRST, Lesson, Step, declared
 from mdp_ui.shell.view import View, read_setting
 from mdp_ui.shell.visit import Visit, arrive, end_if_outdated, publish
-from mdp_ui.widgets import controls
+from mdp_ui.widgets import controls, dials
 from mdp_ui.widgets.sentences import problem
-from mdp_ui.words.numbers import short
 from mdp_ui.words.problems import explained
 from mdp_ui.worlds import catalogue
-from mdp_ui.worlds.world import World
+from mdp_ui.worlds.world import Parameter, World
 
 
 def show(lesson: Lesson) -> None:
@@ -37,20 +36,26 @@ def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
     steps = _steps(lesson, visit)
     step = steps[visit.address.option("step", list(steps), lesson.steps[0].name)]
 
-    sheets = ["style.css", "present.css"] if visit.address.flag("present") else ["style.css"]
+    sheets = [
+        "style.css",
+        "layout.css",
+        *(["present.css"] if visit.address.flag("present") else []),
+    ]
     st.html(f"<style>{''.join(map(static, sheets))}</style>")
     with st.container(key="shell"):
         events.mount(visit, step.name, lambda direction: _turn(lesson, visit, direction))
         storage.mount(visit, is_waiting=bool(trouble))
+    with st.container(key="bar"):
+        st.html(bar.whereabouts(visit, lesson.page, list(steps.values()), step))
     if world is None:
         _show_without_world(visit, trouble)
+        publish(visit)
     else:
         view = View(visit, read_setting(visit.address, world))
         try:
             _show_lesson(lesson, view, step, trouble)
         finally:
             view.let_go()
-    publish(visit.address)
 
 
 def _world(lesson: Lesson, visit: Visit) -> World | None:
@@ -71,7 +76,7 @@ def _turn(lesson: Lesson, visit: Visit, direction: int) -> None:
     names = list(_steps(lesson, visit))
     position = names.index(visit.address.option("step", names, names[0])) + direction
     if position in range(len(names)):
-        visit.address.put(step=names[position])
+        visit.go_to_step(names[position])
     elif page := course.neighbour(lesson.page.name, direction):
         if direction > 0:
             visit.go_to(page)
@@ -80,48 +85,56 @@ def _turn(lesson: Lesson, visit: Visit, direction: int) -> None:
 
 
 def _show_without_world(visit: Visit, trouble: str) -> None:
-    st.title(f"This link's {visit.address.world} is not here", anchor=False)
     with st.container(key="no_world"):
+        st.title(f"This link's {visit.address.world} is not here", anchor=False)
         problem(trouble)
-    with st.container(horizontal=True, vertical_alignment="bottom", width=560):
-        sidebar.world_picker(visit)
-        step = "table" if visit.address.world == "table" else "grid"
-        st.button("Upload it", on_click=lambda: visit.go_to(course.BY_NAME["build"], step=step))
+        with st.container(horizontal=True):
+            tools.world_picker(visit)
+            build, step = (
+                course.BY_NAME["build"],
+                "table" if visit.address.world == "table" else "grid",
+            )
+            st.button("Upload it", on_click=lambda: visit.go_to(build, step=step))
 
 
 def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
-    visit = view.visit
-    if view.presenting:
-        dialog = sidebar.show_strip(view)
-    else:
-        dialog = sidebar.show(view, is_world_fixed=bool(lesson.page.world or lesson.world))
-    fields = {name: short(value) for name, value in view.setting.dials.items()}
-    st.title(lesson.heading.format(noun=view.world.noun), anchor=False)
-    with st.container():  # Always there, so that a notice doesn't make what follows start afresh.
-        st.html(f'<p class="lead">{lesson.lead.format(noun=view.world.noun, **fields)}</p>')
-        _notices(visit, trouble)
-    view.toolbar = st.container(
-        key="steps", horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    """layout.css gives each of these containers its place."""
+    visit, words = view.visit, lesson.prose(step)
+    with st.container(key="tools", horizontal=True, vertical_alignment="center"):
+        dialog = tools.show(view, can_change_world=not (lesson.page.world or lesson.world))
+    with st.container(key="introduction"):
+        prose.introduce(view, words)
+    panel, stage, onward, below = (
+        st.container(key=name) for name in ("dials", "stage", "onward", "below")
     )
-    with view.toolbar:
-        steps = _steps(lesson, visit).values()
-        if len(steps) > 1:
-            titles = {each.name: f"{i}\u2002{each.title}" for i, each in enumerate(steps, 1)}
-            controls.choice(view, "Step", "step", titles)
-        if step.formula:
-            st.latex(rf"\textstyle {step.formula}", width="content")
-    body = st.container(key=f"step_{step.name}")
-    theory, view.below = st.container(key="theory"), st.container(key="below")
-    with body:
-        is_drawn = _draw(view, step)
+    theory, view.below = below.container(key="theory"), below.container(key="extras")
+    with stage:
+        with st.container(key="notices"):
+            _notices(visit, trouble)
+        with st.container(key=f"step_{step.name}"):
+            is_drawn = _draw(view, step)
     if not view.presenting:
+        about = f"<summary>About {view.world.title.lower()}</summary>{prose.about_the_world(view)}"
+        onward.html(bar.onward(visit, lesson, step))
+        onward.html(f'<details class="about">{about}</details>')
         if is_drawn:
             with theory:
-                prose.show(view, step, lesson.prose(step))
-        with st.container(key="closing"):
-            closing.show(view, lesson, step)
+                prose.go_deeper(view, words, step.code)
+        with below, st.container(key="closing"):
+            closing.show(view, lesson)
+    publish(visit)
+    with panel:
+        dials.show(view, _dials(view, step))
     if dialog:
         dialog()
+
+
+def _dials(view: View, step: Step) -> dict[Parameter, bool]:
+    """The step's own, then the world's, and whether each is in view."""
+    world, taken = view.world, {dial.name for dial in view.dials}
+    wanted = [world.parameters[0].name if name == FIRST else name for name in step.dials]
+    shared = {dial: dial.name in wanted for dial in world.dials if dial.name not in taken}
+    return view.dials | shared | {dials.SEED: dials.SEED.name in wanted}
 
 
 def _notices(visit: Visit, trouble: str) -> None:

@@ -1,32 +1,65 @@
-"""What stands under a step: its prose, its proof and its code."""
+"""A step's words: its introduction and, below the picture, its theory, proof and code."""
 
 import inspect
 from collections.abc import Callable
 from string import Template
-from typing import Any
 
 import streamlit as st
 
 from mdp_core import listings
-from mdp_ui.shell.lesson import Prose, Step
+from mdp_ui.pictures.drawing import picture_of
+from mdp_ui.shell.lesson import Code, Prose
 from mdp_ui.shell.view import View
 from mdp_ui.words import formulas
+from mdp_ui.words.names import escape
+from mdp_ui.words.terms import with_definitions
+
+DICE = """dice: Model = {
+    "in": {"stay": [(2 / 3, "in", 4), (1 / 3, "end", 4)], "quit": [(1, "end", 10)]},
+    "end": {},
+}
+"""
 
 
 class _Template(Template):
     delimiter = "@"  # LaTeX has the dollar sign and the braces.
 
 
-def show(view: View, step: Step, prose: Prose) -> None:
-    def filled(text: str) -> str:
-        return _Template(text).substitute(vars(formulas), noun=view.world.noun, **view.mentioned)
+def filled(view: View, text: str) -> str:
+    world, picture = view.world, picture_of(view.world)
+    return _Template(text).substitute(
+        formulas.COLOURS | formulas.PARTS | view.mentioned,
+        noun=world.noun,
+        dial=world.parameters[0].word,
+        action_sign=picture.action_sign,
+        value_sign=picture.value_sign,
+    )
 
-    if prose.text:
-        st.markdown(filled(prose.text))
+
+def _show(view: View, text: str) -> None:
+    # All of it is the course's own words. A reader's names never come here.
+    st.markdown(with_definitions(filled(view, text)), unsafe_allow_html=True)
+
+
+def introduce(view: View, prose: Prose) -> None:
+    st.title(filled(view, prose.heading), anchor=False)
+    _show(view, prose.introduction)
+
+
+def about_the_world(view: View) -> str:
+    world = view.world
+    parts = world.story, picture_of(world).legend, view.setting.rules
+    text = "".join(f"<p>{escape(part)}</p>" for part in parts if part)
+    return f"{text}<p><i>{escape(world.credit)}</i></p>"
+
+
+def go_deeper(view: View, prose: Prose, code: Code | None) -> None:
+    if prose.more:
+        _show(view, prose.more)
     if prose.proof:
-        _folded("Why this is true", lambda: st.markdown(filled(prose.proof)))
-    if step.code:
-        _folded("Show the code", lambda: st.code(source(*step.code), "python"))
+        _folded("Why this is true", lambda: _show(view, prose.proof))
+    if code:
+        _folded("Show the code", lambda: st.code(source(code), "python"))
 
 
 def _folded(label: str, draw: Callable[[], object]) -> None:
@@ -37,10 +70,8 @@ def _folded(label: str, draw: Callable[[], object]) -> None:
             draw()
 
 
-def source(*functions: Callable[..., Any]) -> str:
-    """A listing comes with the lines that open its module, so that it runs if it is pasted."""
-    parts = list(map(inspect.getsource, functions))
-    if inspect.getmodule(functions[0]) is listings:
-        opening = inspect.getsource(listings).partition("\n\ndef ")[0]
-        parts.insert(0, opening.rpartition('"""')[2].lstrip())
-    return "\n\n".join(parts)
+def source(code: Code) -> str:
+    """With the lines that open its module and a model to try, so that it runs if it is pasted."""
+    opening = inspect.getsource(listings).partition("\n\ndef ")[0].rpartition('"""')[2].lstrip()
+    functions = map(inspect.getsource, code.functions)
+    return "\n\n".join([opening, *functions, f"{DICE}print({code.example})"])

@@ -18,18 +18,20 @@ from mdp_ui.words.numbers import NOISE, fixed, percent, signed
 
 #: Past this many cells a side, numbers give way to hovering.
 LABELLED_SIDE = 14
-_GLYPHS = np.array(
-    [
-        "".join(g for g, bit in zip("←↑↓→", (8, 1, 4, 2), strict=True) if mask & bit)
-        for mask in range(16)
-    ]
-)
+#: Room for the numbers of the rows and columns, in cells.
+MARGIN = 0.4
 #: Where there is room for one sign only, a slanting arrow stands for a tie of two, and + for more.
 _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
-_SYMBOLS = {"meta": "symbols"}
 
 
 class Board(Picture):
+    legend = (
+        "Each cell is a state, named by its row and column: r3c4 is in row 3, column 4. S is the "
+        "start, and dark cells are walls. A number in a ring is a reward for entering that cell, "
+        "which ends the episode."
+    )
+    action_sign, value_sign = "arrow", "number"
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.rows, self.columns = np.array(grid.places).T.copy()
@@ -37,7 +39,7 @@ class Board(Picture):
         self.live = np.flatnonzero([grid.cells[r][c].kind != "terminal" for r, c in grid.places])
         self.x, self.y = self.columns[self.live].tolist(), self.rows[self.live].tolist()
         self.targets = list(zip(self.x, self.y, self.live.tolist(), strict=True))
-        self._above, self._below = [y - 0.17 for y in self.y], [y + 0.22 for y in self.y]
+        self._below = [y + 0.23 for y in self.y]
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
         numbered = self.labelled and not scene.compact
@@ -46,17 +48,18 @@ class Board(Picture):
         if scene.chances:
             traces.append(self._tint(scene))
         traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
-        traces.append(self._outline(scene.selected))
+        traces.append(self._outline(scene.selected, CELL_ACCENT, 0.45))
+        traces.append(self._outline(scene.read, colours.CELL_VALUE, 0.39, dash="dot"))
         if scene.q is not None and numbered:
             traces += self._q_values(scene.q, scene.actions)
         elif scene.actions is not None:
-            traces.append(self._arrows(scene.actions, with_values, scene.compact))
+            traces.append(self._arrows(scene.actions, with_values))
         if with_values and scene.values is not None:
             text = [scene.label(value) for value in scene.values[self.live].tolist()]
             y = self.y if scene.actions is None else self._below
             traces.append(labels(self.x, y, text, CELL_INK, "0.27u"))
         if self.labelled:
-            traces.append(self._prizes(scene.compact))
+            traces += self._prizes(scene.compact)
         if numbered:
             traces += [self._corner_marks, self._chance_labels(scene)]
         elif scene.agent is None:
@@ -66,7 +69,10 @@ class Board(Picture):
             ended = bool(model.terminal[scene.agent])
             style: Trace = {"symbol": "circle-open", "line": {"width": "0.08u"}} if ended else {}
             traces.append(dots(x, y, CELL_ACCENT, "0.8u" if ended else "0.5u", **style))
-        figure = canvas(traces, (-0.5, self.grid.width - 0.5), (self.grid.height - 0.5, -0.5))
+        edge = -0.5 if scene.compact else -0.5 - self._margin
+        if not scene.compact:
+            traces.append(self._numbering)
+        figure = canvas(traces, (edge, self.grid.width - 0.5), (self.grid.height - 0.5, edge))
         return figure | {"targets": self.targets}
 
     def on_paper(self) -> str:
@@ -82,6 +88,33 @@ class Board(Picture):
 
     def _at(self, states: Sequence[int]) -> tuple[Any, Any]:
         return self.columns[list(states)], self.rows[list(states)]
+
+    @cached_property
+    def _margin(self) -> float:
+        return MARGIN * max(1, max(self.grid.height, self.grid.width) / 6)
+
+    @cached_property
+    def _numbering(self) -> Trace:
+        """Every row and column or, on a large board, the first and every fifth."""
+        rows, columns = (
+            [i for i in range(count) if self.labelled or i == 0 or i % 5 == 4]
+            for count in (self.grid.height, self.grid.width)
+        )
+        edge = -0.5 - self._margin / 2
+        x, y = [edge] * len(rows) + columns, rows + [edge] * len(columns)
+        text = [str(i + 1) for i in rows + columns]
+        return labels(x, y, text, colours.MUTED, f"{0.5 * self._margin:.2f}u")
+
+    @cached_property
+    def _ends(self) -> dict[tuple[int, int], int]:
+        """Each terminal cell: 1 for a goal, −1 for a danger, and 0 for neither.
+
+        Where no ending pays anything, one that costs no more than a step usually does is a goal.
+        """
+        cells = {(r, c): self.grid.cells[r][c] for r, c in self.grid.places}
+        pays = {place: cell.reward for place, cell in cells.items() if cell.kind == "terminal"}
+        least = max([*pays.values(), -1])
+        return {at: 1 if paid >= least else int(np.sign(paid)) for at, paid in pays.items()}
 
     @cached_property
     def _names(self) -> list[list[str]]:
@@ -108,10 +141,9 @@ class Board(Picture):
     def _fixtures(self) -> Trace:
         """Walls and terminal cells."""
         palette = [colours.PENALTY, colours.NOTHING, colours.PRIZE, colours.WALL]
-        z = [
-            [{"wall": 3, "terminal": 1 + int(np.sign(cell.reward))}.get(cell.kind) for cell in row]
-            for row in self.grid.cells
-        ]
+        z = [[3 if cell.kind == "wall" else None for cell in row] for row in self.grid.cells]
+        for (row, column), worth in self._ends.items():
+            z[row][column] = 1 + worth
         text = [
             [
                 {
@@ -128,8 +160,8 @@ class Board(Picture):
     @cached_property
     def _seams(self) -> Trace:
         width, height = self.grid.width, self.grid.height
-        down = [(c - 0.5, y) for c in range(width + 1) for y in (-1, height, None)]
-        across = [(x, r - 0.5) for r in range(height + 1) for x in (-1, width, None)]
+        down = [(c - 0.5, y) for c in range(width + 1) for y in (-0.5, height, None)]
+        across = [(x, r - 0.5) for r in range(height + 1) for x in (-0.5, width, None)]
         x, y = zip(*down, *across, strict=True)
         return line(x, y, PAPER, width="0.045u")
 
@@ -149,18 +181,20 @@ class Board(Picture):
         text = [
             percent(scene.chances[state], coarse=scene.chances[state] > 0.99) for state in states
         ]
-        return labels(x, y + 0.31, text, ink, "0.25u", weight=700)
+        return labels(x, y + 0.37, text, ink, "0.22u", weight=700)
 
     def _ink(self, row: int, column: int) -> str:
-        cell = self.grid.cells[row][column]
-        return "#ffffff" if cell.kind == "terminal" and cell.reward < 0 else CELL_INK
+        return "#ffffff" if self._ends.get((row, column)) == -1 else CELL_INK
 
-    def _prizes(self, compact: bool) -> Trace:
-        places = [(r, c) for r, c in self.grid.places if self.grid.cells[r][c].kind == "terminal"]
-        text = [signed(self.grid.cells[r][c].reward) for r, c in places]
-        size = min(0.42 if compact else 0.32, 1.5 / max(map(len, text), default=1))
-        x, y, ink = [c for _, c in places], [r for r, _ in places], [self._ink(*p) for p in places]
-        return labels(x, y, text, ink, f"{size:.3f}u", weight=700)
+    def _prizes(self, compact: bool) -> list[Trace]:
+        """A reward stands in a ring, so that it isn't taken for a value."""
+        text = [signed(self.grid.cells[r][c].reward) for r, c in self._ends]
+        x, y = [c for _, c in self._ends], [r for r, _ in self._ends]
+        ink, longest = [self._ink(*place) for place in self._ends], max(map(len, text), default=1)
+        if compact:
+            return [labels(x, y, text, ink, f"{min(0.42, 1.5 / longest):.3f}u", weight=700)]
+        rings = dots(x, y, ink, "0.56u", symbol="circle-open", line={"width": "0.025u"})
+        return [rings, labels(x, y, text, ink, f"{min(0.26, 0.76 / longest):.3f}u", weight=700)]
 
     @cached_property
     def _corner_marks(self) -> Trace:
@@ -176,20 +210,23 @@ class Board(Picture):
     def _start_ring(self) -> Trace:
         return dots(*self._at([self.grid.start]), CELL_INK, "0.8u", symbol="circle-open")
 
-    def _arrows(self, actions: Bools, above_values: bool, compact: bool) -> Trace:
-        masks = actions.reshape(-1, 4) @ (1, 2, 4, 8)
+    def _arrows(self, actions: Bools, above_values: bool) -> Trace:
+        """Actions that tie point outwards from one centre."""
+        chosen = actions.reshape(-1, 4)
         if not self.labelled:
-            return labels(self.x, self.y, _ONE_GLYPH[masks].tolist(), CELL_INK, "0.95u") | _SYMBOLS
-        text = [
-            "+" if compact and len(arrows) > 2 else arrows for arrows in _GLYPHS[masks].tolist()
-        ]
-        # Tied arrows stand side by side, and shrink to share the cell.
-        size = 0.36 if above_values else 0.5
-        sizes = [f"{min(size, 1.1 / (len(arrows) or 1)):.2f}u" for arrows in text]
-        return (
-            labels(self.x, self._above if above_values else self.y, text, CELL_INK, sizes)
-            | _SYMBOLS
-        )
+            glyphs = _ONE_GLYPH[chosen @ (1, 2, 4, 8)].tolist()
+            return labels(self.x, self.y, glyphs, CELL_INK, "0.95u") | {"meta": "symbols"}
+        cell, action = np.nonzero(chosen)
+        lift, reach = (0.18, 0.2) if above_values else (0, 0.3)
+        centre = np.array(self.x)[cell] + 1j * (np.array(self.y)[cell] - lift)
+        heading = reach * (np.array(STEPS) @ (1j, 1))[action]
+        is_alone = (chosen.sum(axis=1) == 1)[cell, np.newaxis]
+        alone = np.array([-0.8, 0.8, 0.3 + 0.45j, 0.8, 0.3 - 0.45j, np.nan])
+        tied = np.array([0, 1, 0.65 + 0.32j, 1, 0.65 - 0.32j, np.nan])
+        points = (
+            centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
+        ).ravel()
+        return line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
 
     def _q_values(self, q: Floats, best: Bools | None) -> list[Trace]:
         offsets = np.array(STEPS) * (0.28, 0.245)
@@ -216,10 +253,12 @@ class Board(Picture):
             x, y, CELL_ACCENT, width="0.3u" if faint else "0.16u", opacity=0.2 if faint else 0.45
         )
 
-    def _outline(self, states: Sequence[int]) -> Trace:
-        square = 0.45 * np.array([[-1, 1, 1, -1, -1, 1, np.nan], [-1, -1, 1, 1, -1, -1, np.nan]])
+    def _outline(
+        self, states: Sequence[int], colour: str, half: float, dash: str = "solid"
+    ) -> Trace:
+        square = half * np.array([[-1, 1, 1, -1, -1, np.nan], [-1, -1, 1, 1, -1, np.nan]])
         x, y = (
             np.add.outer(side, corners).ravel()
             for side, corners in zip(self._at(states), square, strict=True)
         )
-        return line(x, y, CELL_ACCENT, width="0.06u" if self.labelled else "0.2u")
+        return line(x, y, colour, dash=dash, width="0.055u" if self.labelled else "0.2u")

@@ -54,6 +54,19 @@ def labels(
     return _trace(x, y, "", more)
 
 
+def tag(x: float, y: float, text: str, colour: str, at: str = "top right") -> Trace:
+    """A curve's name, where the curve is."""
+    return labels([x], [y], [f"\u2009{text}\u2009"], colour, at=at, weight=600)
+
+
+def band(low: float, high: float, colour: str) -> Trace:
+    """A tinted stretch of the x axis."""
+    return {
+        "type": "rect", "x0": low, "x1": high, "yref": "paper", "y0": 0, "y1": 1,
+        "fillcolor": colour, "opacity": 0.1, "line": {"width": 0}, "layer": "below",
+    }  # fmt: skip
+
+
 def rule(
     axis: str, at: float, text: str = "", colour: str = MUTED, dash: str = "dot", **label: Any
 ) -> Trace:

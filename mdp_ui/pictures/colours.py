@@ -11,6 +11,7 @@ ACCENT, RIVAL = "var(--accent)", "var(--rival)"
 
 # Cells and nodes keep their colours in both themes, and are light enough for dark writing.
 CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"
+CELL_VALUE = "#0b3f94"
 FLOOR, WALL, PRIZE, PENALTY, NOTHING = "#eef0f4", "#485062", "#f6c453", "#a3341f", "#aab3c2"
 #: Red to blue through neutral, which readers with any common colour blindness can tell apart.
 LOSS, GAIN, OFTEN = "#e9897a", "#5d9fe3", "#4fbfa3"

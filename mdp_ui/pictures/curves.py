@@ -1,6 +1,7 @@
 """Charts that each belong to one idea: the return, Q, convergence and the update of Q-learning."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import ACCENT, INK, MUTED, REWARD, RIVAL, VALUE
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies.learning import Updates
-from mdp_ui.studies.plans import Route
+from mdp_ui.studies.plans import Route, lead
+from mdp_ui.studies.tracks import Changes, Track
 from mdp_ui.studies.value_rounds import Convergence
 from mdp_ui.words.names import action_name, state_name
-from mdp_ui.words.numbers import count, fixed, short
+from mdp_ui.words.numbers import at_most, count, fixed, short
 
 _OUTSIDE = {"textposition": "outside", "constraintext": "none"}
 
@@ -46,18 +48,32 @@ def weighing_chart(rewards: Floats, gamma: float) -> Figure:
     return charts.chart(traces, x, axes.pop("yaxis"), showlegend=False, **axes)
 
 
-def returns_chart(routes: Sequence[Route], gamma: float, crossings: Sequence[float]) -> Figure:
+def returns_chart(first: Route, second: Route, gamma: float, crossings: Sequence[float]) -> Figure:
+    """Each stretch of γ has the colour of the route that wins it.
+
+    Where neither return is ever negative the scale is logarithmic, or at a small γ both would lie
+    flat on the axis.
+    """
     gammas, traces = np.linspace(0, 1, 101), []
-    for route, colour, dash in zip(routes, (VALUE, RIVAL), ("solid", "dash"), strict=True):
+    curves = np.array([first.returns(gammas), second.returns(gammas)])
+    for route, curve, colour in zip((first, second), curves, (VALUE, RIVAL), strict=True):
         name = f"{route.title} ({count(len(route.rewards), 'step')})"
-        traces.append(charts.line(gammas, route.returns(gammas), colour, name, dash))
+        traces.append(
+            charts.line(gammas, curve, colour, name, "solid" if route is first else "dash")
+        )
         traces.append(charts.dots([gamma], [float(route.returns(gamma))], colour, 12))
-    rules = [charts.rule("x", gamma, "", ACCENT, "solid")]
+    shapes = [charts.rule("x", gamma, "", ACCENT, "solid")]
+    for low, high in pairwise([0, *crossings, 1]):
+        if ahead := int(lead(first, second, (low + high) / 2)):
+            shapes.append(charts.band(low, high, VALUE if ahead > 0 else RIVAL))
     for at in crossings:
         side = "right" if at > 0.4 else "left"
-        rules.append(charts.rule("x", at, f" cross at {fixed(at)} ", INK, xanchor=side))
-    x = charts.axis("discount γ", range=[0, 1.01])
-    return charts.chart(traces, x, charts.axis("return"), rules)
+        shapes.append(charts.rule("x", at, f" cross at {fixed(at)} ", INK, xanchor=side))
+    y = charts.axis("return")
+    if (curves[:, 1:] > 0).all() and curves.max() > 100 * curves[:, 20].min():
+        reach = np.log10([curves[:, 15].max() / 8, 2 * curves.max()])
+        y = charts.axis("return (log scale)", type="log", range=reach, dtick=1)
+    return charts.chart(traces, charts.axis("discount γ", range=[0, 1.01]), y, shapes)
 
 
 def q_chart(model: MDP, state: int, q: Floats, best: Bools) -> Figure:
@@ -88,42 +104,82 @@ def q_chart(model: MDP, state: int, q: Floats, best: Bools) -> Figure:
 def convergence_chart(
     runs: Sequence[tuple[float, Convergence]], largest: float, tolerance: float, with_error: bool
 ) -> Figure:
-    """Each run is given with its discount. `largest` is R_max."""
-    traces, top = [], max(largest, tolerance)
-    places = np.unique(np.geomspace(1, 4000, 60).round())
-    rounds = [run.rounds for _, run in runs]
-    for (gamma, run), colour in zip(runs, (VALUE, RIVAL), strict=True):
-        numbers, bound = np.arange(1, run.rounds + 1), largest * gamma ** (places - 1)
-        traces += [
-            charts.line(numbers, run.changes.clip(1e-300), colour, f"change, γ = {short(gamma)}"),
-            charts.line(
-                places,
-                bound.clip(1e-300),
-                colour,
-                f"{short(largest)} · {short(gamma)}ᵏ",
+    """Each run is given with its discount. `largest` is the bound on the first change."""
+    longest = max(5, *(run.rounds for _, run in runs)) * 1.25
+    errors = [run.errors[0] for _, run in runs if with_error and run.errors is not None]
+    top, floor = max(largest, tolerance, *errors), tolerance / 40
+    traces = []
+    for place, ((gamma, run), colour) in enumerate(zip(runs, (VALUE, RIVAL), strict=False)):
+        numbers, rounds = np.arange(1, run.rounds + 1), np.linspace(1, longest, 50)
+        curves = [
+            (numbers, run.changes, "solid", f"change at γ {short(gamma)}"),
+            (
+                rounds,
+                largest * gamma ** (rounds - 1),
                 "dash",
-                1.5,
+                f"bound {at_most(largest, 4)}·{short(gamma)}ᵏ",
             ),
         ]
         if with_error and run.errors is not None:
-            traces.append(
-                charts.line(numbers, run.errors.clip(1e-300), colour, "true error", "dot")
-            )
-            top = max(top, run.errors[0])
+            curves.append((numbers, run.errors, "dot", "true error"))
+        for order, (x, y, dash, name) in enumerate(curves):
+            traces.append(charts.line(x, y.clip(1e-300), colour, name, dash))
+            # Each name stands at a height of its own, or where its curve leaves the chart.
+            level = top * (tolerance / top) ** ((0.72, 0.2, 0.52)[order] - 0.11 * place)
+            at = min(np.count_nonzero(y > level), np.count_nonzero(x < 0.72 * longest) - 1)
+            is_under = order == 0 and x[at] > 0.3 * longest and gamma <= min(g for g, _ in runs)
+            side = "bottom left" if is_under else "top right"
+            traces.append(charts.tag(x[at], max(y[at], level), name, colour, side))
         if run.converged:
             end = charts.dots([run.rounds], [tolerance], colour, 11)
-            place = "bottom left" if run.rounds == min(rounds) else "top right"
-            words = charts.labels([run.rounds], [tolerance], [run.rounds], colour, at=place)
-            traces.append(end | words | {"mode": "markers+text"})
-    longest, settled = max(*rounds, 5) * 1.08, runs[0][1].settled
+            words = charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour)
+            side = "bottom center" if place == 0 else "top right"
+            traces.append(end | words | {"mode": "markers+text", "textposition": side})
+    settled = runs[0][1].settled
     side = "left" if settled < longest / 2 else "right"
     rules = [
         charts.rule("y", tolerance, " tolerance", INK),
-        charts.rule("x", settled, " last policy change ", ACCENT, xanchor=side),
+        charts.rule("x", settled, " last change of policy ", ACCENT, xanchor=side),
     ]
-    reach = [np.log10(tolerance) - 1.6, np.log10(top) + 1]
-    y = charts.axis("largest change", range=reach, **charts.LOG)
-    return charts.chart(traces, charts.axis("round (k + 1)", range=[0, longest]), y, rules)
+    y_axis = charts.axis("largest change", range=np.log10([floor, 20 * top]), **charts.LOG)
+    x_axis = charts.axis("round (k + 1)", range=[0, longest])
+    return charts.chart(traces, x_axis, y_axis, rules, showlegend=False)
+
+
+def guess_chart(starts: Sequence[float], exact: float, reach: float) -> Figure:
+    """The start's guess, sweep by sweep. `reach` is the size of the largest first guess."""
+    traces = [
+        charts.line(np.arange(len(starts)), starts, ACCENT, "guess"),
+        charts.dots([0], starts[:1], ACCENT, 12),
+    ]
+    rules, reach = [], max(reach, *map(abs, starts))
+    if np.isfinite(exact):
+        far_end = {"textposition": "end", "xanchor": "right"}
+        rules.append(charts.rule("y", exact, "true value ", VALUE, "dash", **far_end))
+        reach = max(reach, abs(exact))
+    y = charts.axis("guess at the start", range=[-1.1 * reach, 1.1 * reach])
+    return charts.chart(traces, charts.axis("sweep", range=[0, max(len(starts) - 1, 1)]), y, rules)
+
+
+def track_chart(track: Track, changes: Changes, word: str, now: float, value: float) -> Figure:
+    """The start's value along a dial, with a mark for each change of policy and of behaviour."""
+    low, high = track.points[0], track.points[-1]
+    places = [change.at for change in changes.of_policy if low <= change.at <= high]
+    ticks = charts.dots(
+        places, [0.04] * len(places), RIVAL, 11, "policy changes", symbol="triangle-up"
+    )
+    flips = [x for at in changes.flips if low <= at <= high for x in (at, at, None)]
+    traces = [
+        charts.line(track.points, track.starts, VALUE, "start value"),
+        ticks | {"yaxis": "y2", "hovertemplate": "%{x:.4f}<extra></extra>"},
+        charts.line(
+            flips, [0, 1, None] * (len(flips) // 3), INK, "behaviour flips", "dot", 1.5, yaxis="y2"
+        ),
+        charts.dots([now], [value], ACCENT, 14),
+    ]
+    marks = charts.axis(range=[0, 1], overlaying="y", visible=False)
+    x = charts.axis(word, range=[low - (high - low) / 80, high + (high - low) / 80])
+    return charts.chart(traces, x, charts.axis("start value"), yaxis2=marks)
 
 
 def updates_chart(updates: Updates, exact: float) -> Figure:

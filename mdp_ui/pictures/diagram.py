@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from mdp_core import MDP
-from mdp_ui.pictures.graph import Edge, Fork, Node, Plan, render
-from mdp_ui.pictures.scene import Figure, Picture, Scene
+from mdp_ui.pictures.graph import Edge, Fork, Graph, Node, Plan, render
+from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.worlds.layouts import Placed
 
 
 @dataclass(frozen=True)
-class Diagram(Picture):
+class Diagram(Graph):
     layout: Placed
 
     def draw(self, model: MDP, scene: Scene) -> Figure:

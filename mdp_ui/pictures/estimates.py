@@ -11,71 +11,47 @@ from mdp_ui.studies.sampling import Running
 _EPISODES = charts.axis("episodes N", type="log", dtick=1, tickformat="~s")
 
 
-def mean_traces(running: Running, colour: str, name: str) -> list[charts.Trace]:
+def _mean_traces(running: Running) -> list[charts.Trace]:
     """The running mean in its confidence band."""
     n, mean, margin = running
-    outline = np.concatenate([mean[1:] + margin[1:], (mean - margin)[:0:-1]])
-    band = charts.line(
-        np.concatenate([n[1:], n[:0:-1]]),
-        outline,
-        colour,
-        width=0,
-        fill="toself",
-        fillcolor=colour,
-        opacity=0.18,
-    )
-    return [band, charts.line(n, mean, colour, name)]
+    x, y = np.append(n[1:], n[:0:-1]), np.append((mean + margin)[1:], (mean - margin)[:0:-1])
+    band = charts.line(x, y, INK, width=0, fill="toself", fillcolor=INK, opacity=0.18)
+    return [band, charts.line(n, mean, INK, "mean")]
 
 
-def mean_chart(
-    traces: list[charts.Trace], exact: list[float], reach: tuple[float, float]
-) -> Figure:
-    rules = [
-        charts.rule("y", value, colour=MUTED, dash="dash") for value in exact if np.isfinite(value)
-    ]
-    return charts.chart(traces, _EPISODES, charts.axis("mean return", range=reach), rules)
+def _is_certain(returns: Floats) -> bool:
+    return bool(returns.std() <= 1e-9 * np.abs(returns).max())
 
 
 def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Figure]:
-    """The histogram, the running mean, and its error beside sigma / sqrt(N)."""
-    known = bool(np.isfinite(exact))
-    centre = exact if known else float(returns.mean())
-    spread = float(returns.std())
-    is_certain = spread <= 1e-9 * np.abs(returns).max()
-    margin = max(1.0, 0.01 * abs(returns[0])) * is_certain
+    """The histogram, and the running mean."""
+    is_known, is_certain = bool(np.isfinite(exact)), _is_certain(returns)
+    margin = max(1.0, 0.01 * abs(returns[0])) if is_certain else 0
     counts, edges = np.histogram(returns, 31, (returns.min() - margin, returns.max() + margin))
-    marker = [charts.rule("x", exact, colour=VALUE, dash="dash")] * known
     bars = charts.bars((edges[1:] + edges[:-1]) / 2, counts, REWARD, "episodes")
-    histogram = charts.chart(
-        [bars], charts.axis("return"), charts.axis("episodes", tickformat="~s"), marker, bargap=0.08
-    )
+    marks = [charts.rule("x", exact, " value", VALUE, "dash")] if is_known else []
+    tally = charts.axis("episodes", tickformat="~s")
+    histogram = charts.chart([bars], charts.axis("return"), tally, marks, bargap=0.08)
 
-    room = max(1.3 * spread, 1.3 * abs(running.mean[-1] - centre), 1.0 * is_certain)
-    mean = mean_chart(mean_traces(running, INK, "mean"), [exact], (centre - room, centre + room))
-    if known:
-        mean["layout"]["shapes"][0] = charts.rule(
-            "y", exact, "exact ", VALUE, "dash", textposition="end", xanchor="right"
-        )
+    centre = exact if is_known else float(returns.mean())
+    room = max(1.3 * returns.std(), 1.3 * abs(running.mean[-1] - centre), margin)
+    far_end = {"textposition": "end", "xanchor": "right"}
+    marks = [charts.rule("y", exact, "value ", VALUE, "dash", **far_end)] if is_known else []
+    mean = charts.axis("average return", range=[centre - room, centre + room])
+    return [histogram, charts.chart(_mean_traces(running), _EPISODES, mean, marks)]
 
-    if is_certain or not known:
-        words = (
-            "These episodes all<br>gave the same return."
-            if known
-            else "There is no exact value<br>to compare with."
-        )
+
+def error_chart(returns: Floats, running: Running, exact: float) -> Figure:
+    """The running mean's error, beside sigma / sqrt(N)."""
+    if _is_certain(returns) or not np.isfinite(exact):
+        words = "These episodes all gave the same return."
+        if not np.isfinite(exact):
+            words = "There is no finite value to compare with."
         hidden = charts.axis(visible=False)
-        return [
-            histogram,
-            mean,
-            charts.chart([charts.labels([0], [0], [words], MUTED)], hidden, hidden),
-        ]
+        return charts.chart([charts.labels([0], [0], [words], MUTED)], hidden, hidden)
     traces = [
         charts.line(running.n, np.abs(running.mean - exact), INK, "actual", width=1.5),
-        charts.line(running.n, spread / np.sqrt(running.n), VALUE, "σ / √N", "dash"),
+        charts.line(running.n, returns.std() / np.sqrt(running.n), VALUE, "σ / √N", "dash"),
     ]
-    reach = np.log10(spread) + np.array([-0.5 * np.log10(len(returns)) - 1.5, 0.7])
-    return [
-        histogram,
-        mean,
-        charts.chart(traces, _EPISODES, charts.axis("error", range=reach, dtick=1, **charts.LOG)),
-    ]
+    reach = np.log10(returns.std()) + np.array([-0.5 * np.log10(len(returns)) - 1.5, 0.7])
+    return charts.chart(traces, _EPISODES, charts.axis("error", range=reach, dtick=1, **charts.LOG))

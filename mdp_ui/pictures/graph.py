@@ -9,8 +9,8 @@ import numpy as np
 from mdp_core import MDP
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
-from mdp_ui.pictures.colours import ACCENT, CELL_INK, INK, MUTED, PROBABILITY, REWARD
-from mdp_ui.pictures.scene import Figure, Scene
+from mdp_ui.pictures.colours import ACCENT, CELL_INK, INK, MUTED, PROBABILITY, REWARD, VALUE
+from mdp_ui.pictures.scene import Figure, Picture, Scene
 from mdp_ui.words.names import action_name, state_name
 from mdp_ui.words.numbers import percent, short, signed
 
@@ -18,6 +18,15 @@ NAME_LENGTH = 14
 NOTE_HEIGHT = 0.55
 
 # Points are complex numbers, x + yj, which keeps the geometry to a line or two.
+
+
+class Graph(Picture):
+    legend = (
+        "A circle is a state, where you choose, and a square ends the episode. A diamond is an "
+        "action, where chance takes over. Each arrow out of a diamond shows its probability and, "
+        "in brackets, its reward."
+    )
+    action_sign, value_sign = "thick line", "number"
 
 
 class Node(NamedTuple):
@@ -179,10 +188,17 @@ def _states(model: MDP, scene: Scene, plan: Plan, font: str) -> list[Trace]:
         for node in plan.nodes
     ]
     opacity = [0.75 if node.is_copy else 1 for node in plan.nodes]
-    rim = {
-        "color": [ACCENT if r else MUTED for r in ringed],
-        "width": [f"{0.11 if r else 0.02}u" for r in ringed],
-    }
+    is_tree = any(node.leaf_of is not None for node in plan.nodes)
+    read = [
+        node.state in scene.read
+        and (
+            not is_tree
+            or (node.leaf_of is not None and model.pair_state[node.leaf_of] == scene.focus)
+        )
+        for node in plan.nodes
+    ]
+    rims = [ACCENT if r else VALUE if v else MUTED for r, v in zip(ringed, read, strict=True)]
+    rim = {"color": rims, "width": ["0.02u" if each == MUTED else "0.11u" for each in rims]}
     shape = ["square" if model.terminal[state] else "circle" for state in states]
     scale, low, high = colours.colour_range(scene)
     numbers = [""] * len(states)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, axis, bars, chart, dots, labels, line
-from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD
+from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD, VALUE
 from mdp_ui.pictures.scene import Figure, Picture, Scene
 from mdp_ui.words.numbers import percent
 from mdp_ui.worlds.layouts import NumberLine
@@ -30,6 +31,11 @@ def _numbers(names: tuple[Hashable, ...]) -> list[int]:
 @dataclass(frozen=True)
 class Line(Picture):
     layout: NumberLine
+    legend = (
+        "The states stand in a row, by their numbers. A square ends the episode, and an arc is a "
+        "move. Where there are bars, they show each state's value, with its action as a dot below."
+    )
+    action_sign, value_sign = "dot", "bar"
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
         x = np.array(_numbers(model.states))
@@ -57,9 +63,10 @@ class Line(Picture):
         x_axis = axis(self.layout.state_title, range=[x.min() - margin, x.max() + margin])
         if model.size <= FEW and not scene.compact:
             x_axis["dtick"] = 1
-        figure = chart(
-            traces, x_axis, axes.pop("yaxis"), self._bands(x[list(scene.selected)]), **axes
+        bands = self._bands(x[list(scene.selected)], ACCENT) + self._bands(
+            x[list(scene.read)], VALUE
         )
+        figure = chart(traces, x_axis, axes.pop("yaxis"), bands, **axes)
         margins = {"t": "1em", "l": "3.6em" if scene.compact else "4.4em"}
         if scene.values is None and (scene.actions is None or scene.chances):
             margins["l"] = "1em"
@@ -68,10 +75,12 @@ class Line(Picture):
             figure["span"] = [10, 6]  # One panel alone needs less height.
         return figure | {"targets": [(int(x[state]), None, int(state)) for state in model.live]}
 
-    def _bands(self, places: Iterable[int]) -> list[Trace]:
+    def _bands(self, places: Iterable[int], colour: str) -> list[Trace]:
+        """Neighbours share one, since each is slow to draw."""
+        runs = [list(run) for _, run in groupby(enumerate(sorted(places)), lambda p: p[1] - p[0])]
         band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
-        look = {"fillcolor": ACCENT, "opacity": 0.22, "layer": "below"}
-        return [band | look | {"x0": x - 0.5, "x1": x + 0.5} for x in map(int, places)]
+        look = {"fillcolor": colour, "opacity": 0.22, "layer": "below"}
+        return [band | look | {"x0": run[0][1] - 0.5, "x1": run[-1][1] + 0.5} for run in runs]
 
     def _values(self, model: MDP, scene: Scene, values: Floats, x: Ints) -> Panel:
         shown = values[model.live]

@@ -1,16 +1,19 @@
 """The map of behaviours over two dials."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt
 
+from mdp_core.arrays import Ints
 from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, REGIONS
 from mdp_ui.pictures.scene import Figure
-from mdp_ui.studies.behaviour import Atlas
+from mdp_ui.studies.atlas import Atlas
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -63,13 +66,13 @@ def region_map(
     )
     traces = [
         heatmap,
-        _borders(atlas, regions),
+        *_borders(atlas, regions),
         charts.labels(x, y, captions, CELL_INK, "0.027u"),
         marker,
     ]
     x_axis, y_axis = (
         charts.axis(
-            dial.label.lower(), range=_edges(points)[[0, -1]], showgrid=False, zeroline=False
+            dial.label.lower(), range=[points[0], points[-1]], showgrid=False, zeroline=False
         )
         for dial, points in ((across, atlas.x), (up, atlas.y))
     )
@@ -77,17 +80,33 @@ def region_map(
     return charts.chart(traces, x_axis, y_axis) | {"targets": targets}, key
 
 
-def _edges(points: list[float]) -> np.ndarray:
-    padded = np.array([2 * points[0] - points[1], *points, 2 * points[-1] - points[-2]])
-    return (padded[1:] + padded[:-1]) / 2
+def _borders(atlas: Atlas, regions: Ints) -> list[charts.Trace]:
+    """Paint over the heatmap's stairs, and draw a line where one region meets the next.
 
+    Each square of four settings that aren't all alike is cut from its middle to the borders on its
+    sides, and each piece takes the colour of its corner.
+    """
+    gap = complex(np.nan, np.nan)
+    pieces: dict[int, list[complex]] = defaultdict(list)
+    lines: list[complex] = []
+    is_mixed = (np.diff(regions, axis=0) != 0)[:, :-1] | (np.diff(regions, axis=0) != 0)[:, 1:]
+    for row, column in np.argwhere(is_mixed | (np.diff(regions, axis=1) != 0)[:-1]).tolist():
+        corners = [(row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)]
+        places = [complex(atlas.x[c], atlas.y[r]) for r, c in corners]
+        sides = list(pairwise([*corners, corners[0]]))
+        cuts = [atlas.border_between(*side) for side in sides]
+        borders = [cut for cut, (a, b) in zip(cuts, sides, strict=True) if regions[a] != regions[b]]
+        middle = sum(borders) / len(borders)
+        for i, corner in enumerate(corners):
+            pieces[regions[corner]] += [places[i], cuts[i], middle, cuts[i - 1], gap]
+        lines += [point for cut in borders for point in (cut, middle, gap)]
 
-def _borders(atlas: Atlas, regions: np.ndarray) -> charts.Trace:
-    """Lines between regions, for readers who can't tell the colours apart."""
-    x, y = _edges(atlas.x).tolist(), _edges(atlas.y).tolist()
-    points: list[tuple[float | None, float | None]] = []
-    for row, column in np.argwhere(np.diff(regions, axis=1)).tolist():
-        points += [(x[column + 1], y[row]), (x[column + 1], y[row + 1]), (None, None)]
-    for row, column in np.argwhere(np.diff(regions, axis=0)).tolist():
-        points += [(x[column], y[row + 1]), (x[column + 1], y[row + 1]), (None, None)]
-    return charts.line([p[0] for p in points], [p[1] for p in points], CELL_INK, width=0.8)
+    def path(points: list[complex], colour: str, **more: Any) -> charts.Trace:
+        both = np.array(points, complex).round(5)
+        return charts.line(both.real.copy(), both.imag.copy(), colour, width=1, **more)
+
+    fills = [
+        path(points, REGIONS[region], fill="toself", fillcolor=REGIONS[region])
+        for region, points in pieces.items()
+    ]
+    return [*fills, path(lines, CELL_INK)]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
 from mdp_ui.words.numbers import fixed
 
-#: Plotly's `data` and `layout`, with two additions that static/plot.js understands:
+#: Plotly's `data` and `layout`, with additions that static/plot.js understands:
 #: `span` is the picture's width and height in its own units, and fixes its shape;
-#: `targets` lists what can be clicked, as (x, y, id).
+#: `targets` lists what can be clicked, as (x, y, id); `isPaintable` takes strokes over those;
+#: `isWideOnly` leaves the figure out on a phone.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]
 
@@ -37,6 +38,8 @@ class Scene:
     route: Sequence[int] = ()
     #: States to outline.
     selected: Sequence[int] = ()
+    #: States that a backup reads.
+    read: Sequence[int] = ()
     agent: int | None = None
     #: The state to centre on, in a picture that can't show them all.
     focus: int | None = None
@@ -62,6 +65,11 @@ def scale_of(values: Floats) -> float:
 
 
 class Picture(ABC):
+    #: How to read it; how it shows a chosen action; and how it shows a value.
+    legend: ClassVar[str]
+    action_sign: ClassVar[str]
+    value_sign: ClassVar[str]
+
     @abstractmethod
     def draw(self, model: MDP, scene: Scene) -> Figure: ...
 

@@ -5,8 +5,8 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Bools
 from mdp_core.bellman import first_marked
-from mdp_ui.pictures.graph import NAME_LENGTH, Edge, Fork, Node, Plan, render
-from mdp_ui.pictures.scene import Figure, Picture, Scene
+from mdp_ui.pictures.graph import NAME_LENGTH, Edge, Fork, Graph, Node, Plan, render
+from mdp_ui.pictures.scene import Figure, Scene
 
 ROWS, ROW_HEIGHT = 10, 0.95
 THUMBNAIL_STATES = 4
@@ -17,7 +17,7 @@ WHOLE, NEIGHBOURHOOD = (1.5, 4.3, 5.5, 8.6), (4.1, 6.8, 7.8, 10.7)
 Branches = dict[int, list[int]]
 
 
-class Tree(Picture):
+class Tree(Graph):
     def draw(self, model: MDP, scene: Scene) -> Figure:
         focus = next(s for s in (scene.agent, scene.focus, model.start) if s is not None)
         if model.terminal[focus]:

@@ -33,6 +33,7 @@ class Address:
     is_arriving: bool = True
     #: What the browser may still be showing. During quick clicks it lags a few runs behind.
     recent: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
+    published: float = 0
     #: By world, its dials as they were on the last page that showed it.
     left_behind: dict[str, dict[str, str]] = field(default_factory=dict)
 

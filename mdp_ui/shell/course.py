@@ -16,6 +16,7 @@ PARTS = {
         Page("start", "Play", "Try it before any definition."),
         Page("transitions", "Transitions", "What an action can lead to."),
         Page("discount", "Discount", "Adding up rewards over time."),
+        Page("dice", "The dice game", "A first equation, with one state.", "dice"),
         Page("evaluation", "Policy evaluation", "What a way of acting is worth."),
     ),
     "Solving it": (
@@ -24,8 +25,7 @@ PARTS = {
         Page("sweep", "Changing the rules", "How rewards and risk shape behaviour."),
         Page("policy_iteration", "Policy iteration", "Evaluate, improve, repeat."),
     ),
-    "Beyond the grid": (
-        Page("dice", "The dice game", "A sure thing against a gamble.", "dice"),
+    "Going further": (
         Page("tram", "The flaky tram", "A shortest path that can fail.", "tram"),
         Page("q_learning", "Q-learning", "When the rules are unknown."),
     ),

@@ -1,4 +1,4 @@
-"""What the page as a whole hears from the browser: the clicker, and links of the course map."""
+"""What the page as a whole hears from the browser: the clicker, and links within the course."""
 
 from collections.abc import Callable
 
@@ -22,8 +22,10 @@ def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
         for kind, detail in visit.unseen(value_of(KEY).get("events")):
             if kind == "turn":
                 on_turn(1 if detail == 1 else -1)
-            elif page := course.BY_NAME.get(str(detail)):
-                visit.go_to(page)
+            elif (page := course.BY_NAME.get(detail["page"])) == address.page:
+                visit.go_to_step(detail.get("step"))
+            elif page:
+                visit.go_to(page, **{"step": detail["step"]} if "step" in detail else {})
 
     data = {
         "visit": visit.token,

@@ -1,7 +1,7 @@
 """A lesson as its page declares it. Nothing here draws anything."""
 
 import importlib.util
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,15 @@ from mdp_ui.worlds.world import World
 
 Draw = Callable[[View], None]
 PROOF_HEADING = "## Why this is true"
+#: Stands for the world's first parameter, such as the slip, among a step's dials.
+FIRST = "first"
+
+
+class Code(NamedTuple):
+    """Functions of `mdp_core.listings`, and a line that tries them on the dice game."""
+
+    functions: Sequence[Callable[..., Any]]
+    example: str
 
 
 class Step(NamedTuple):
@@ -22,9 +31,9 @@ class Step(NamedTuple):
     name: str
     title: str
     draw: Draw
-    formula: str = ""
-    #: What "Show the code" shows.
-    code: Sequence[Callable[..., Any]] = ()
+    #: Those of the world's dials that matter to it. The others are folded away.
+    dials: Collection[str] = ()
+    code: Code | None = None
 
 
 class Question(NamedTuple):
@@ -39,16 +48,16 @@ class Question(NamedTuple):
 class Prose(NamedTuple):
     """Markdown, in which @name stands for a formula or for something that the step mentions."""
 
-    text: str = ""
+    heading: str
+    #: What stands beside the picture, and what stands below it.
+    introduction: str = ""
+    more: str = ""
     proof: str = ""
 
 
 @dataclass
 class Lesson:
     file: str
-    #: These two may name {noun}, and any of the world's dials.
-    heading: str
-    lead: str
     #: Each is a button's label, and the parameters that it sets.
     tries: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     question: Question | None = None
@@ -61,21 +70,24 @@ class Lesson:
         return course.BY_NAME[Path(self.file).stem]
 
     def step(
-        self, title: str, formula: str = "", code: Sequence[Callable[..., Any]] = ()
+        self, title: str, dials: Collection[str] = ("gamma", FIRST), code: Code | None = None
     ) -> Callable[[Draw], Draw]:
         """Add a step, which takes the name of its function."""
 
         def add(draw: Draw) -> Draw:
-            self.steps.append(Step(draw.__name__, title, draw, formula, code))
+            self.steps.append(Step(draw.__name__, title, draw, dials, code))
             return draw
 
         return add
 
     def prose(self, step: Step) -> Prose:
-        path = Path(self.file).with_suffix(".md")
-        sections = ("\n" + path.read_text("utf-8")).split("\n# ") if path.exists() else []
-        by_step = dict(section.partition("\n")[::2] for section in sections)
-        return Prose(*by_step.get(step.name, "").partition(PROOF_HEADING)[::2])
+        """A step's part of the Markdown is "# name: heading", its introduction, "---" and more."""
+        sections = Path(self.file).with_suffix(".md").read_text("utf-8").split(f"# {step.name}: ")
+        if len(sections) == 1:
+            return Prose(step.title)
+        heading, _, body = sections[1].partition("\n# ")[0].partition("\n")
+        introduction, _, below = body.partition("\n---\n")
+        return Prose(heading, introduction, *below.partition(PROOF_HEADING)[::2])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The menu, and which page a URL opens."""
+"""Which page a URL opens. The menu on screen is `frame.bar`."""
 
 import gc
 from contextvars import ContextVar
@@ -6,7 +6,7 @@ from contextvars import ContextVar
 import streamlit as st
 
 from mdp_ui.paths import SITE
-from mdp_ui.shell.course import PAGES, PARTS
+from mdp_ui.shell.course import PAGES
 from mdp_ui.shell.fairness import in_turn
 
 Menu = dict[str, st.Page]
@@ -54,6 +54,4 @@ def _navigation() -> tuple[Menu, st.Page]:
     menu[home.name] = st.Page(
         folder / f"{home.name}.py", title=home.title, url_path="home", default=True
     )
-    sections = {title: [menu[page.name] for page in part] for title, part in PARTS.items()}
-    next(iter(sections.values())).append(twin)
-    return menu, st.navigation(sections, position="top")
+    return menu, st.navigation([*menu.values(), twin], position="hidden")

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,13 +12,13 @@ from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.shell.address import Address
 from mdp_ui.shell.visit import Visit
 from mdp_ui.worlds.setting import Setting
-from mdp_ui.worlds.world import World
+from mdp_ui.worlds.world import Parameter, World
 
 MAX_SEED = 999_999
 
 
 def read_setting(address: Address, world: World) -> Setting:
-    dials = {d.name: address.number(d.name, d.default, d.low, d.high) for d in world.dials}
+    dials = {d.name: address.number(d.name, d.default, *d.limits) for d in world.dials}
     return Setting.default(world).but(**dials)
 
 
@@ -25,8 +26,9 @@ def read_setting(address: Address, world: World) -> Setting:
 class View:
     visit: Visit
     setting: Setting
-    #: Places to put things: beside the row of steps, and under the step's prose.
-    toolbar: DeltaGenerator = field(init=False)
+    #: The step's own dials, and whether each matters enough to be in view.
+    dials: dict[Parameter, bool] = field(default_factory=dict)
+    #: A place under the step's prose.
     below: DeltaGenerator = field(init=False)
     #: The live parts of the step's prose, by the names that its Markdown gives them.
     mentioned: dict[str, str] = field(default_factory=dict)
@@ -60,6 +62,11 @@ class View:
 
     def draw(self, scene: Scene) -> Figure:
         return draw(self.setting, scene)
+
+    def dial(self, dial: Parameter, is_in_view: bool = True) -> Any:
+        """Put up a dial, and read it. Do this first, so that it is there even if the step fails."""
+        self.dials[dial] = is_in_view
+        return self.address.number(dial.name, dial.default, *dial.limits)
 
     def mention(self, **fields: str) -> None:
         """Markdown, so never a reader's own names."""

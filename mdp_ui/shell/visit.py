@@ -5,6 +5,7 @@ callbacks are handed the `Visit`, and change only that.
 """
 
 import secrets
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -18,6 +19,8 @@ from mdp_ui.shell.echoes import Echoes
 from mdp_ui.shell.work import Work
 
 T = TypeVar("T")
+#: In seconds, while a dial is dragged. Safari allows a hundred changes of address in half a minute.
+BETWEEN_ADDRESSES = 0.5
 
 
 @dataclass
@@ -33,6 +36,9 @@ class Visit:
     #: Goes up whenever the reader should be taken back to the top of the page.
     fresh_starts: int = 0
     last_event: int = 0
+    #: Whether a dial is being moved, and whether this run has left anything out for that reason.
+    is_turning_dial: bool = False
+    has_cut_corners: bool = False
     echoes: Echoes = field(default_factory=Echoes)
     #: How many messages the browser's scripts have sent, and `state` as the last run left it.
     messages: int = 0
@@ -61,6 +67,10 @@ class Visit:
                 self.last_event = number
                 yield event
 
+    def go_to_step(self, name: str | None) -> None:
+        """A step's film opens on its first frame."""
+        self.address.put(step=name, round=None, move=None, episode=None)
+
     def go_to(self, page: Page, **parameters: str) -> None:
         self.destination = page, self.address.carried_to(page) | parameters
 
@@ -74,6 +84,7 @@ def arrive(page: Page) -> Visit:
     went_back = context is not None and context.is_history_navigation
     if visit.destination and visit.destination[0] == page:
         visit.destination = None
+    visit.has_cut_corners = False
     has_moved = went_back or page != visit.address.page
     visit.echoes.settle(is_only_news=not has_moved and visit.state == visit.state_before)
     visit.address.arrive(page, st.query_params.to_dict(), went_back)
@@ -85,13 +96,17 @@ def is_behind(address: Address) -> bool:
     return address.values != st.query_params.to_dict()
 
 
-def publish(address: Address) -> None:
+def publish(visit: Visit) -> None:
     """Write the parameters to the browser's address.
 
     Not on arrival: the browser may still be on the last page's history entry, and would
     overwrite that. Once it has moved on, shell.js asks for another run if one is needed.
     """
-    if is_behind(address) and not address.is_arriving:
+    address = visit.address
+    if visit.is_turning_dial and time.monotonic() < address.published + BETWEEN_ADDRESSES:
+        visit.has_cut_corners = True
+    elif is_behind(address) and not address.is_arriving:
+        address.published = time.monotonic()
         address.recent.append(dict(address.values))
         st.query_params.from_dict(address.values)
 

@@ -68,8 +68,9 @@ class Pane {
     this.box.onkeydown = event => this.key(event)
   }
 
-  prepare(figure, alt, { pickable, headed }) {
-    this.heading.textContent = headed ? alt : ""
+  prepare(figure, alt, heading, { pickable }) {
+    this.heading.innerHTML = heading ?? ""
+    this.slot.classList.toggle("wide-only", Boolean(figure.isWideOnly))
     this.figure = figure
     this.pickable = pickable && figure.targets?.length > 0
     this.box.classList.toggle("shaped", Boolean(figure.span))

@@ -31,21 +31,22 @@ class Player {
     this.aside = add(this.stage, "div", "aside")
     this.controls = add(this.root, "div", "controls")
     this.caption = add(this.root, "p", "say", { "aria-live": "polite" })
+    this.working = add(this.root, "div", "working")
     this.failure = add(this.root, "p", "say problem brief", { role: "alert", hidden: "" })
     this.probe = add(this.root, "span", "probe")
-    Object.assign(this, { panes: [], echoes: [] })
+    Object.assign(this, { panes: [], echoes: [], waiting: [] })
 
     const button = (name, label, action) => {
       const element = add(this.controls, "button", name, { "aria-label": label, title: label })
       element.innerHTML = icon(name)
-      element.onclick = action
+      element.onclick = () => this.whenWhole(action)
       return element
     }
     button("back", "Step back", () => this.jump(this.index - 1))
     this.playButton = button("play", "Play", () => (this.timer ? this.jump(this.index) : this.play()))
     button("forward", "Step forward", () => this.jump(this.index + 1))
     this.slider = add(this.controls, "input", "", { type: "range", min: 0, "aria-label": "Position" })
-    this.slider.oninput = () => this.jump(Number(this.slider.value))
+    this.slider.oninput = () => this.whenWhole(this.jump.bind(this, Number(this.slider.value)))
     this.label = add(this.controls, "span", "position")
 
     this.root.addEventListener("clicker", event => this.clicker(event))
@@ -65,20 +66,30 @@ class Player {
     const before = this.data
     this.component = component
     this.data = JSON.parse(new TextDecoder().decode(component.data))
-    const { frames, at, autoplay, spare, seekable } = this.data
+    const { frames, places, at, autoplay, spare } = this.data
+    // While a dial is moved, Python sends only the frame in view.
+    this.isWhole = !places || places.length === frames.length
+    if (!this.isWhole && this.timer) this.pause()
     // Python repeats each position that we report. Follow it only when it has moved by itself.
     const echo = this.echoes.indexOf(at)
     if (echo >= 0) this.echoes.splice(0, echo + 1)
     else if (at !== before?.at) this.at = at
     const gaps = frames.map(frame => Math.abs(frame.at - this.at))
-    this.root.style.setProperty("--spare", `${spare + (seekable ? 2.6 : 0)}rem`)
-    this.controls.hidden = !seekable
-    this.slider.max = frames.length - 1
+    this.root.style.setProperty("--spare", `${spare + (places ? 2.6 : 0)}rem`)
+    this.controls.hidden = !places
+    this.slider.hidden = this.data.hidesLength
+    this.slider.max = (places ?? frames).length - 1
     this.look = null
     this.show(gaps.indexOf(Math.min(...gaps)))
     if (autoplay && autoplay !== before?.autoplay) this.play(0)
     else if (!autoplay && before?.autoplay) this.pause()
     if (!this.Plotly) this.load()
+    if (this.isWhole) this.waiting.splice(0).forEach(action => action())
+  }
+
+  whenWhole(action) {
+    if (this.isWhole) action()
+    else this.waiting.push(action)
   }
 
   load() {
@@ -116,17 +127,17 @@ class Player {
       const base = frames[0].figures[i]
       const traces = () => figure.data.map((trace, t) => ({ ...base.data[t], ...trace }))
       const whole = figure.isPatch ? { ...base, ...figure, data: traces() } : figure
-      this.panes[i].prepare(whole, alts[i], this.data)
+      this.panes[i].prepare(whole, alts[i], frame.headings[i], this.data)
     })
-    for (const part of ["aside", "caption"]) {
+    for (const part of ["aside", "working", "caption"]) {
       this[part].hidden = !frame[part]
-      this[part].innerHTML = frame[part] // Python has escaped every name in it.
+      if (this[part].source !== frame[part]) this[part].innerHTML = this[part].source = frame[part] // Python has escaped every name in it.
     }
-    const [sheet, row] = [".sheet", ".marked"].map(selector => this.aside.querySelector(selector))
-    if (row) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2
+    const row = this.root.querySelector(".marked")
+    if (row) row.closest(".sheet").scrollTop = row.offsetTop - row.closest(".sheet").clientHeight / 2
     // style.css keeps the outcome of a game out of sight until its film has ended.
     this.root.classList.toggle("ended", Boolean(this.data.autoplay) && this.index === frames.length - 1)
-    this.slider.value = this.index
+    this.slider.value = this.data.places?.indexOf(frame.at) ?? 0
     this.slider.setAttribute("aria-valuetext", frame.label)
     this.label.textContent = frame.label
     this.stale = true
@@ -157,7 +168,7 @@ class Player {
     this.show(index)
     this.at = this.data.frames[this.index].at
     this.seekTimer = setTimeout(() => {
-      if (!this.data.seekable || (this.at === this.data.at && !this.echoes.length)) return
+      if (!this.data.places || (this.at === this.data.at && !this.echoes.length)) return
       this.echoes.push(this.at)
       report(this.component, this.data.visit, "seek", this.at)
     }, SEEK_DELAY_MS)
@@ -188,6 +199,7 @@ class Player {
   }
 
   clicker(event) {
+    if (!this.isWhole) return event.preventDefault(), this.waiting.push(() => this.clicker(event))
     const frames = this.data.frames
     for (let i = this.index + event.detail; frames[i]; i += event.detail) {
       if (frames[i].is_stop) {

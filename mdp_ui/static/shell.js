@@ -28,6 +28,7 @@ function onClicker(direction) {
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
   if (document.querySelector("[role=dialog]")) return
+  if (event.key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open")
   if (CLICKS[event.key] && window.cliffsideShell.data.presenting) {
     // Caught on the way down, or a focused slider would take the key as a large step.
     event.preventDefault()
@@ -38,11 +39,13 @@ function onKey(event) {
 
 function onClick(event) {
   if (event.target.closest?.(".reveal")) reveal(true)
-  // A link in the course map is plain Markdown, and would open a new tab with default settings.
-  const link = event.target.closest?.("[class*=st-key-course_] a")
-  if (link && !event.ctrlKey && !event.metaKey) {
+  // A link within the course keeps the visit, and with it the settings.
+  const link = event.target.closest?.("a[data-page]")
+  const menu = document.querySelector(".menu[open]")
+  if (menu && (link || !menu.contains(event.target))) menu.open = false
+  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault()
-    inTurn(() => tell("open", link.getAttribute("href")))
+    inTurn(() => tell("open", { ...link.dataset }))
   }
 }
 

@@ -73,6 +73,8 @@ def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[P
     run = q_learning(model, setting.gamma, *regime, snapshots=after)
     history = []
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
+        if episodes not in after:
+            continue
         values, policy = best_of(model, q), first_best(model, q)
         visits = np.bincount(model.pair_state, tries, model.size).astype(float)
         untried = int(np.count_nonzero((tries == 0) & (visits[model.pair_state] > 0)))

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import MDP, evaluate_by_sweeps, policy_iteration, q_values
-from mdp_core.arrays import Ints
 from mdp_core.bellman import best_of
-from mdp_core.policies import chosen_by, drawn_policy, first_actions
+from mdp_core.policies import chosen_by
 from mdp_core.policy_iteration import Round
 from mdp_ui.cache import cached
-from mdp_ui.studies.value_rounds import iterate_values, round_cap
+from mdp_ui.studies.value_rounds import Method, iterate_values, round_cap
 from mdp_ui.worlds.setting import Setting
 
 TOLERANCE = 1e-9
@@ -37,13 +36,15 @@ def is_finite(done: Round) -> bool:
 
 
 @cached
-def improvement(setting: Setting, seed: int | None) -> Improvement:
-    """From the first action everywhere or, with a seed, from a policy drawn at random."""
-    model, gamma = setting.model, setting.gamma
+def history(setting: Setting, start: tuple[int, ...]) -> tuple[Round, ...]:
     _ = setting.solution  # Raises at once, and says why, if there is nothing to converge to.
-    start: Ints = first_actions(model) if seed is None else drawn_policy(model, seed)
-    history = policy_iteration(model, gamma, start).history
-    cap = max(300, round_cap(model) * 4 // max(len(history), 4))
+    return policy_iteration(setting.model, setting.gamma, np.array(start)).history
+
+
+@cached
+def improvement(setting: Setting, start: tuple[int, ...]) -> Improvement:
+    model, gamma, rounds = setting.model, setting.gamma, history(setting, start)
+    cap = max(300, round_cap(model) * 4 // max(len(rounds), 4))
 
     def sweeps_for(done: Round) -> int | None:
         if not is_finite(done):
@@ -51,7 +52,7 @@ def improvement(setting: Setting, seed: int | None) -> Improvement:
         run = evaluate_by_sweeps(model, gamma, done.policy, TOLERANCE, cap=cap)
         return run.rounds if run.converged else None
 
-    return Improvement(history, list(map(sweeps_for, history)), cap)
+    return Improvement(rounds, list(map(sweeps_for, rounds)), cap)
 
 
 class Rival(NamedTuple):
@@ -66,7 +67,7 @@ class Rival(NamedTuple):
 
 
 def rival(setting: Setting, run: Improvement) -> Rival:
-    model, sweeps = setting.model, iterate_values(setting, TOLERANCE)
+    model, sweeps = setting.model, iterate_values(setting, Method(TOLERANCE))
     shown = max(RIVAL_ROUNDS_SHOWN, len(run.history))
     starts = [float(values[model.start]) for values in islice(sweeps.replay(), shown + 1)]
     q = q_values(model, setting.gamma, sweeps.values)

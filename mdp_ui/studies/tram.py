@@ -6,7 +6,7 @@ import numpy as np
 
 from mdp_core import evaluate_by_sweeps, evaluate_policy
 from mdp_core.convergence import Run
-from mdp_ui.studies.value_rounds import iterate_values, round_cap
+from mdp_ui.studies.value_rounds import Method, iterate_values, round_cap
 from mdp_ui.worlds.setting import Setting
 
 LECTURE_TOLERANCE = 1e-5
@@ -48,5 +48,5 @@ def lecture_runs(setting: Setting, initial: float) -> tuple[Run, Run]:
         evaluate_by_sweeps(
             model, setting.gamma, policy, LECTURE_TOLERANCE, initial, round_cap(model)
         ),
-        iterate_values(setting, LECTURE_TOLERANCE, initial),
+        iterate_values(setting, Method(LECTURE_TOLERANCE, initial)),
     )

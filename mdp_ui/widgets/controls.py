@@ -33,22 +33,6 @@ def _tied(view: View, name: str, value: object, default: object) -> dict[str, An
     return tie(view.visit, name, value, store)
 
 
-def slider(
-    view: View,
-    label: str,
-    name: str,
-    default: Number,
-    low: Number,
-    high: Number,
-    step: Number,
-    **more: Any,
-) -> Number:
-    value = view.address.number(name, default, low, high)
-    more = {"format": "%d" if isinstance(default, int) else "%.4g", **more}
-    st.slider(label, low, high, value, step, **_tied(view, name, value, default), **more)
-    return value
-
-
 def number_box(
     view: View, label: str, name: str, default: Number, low: Number, high: Number, **more: Any
 ) -> Number:

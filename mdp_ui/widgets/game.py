@@ -39,7 +39,7 @@ def picture_after(view: View, route: Sequence[int], actions: Bools | None = None
     return view.draw(Scene(route=route, agent=here, actions=actions))
 
 
-def play(view: View, aside: str = "", show_best: bool = True) -> None:
+def play(view: View, aside: str = "", show_best: bool = True, spare: float = 0) -> None:
     """The picture, the buttons, the score and the story of the last move."""
     model, game = view.model, current_game(view)
     state = model.start if game.is_over(model) else game.state(model)
@@ -62,9 +62,9 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
             "game",
             plot.encode(frames),
             [alt],
-            at=first,
             on_pick=move if is_compass else None,
             autoplay="" if game.agent_from is None else f"game {game.number}",
+            spare=spare,
             takes_arrows=is_compass,
         )
     with panel:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mdp_core import MDP, uniform_policy
+from mdp_core import MDP, Grid, uniform_policy
 from mdp_core.arrays import Bools
 from mdp_core.policies import Policy, marks
 from mdp_ui.shell import own_policy
 from mdp_ui.shell.view import View
 from mdp_ui.widgets import controls, undoing
 from mdp_ui.words.names import abbreviations, as_markdown
+from mdp_ui.worlds.layouts import Placed
 
 LONGEST_MENU = 300
 BUTTONS = 4
@@ -46,6 +47,12 @@ def state_picker(view: View, state: int) -> None:
     )
 
 
+def state_picker_if_needed(view: View, state: int) -> None:
+    """A board and a diagram show every state large enough to click."""
+    if not isinstance(view.world.layout, Grid | Placed):
+        state_picker(view, state)
+
+
 def action_labels(model: MDP, state: int) -> list[str]:
     """For buttons, in Markdown."""
     names = [model.action_of(pair) for pair in model.pairs(state)]
@@ -73,9 +80,8 @@ def example_pair(view: View) -> int:
         model.pairs(state),
         key=lambda pair: (model.action_of(pair) == example_action, len(model.outcomes(pair))),
     )
-    with st.container(horizontal=True):
-        state_picker(view, state)
-        return action_picker(view, state, default)
+    state_picker_if_needed(view, state)
+    return action_picker(view, state, default)
 
 
 class Picked(NamedTuple):
@@ -86,29 +92,31 @@ class Picked(NamedTuple):
     on_click: Callable[[int], None]
 
 
-def policy_picker(view: View, default: str, with_own: bool = True) -> Picked:
+def policy_picker(view: View, default: str = "", clicks_edit: bool = True) -> Picked:
+    """Unless `clicks_edit`, a click only picks a state, and a menu changes its action."""
     model, named = view.model, view.world.policies
     options = {"optimal": "Optimal", "random": "Random"}
     options |= {name: policy.title for name, policy in named.items()}
-    if with_own:
-        options["own"] = "Your own"
-    name = controls.choice(view, "Policy", "policy", options, default)
+    options["own"] = "Your own"
+    labels = {name: f"Policy: {title.lower()}" for name, title in options.items()}
+    default = default or view.world.poor_policy
+    name = controls.choice(view, "Policy", "policy", labels, default, menu=True, width=215)
     # Even the default is written down, since the next step may have another.
     view.address.put(policy=name, own=None)
     if name == "own":
-        return _own_policy(view)
+        return own_policy_editor(view, clicks_edit)
     if name == "random":
         return Picked(uniform_policy(model), None, view.pick_state)
     policy = named[name].of(model) if name in named else view.setting.solution.policy
     return Picked(policy, marks(model, policy), view.pick_state)
 
 
-def _own_policy(view: View) -> Picked:
+def own_policy_editor(view: View, clicks_edit: bool) -> Picked:
     model, policy = view.model, own_policy.policy(view)
-    has_few_actions = model.action_count.max() <= BUTTONS
-    if not has_few_actions:
+    is_by_clicks = clicks_edit and model.action_count.max() <= BUTTONS
+    if not is_by_clicks:
         state = view.state()
-        state_picker(view, state)
+        state_picker_if_needed(view, state)
         pairs = {str(model.action_of(pair)): pair for pair in model.pairs(state)}
         name = str(model.action_of(policy[state]))
         tie = controls.tie(
@@ -117,11 +125,12 @@ def _own_policy(view: View) -> Picked:
             name,
             lambda new: own_policy.set_action(view, state, pairs[new]),
         )
-        place = list(pairs).index(name)
-        st.selectbox("Its action", pairs, place, width=150, label_visibility="collapsed", **tie)
+        place, here = list(pairs).index(name), model.states[state]
+        look: dict[str, Any] = {"width": 190, "label_visibility": "collapsed"}
+        st.selectbox("Its action", pairs, place, lambda each: f"{here}: {each}", **look, **tie)
     undoing.buttons(own_policy.history_of(view), "policy")
 
     def next_action(state: int) -> None:
         own_policy.set_action(view, state)
 
-    return Picked(policy, marks(model, policy), next_action if has_few_actions else view.pick_state)
+    return Picked(policy, marks(model, policy), next_action if is_by_clicks else view.pick_state)

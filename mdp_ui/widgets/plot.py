@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -40,9 +41,12 @@ class Frame:
     at: float
     label: str
     figures: Sequence[Figure]
-    #: HTML for beneath the figures, and for beside them.
+    #: HTML: its sentence, and what goes beside the figures or under them.
     caption: str = ""
     aside: str = ""
+    working: str = ""
+    #: Words above each figure.
+    headings: Sequence[str] = ()
     #: Whether a presenter's clicker stops here.
     is_stop: bool = False
 
@@ -76,6 +80,34 @@ def encode(frames: Sequence[Frame]) -> bytes:
     )
 
 
+class Reel(NamedTuple):
+    """Where a film stands, and which of its frames to make."""
+
+    #: The parameter that holds the place, every frame's place, and the present one.
+    name: str
+    places: Sequence[float]
+    at: float
+    #: For each frame to make: the place before it, and its own.
+    wanted: tuple[tuple[Any, Any], ...]
+
+
+def reel(
+    view: View, name: str, places_with: Callable[[Any], Sequence[float]], first: float = 0
+) -> Reel:
+    """A film opens on its first frame. While a dial is moved, only the one in view is made.
+
+    `places_with` is given the place that the address asks for, which a long film must not skip.
+    """
+    asked = view.address.number(name, first, first, 10**6)
+    places = places_with(asked)
+    at = min(places, key=lambda place: abs(place - asked))
+    wanted = tuple(pairwise([places[0], *places]))
+    if view.visit.is_turning_dial:
+        view.visit.has_cut_corners = True
+        wanted = (wanted[places.index(at)],)
+    return Reel(name, places, at, wanted)
+
+
 def skipped(before: int, number: int, unit: str) -> str:
     """For the caption of a frame that doesn't follow straight on from the one before."""
     if number - before == 2:
@@ -107,8 +139,8 @@ def show_row(
     headed: bool = False,
 ) -> None:
     """Figures side by side. With `headed`, each has its `alt` above it."""
-    film = encode([Frame(0, "", figures)])
-    play(view, key, film, alts, on_pick=on_pick, spare=spare, headed=headed)
+    frame = Frame(0, "", figures, headings=alts if headed else ())
+    play(view, key, encode([frame]), alts, on_pick=on_pick, spare=spare + 1.8 * headed)
 
 
 def play(
@@ -116,15 +148,14 @@ def play(
     key: str,
     film: bytes,
     alts: Sequence[str],
-    at: float = 0,
-    on_seek: Callable[[float], None] | None = None,
+    reel: Reel | None = None,
     on_pick: Callable[[Any], None] | None = None,
     spare: float = 0,
     autoplay: str = "",
-    headed: bool = False,
     takes_arrows: bool = False,
+    hides_length: bool = False,
 ) -> None:
-    """Show an encoded film at the frame nearest `at`. A new `autoplay` token starts it playing.
+    """Show an encoded film, with controls if it has a `reel`. A new `autoplay` token plays it.
 
     With `takes_arrows`, `on_pick` hears the arrow keys, as "up" and so on, and not clicks.
     """
@@ -132,18 +163,20 @@ def play(
 
     def hear() -> None:
         for kind, detail in view.visit.unseen(value_of(key).get("events")):
-            if action := {"seek": on_seek, "pick": on_pick}.get(kind):
-                action(detail)
+            if kind == "seek" and reel:
+                view.address.put(**{reel.name: None if detail == reel.places[0] else detail})
+            elif kind == "pick" and on_pick:
+                on_pick(detail)
 
     data = {
         "plotly": _plotly_address(),
         "frames": orjson.Fragment(film),
         "alts": [plain(alt) for alt in alts],
-        "at": at,
-        "spare": spare + 1.8 * headed,
-        "headed": headed,
+        "places": reel and reel.places,
+        "at": reel.at if reel else 0,
+        "spare": spare,
         "autoplay": autoplay,
-        "seekable": on_seek is not None,
+        "hidesLength": hides_length,
         "pickable": on_pick is not None and not takes_arrows,
         "takesArrows": takes_arrows,
         "visit": view.visit.token,

@@ -1,6 +1,7 @@
 """Backups and returns written out in full, from the same terms that the solver adds up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from mdp_core.bellman import Term
 from mdp_core.simulation import discounted_return
 from mdp_core.ties import size_of_terms
 from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import LONGEST_NAME, action_name
-from mdp_ui.words.numbers import NOISE, fixed
+from mdp_ui.words.names import LONGEST_NAME, action_name, state_name
+from mdp_ui.words.numbers import NOISE, fixed, short
 from mdp_ui.words.sums import Pen, Written, total, working
 
 MOST_TERMS = 8
@@ -57,6 +58,9 @@ def written_backup(
         onward = pen.found(part.next_value, "value", digits)
         if part.next_state == unknown:
             onward = Written(span("value", "V"), part.next_value)
+        else:
+            name = state_name(model, part.next_state, 12).replace('"', "&quot;")
+            onward = replace(onward, text=f'<span data-of="{name}">{onward.text}</span>')
         chance = pen.given(part.probability, "probability")
         return chance.times(target(pen, part.reward, gamma, onward))
 
@@ -90,6 +94,21 @@ def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
         return _gathered(pen, powers, [gamma**t * rewards[t] for t in steps[5:]])
 
     return working(write, discounted_return(rewards, gamma))
+
+
+def written_equation(model: MDP, state: int, reward: float, weights: Mapping[int, float]) -> str:
+    """V(state) = reward + weight V(next state) + ..."""
+
+    def unknown(of: int) -> str:
+        return span("value", f"V({state_name(model, of, 20)})")
+
+    shown = list(weights.items())[:MOST_TERMS]
+    parts = [span("term", f"{short(weight)} {unknown(there)}") for there, weight in shown]
+    if abs(reward) > NOISE or not parts:
+        parts.insert(0, span("reward", short(reward)))
+    if len(weights) > MOST_TERMS:
+        parts.append(span("muted", f"… ({len(weights) - MOST_TERMS:,} more)"))
+    return f"{unknown(state)} = {' + '.join(parts)}"
 
 
 def backup_table(

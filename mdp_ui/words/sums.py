@@ -6,6 +6,7 @@ its printed result, it is written again with one more digit.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -81,7 +82,7 @@ def total(parts: Iterable[Written]) -> Written:
 def working(write: Callable[[Pen], Written], result: float, digits: int = 3) -> str:
     """The left-hand side for a result that is printed to so many decimals."""
     printed = rounded(result, digits)
-    for extra in range(MOST_EXTRA_DIGITS):
+    for extra in range(MOST_EXTRA_DIGITS if math.isfinite(result) else 1):
         written = write(Pen(extra))
         if abs(written.value - printed.value) <= 0.500001 * printed.unit:
             break

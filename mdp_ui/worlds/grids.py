@@ -69,6 +69,7 @@ def grid_world(
         "shared_endings": pays,
         "ending_names": amounts | (names or {}),
         "policies": {"always_up": _always("up"), "always_right": _always("right")},
+        "poor_policy": "always_right",
         "scenarios": {
             "Firm floor": {"slip": 0},
             "Slippery": {"slip": slippery},
@@ -105,7 +106,7 @@ CLIFF = grid_world(
     names={-10: "the cliff"},
     hazard=Hazard(-10, "Falls"),
     example=("r4c2", "right"),
-    followed=("r3c5", "r3c4"),
+    watched="r3c4",
     goals=(
         Goal("hugs the cliff on its way to +10", "right", (10,)),
         Goal("settles for +1", endings=(1,)),
@@ -129,6 +130,7 @@ VOLCANO = grid_world(
     names={-50: "the lava"},
     hazard=Hazard(-50, "Burns"),
     example=("r3c3", "right"),
+    watched="r2c4",
     scenarios={
         "Firm ground": {"slip": 0},
         "A few slips": {},
@@ -153,6 +155,7 @@ FOUR_BY_THREE = grid_world(
     gamma=1,
     hazard=Hazard(-1, "Ends at −1"),
     example=("r2c3", "up"),
+    watched="r1c3",
     scenarios={
         "Firm floor": {"slip": 0},
         "Textbook": {},
@@ -177,6 +180,8 @@ CORNERS = grid_world(
     credit="From Sutton and Barto, example 4.1.",
     gamma=1,
     shared_endings={},
+    poor_policy="random",
+    watched="r1c3",
     ending_names={"r1c1": "the top corner", "r4c4": "the bottom corner"},
     scenarios={
         "Textbook": {},
@@ -199,4 +204,5 @@ FROZEN_LAKE = grid_world(
     names={0: "a hole"},
     hazard=Hazard(0, "Falls in"),
     example=("r3c3", "down"),
+    watched="r4c3",
 )

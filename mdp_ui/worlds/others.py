@@ -161,7 +161,8 @@ TRAM = World(
         "tram_if_offered": NamedPolicy("Tram if offered", _last_actions),
     },
     example=("stop 3", "tram"),
-    followed=("stop 5", "stop 1"),
+    watched="stop 5",
+    poor_policy="tram_if_offered",
     routes=_tram_routes,
     habit=Habit(_boardings, _boardings_words, counts_endings=False),
 )  # fmt: skip
@@ -232,7 +233,7 @@ GAMBLER = World(
         "bold": NamedPolicy("Bold", _last_actions),
     },
     example=("capital 25", "stake 10"),
-    followed=("capital 25", "capital 50", "capital 75"),
+    watched="capital 50",
     ending_names={"capital 0": "ruin", f"capital {GOAL}": "the goal"},
     hazard=Hazard("capital 0", "Goes broke"),
     routes=lambda _: {
@@ -312,7 +313,8 @@ FOREST = World(
         "cut_at_age_2": _cut_at(2),
     },
     example=("age 2", "wait"),
-    followed=("age 1", "age 2"),
+    watched="age 1",
+    poor_policy="cut_at_age_2",
     routes=lambda _: {
         "Let it grow": _GROW + [("age 2", "wait", "age 2")] * 6,
         "Cut it young": [_GROW[0], ("age 1", "cut", "age 0")] * 4,

@@ -27,6 +27,14 @@ class Parameter:
     swept: tuple[float, float] | None = None
     #: Round values for exercises.
     on_paper: tuple[float, ...] = ()
+    #: What may be typed, if that is more than its slider reaches.
+    typed: tuple[float, float] | None = None
+    #: Whether its slider moves by powers of ten.
+    is_logarithmic: bool = False
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.typed or (self.low, self.high)
 
     @property
     def word(self) -> str:
@@ -80,10 +88,12 @@ class World:
     noun: str = "state"
     #: By their names in the address.
     policies: Mapping[str, NamedPolicy] = field(default_factory=dict)
+    #: One of those, or "random": a policy that is easy to follow, and not the best.
+    poor_policy: str = "random"
     #: A state and an action whose outcomes make a good first example.
     example: tuple[Hashable, Hashable] | None = None
-    #: States worth following through value iteration.
-    followed: tuple[Hashable, ...] = ()
+    #: A state whose first few backups are worth watching.
+    watched: Hashable | None = None
     #: For terminal states that count as one ending, its key. Any other is known by its own name.
     shared_endings: Mapping[Hashable, Ending] = field(default_factory=dict)
     ending_names: Mapping[Ending, str] = field(default_factory=dict)

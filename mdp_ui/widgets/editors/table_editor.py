@@ -62,7 +62,7 @@ def _panel(view: View, draft: Draft) -> None:
 def _editor(view: View, draft: Draft) -> None:
     model, history = view.model, view.visit.work["table"]
     fault = history.refusal or draft.error
-    panel, picture = st.columns([7, 5], gap="medium")
+    panel, picture = st.columns([8, 5], gap="medium")
     with panel:
         _panel(view, draft)
         if fault:

@@ -47,6 +47,6 @@ ENTRIES = (
 
 
 @st.dialog("Notation", width="medium")
-def glossary() -> None:
+def notation() -> None:
     rows = "\n".join(f"| {' | '.join(entry)} |" for entry in ENTRIES)
     st.markdown(f"| Here | Meaning | Elsewhere |\n|---|---|---|\n{rows}")

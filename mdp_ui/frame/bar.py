@@ -1,0 +1,58 @@
+"""Where the reader is in the course, and the ways on. Plain links, which shell.js follows."""
+
+from urllib.parse import urlencode
+
+from mdp_ui.shell import course
+from mdp_ui.shell.course import Page
+from mdp_ui.shell.lesson import Lesson, Step, declared
+from mdp_ui.shell.visit import Visit
+from mdp_ui.words.names import escape
+
+
+def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str = "") -> str:
+    """Its own address is for opening it in a new tab."""
+    parameters = visit.address.only(("world",)) | ({"step": step.name} if step else {})
+    address = escape(f"./{page.name}?{urlencode(parameters)}".removesuffix("?"))
+    target = f'data-page="{page.name}"' + (f' data-step="{step.name}"' if step else "")
+    return f'<a href="{address}" {target} {attributes}>{text}</a>'
+
+
+def outline(visit: Visit, here: Page | None = None) -> str:
+    def entry(page: Page) -> str:
+        text = f"<b>{course.PAGES.index(page) + 1}. {page.title}</b><small>{page.blurb}</small>"
+        return link(visit, page, None, text, 'aria-current="page"' if page == here else "")
+
+    parts = (
+        f"<div><p>{title}</p>{''.join(map(entry, pages))}</div>"
+        for title, pages in course.PARTS.items()
+    )
+    return f'<div class="outline">{"".join(parts)}</div>'
+
+
+def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
+    def dot(number: int, each: Step) -> str:
+        name = f"Step {number}: {each.title}"
+        current = ' aria-current="step"' if each.name == step.name else ""
+        return link(visit, page, each, str(number), f'title="{name}" aria-label="{name}"{current}')
+
+    dots = "".join(dot(number, each) for number, each in enumerate(steps, 1)) if steps[1:] else ""
+    position = f'{course.PAGES.index(page) + 1}<span class="wide"> of {len(course.PAGES)}</span>'
+    return (
+        f'<nav class="bar" aria-label="The course"><b class="brand">Cliffside</b>'
+        f'<details class="menu"><summary><span class="wide">Lesson </span>{position} · {page.title}'
+        f'</summary>{outline(visit, page)}</details><div class="dots">{dots}</div></nav>'
+    )
+
+
+def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
+    page, place = lesson.page, lesson.steps.index(step)
+    back = forth = ""
+    if place:
+        back = link(visit, page, lesson.steps[place - 1], "Back")
+    elif earlier := course.neighbour(page.name, -1):
+        back = link(visit, earlier, declared(earlier).steps[-1], "Back")
+    if later := lesson.steps[place + 1 :]:
+        forth = link(visit, page, later[0], f"Next: {later[0].title} →", 'class="next"')
+    elif following := course.neighbour(page.name, 1):
+        forth = link(visit, following, None, f"Next lesson: {following.title} →", 'class="next"')
+    return f'<p class="onward">{back}{forth}</p>'

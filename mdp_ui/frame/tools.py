@@ -1,0 +1,59 @@
+"""What every page offers beside its lesson: the choice of world, Share, Notation and Present."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mdp_ui.frame.notation import notation
+from mdp_ui.frame.sharing import share
+from mdp_ui.shell import own_worlds, storage
+from mdp_ui.shell.view import View
+from mdp_ui.shell.visit import Visit
+from mdp_ui.widgets import controls
+
+#: What a button has asked for, to be opened once the page is drawn.
+Dialog = Callable[[], None] | None
+
+
+def show(view: View, can_change_world: bool) -> Dialog:
+    visit, dialog = view.visit, None
+    if not view.presenting:
+        if can_change_world:
+            world_picker(visit)
+        has_any = visit.work.made or visit.part(storage.Storage).trouble
+        if has_any and st.button("Clear my work", type="tertiary"):
+            dialog = partial(_confirm_clearing, visit)
+    wants_link, wants_notation = st.button("Share"), st.button("Notation")
+    if view.presenting:
+        controls.setter(view, "Exit", present=None)
+    else:
+        controls.setter(view, "Present", present=True)
+    return partial(share, view) if wants_link else notation if wants_notation else dialog
+
+
+def world_picker(visit: Visit) -> None:
+    """While the link's world can't be had, nothing is chosen."""
+    titles, key = own_worlds.titles(visit), visit.address.world
+    chosen = key if key in titles and own_worlds.find(visit, key) else None
+
+    def choose(new: str | None) -> None:
+        own_worlds.choose(visit, new or key)
+
+    place = None if chosen is None else list(titles).index(chosen)
+    tie = controls.tie(visit, "world", chosen, choose)
+    look: dict[str, Any] = {"width": 190, "label_visibility": "collapsed"}
+    st.selectbox(
+        "World", titles, place, titles.__getitem__, placeholder="Choose a world", **look, **tie
+    )
+
+
+@st.dialog("Clear my work")
+def _confirm_clearing(visit: Visit) -> None:
+    st.markdown(
+        "This removes your maps, tables, drafts and policies from this browser, for good. A link "
+        "in the browser's history may still hold a small map or table."
+    )
+    if st.button("Clear it", type="primary", on_click=storage.forget, args=(visit,)):
+        st.rerun()

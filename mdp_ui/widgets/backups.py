@@ -1,0 +1,92 @@
+"""One state's backup, shown in the same way for every algorithm."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mdp_core import MDP
+from mdp_core.arrays import Bools, Floats
+from mdp_core.policies import Policy
+from mdp_ui.pictures.drawing import draw
+from mdp_ui.pictures.scene import Figure, Scene
+from mdp_ui.shell.view import View
+from mdp_ui.studies.evaluation import equations
+from mdp_ui.widgets import layout, plot
+from mdp_ui.words.arithmetic import backup_table, written_equation
+from mdp_ui.words.markup import span, table
+from mdp_ui.words.names import state_name
+from mdp_ui.words.numbers import fixed
+from mdp_ui.words.terms import DEFINITIONS
+from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import Parameter
+
+FIRST_GUESS = Parameter(
+    "initial", "First guess", 0.0, -20.0, 20.0, 0.5, "What every value starts from.",
+    typed=(-1000, 1000),
+)  # fmt: skip
+
+
+def tolerance_dial(default: float) -> Parameter:
+    meaning = DEFINITIONS["tolerance"]
+    return Parameter("tolerance", "Tolerance", default, 1e-9, 1.0, 1, meaning, is_logarithmic=True)
+
+
+def headings(unit: str, number: int) -> list[str]:
+    """For the two pictures of `reads_and_writes`."""
+    if number == 0:
+        return ["Nothing is read yet", "The first guess"]
+    return [f"Reads {unit} {number - 1}", f"Writes {unit} {number}"]
+
+
+def states_read(model: MDP, pairs: Sequence[int]) -> list[int]:
+    """Those whose values a backup over these pairs looks at."""
+    outcomes = [outcome for pair in pairs for outcome in model.outcomes(pair)]
+    return list(np.unique(model.next_state[outcomes]).tolist())
+
+
+def taken_at(model: MDP, state: int, actions: Bools | None) -> list[int]:
+    """A policy's pairs in one state. With no `actions`, it chooses at random."""
+    return [pair for pair in model.pairs(state) if actions is None or actions[pair]]
+
+
+def reads_and_writes(
+    setting: Setting, before: Scene, after: Scene, state: int, pairs: Sequence[int]
+) -> list[Figure]:
+    """The values that a backup reads, beside those that it writes. A phone has room for one."""
+    read = states_read(setting.model, pairs)
+    reading = replace(before, read=read, focus=state)
+    writing = replace(
+        after, selected=[state], focus=state, values_before=before.values if pairs else None
+    )
+    return [draw(setting, reading) | {"isWideOnly": True}, draw(setting, writing)]
+
+
+def equations_table(
+    setting: Setting, policy: Policy, values: Floats, state: int, most: int, spare: float
+) -> str:
+    """All of a policy's equations if they are no more than `most`, or else this state's."""
+    model = setting.model
+    states = model.live.tolist() if len(model.live) <= most else [state]
+    rows = [
+        (written_equation(model, *equation), span("secret", fixed(values[equation.state])))
+        for equation in equations(model, setting.gamma, policy, states)
+    ]
+    title = "One equation for each state"
+    if len(states) < len(model.live):
+        title = f"One of {len(model.live):,} equations: click for another"
+    return table((title, "Solution"), rows, "lr", [states.index(state)], spare)
+
+
+def show_q_values(view: View, scene: Scene, marked: Bools | None, spare: float = 0) -> None:
+    """The scene's values, beside every action's Q-value at the reader's state."""
+    model, state = view.model, view.state()
+    picture, working = layout.split(8, 9)
+    with picture:
+        read = states_read(model, taken_at(model, state, marked))
+        figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
+        alt = f"Values and actions, with {state_name(model, state)} outlined."
+        plot.show(view, "values", figure, alt, view.pick_state, spare)
+    assert scene.values is not None
+    pairs = model.pairs(state)
+    working.html(backup_table(model, view.gamma, scene.values, pairs, marked, spare=spare))

@@ -1,0 +1,70 @@
+"""Dials that answer while they are dragged. `st.slider` reports only when it is let go."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from mdp_ui.paths import script
+from mdp_ui.shell.view import MAX_SEED, View
+from mdp_ui.shell.visit import value_of
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds import custom
+from mdp_ui.worlds.world import Parameter
+
+KEY = "dial_panel"
+SEED = Parameter("seed", "Random seed", 1, 0, 0, 1, "Decides all the luck.", typed=(0, MAX_SEED))
+
+_component = st.components.v2.component(
+    "cliffside_dials", js=script("events.js", "dials.js"), isolate_styles=False
+)
+
+
+def _described(view: View, dial: Parameter, is_in_view: bool) -> dict[str, Any]:
+    low, high = dial.limits
+    value, is_whole = (
+        view.address.number(dial.name, dial.default, low, high),
+        isinstance(dial.default, int),
+    )
+    kind = "a whole number" if is_whole else "a number"
+    return {
+        "name": dial.name,
+        "label": dial.label,
+        "help": dial.help,
+        "value": value,
+        "text": short(value),
+        "low": dial.low,
+        "high": dial.high,
+        "step": dial.step,
+        "limits": dial.limits,
+        "rule": f"Type {kind} from {short(low)} to {short(high)}.",
+        "isWhole": is_whole,
+        "isLogarithmic": dial.is_logarithmic,
+        "isInView": is_in_view,
+    }
+
+
+def show(view: View, dials: Mapping[Parameter, bool]) -> None:
+    """Each dial is given with whether it is in view. Call this last: it says the run is answered."""
+    visit, address = view.visit, view.address
+    defaults = {dial.name: dial.default for dial in dials}
+
+    def hear() -> None:
+        for kind, changes in visit.unseen(value_of(KEY).get("events")):
+            visit.is_turning_dial = kind == "turn"
+            if kind == "reset":
+                address.keep_only("world", "step", "present", *custom.TITLES)
+            elif kind == "turn":
+                for name in changes.keys() & defaults.keys():
+                    address.put(
+                        **{name: None if changes[name] == defaults[name] else changes[name]}
+                    )
+
+    data = {
+        "dials": [_described(view, dial, is_in_view) for dial, is_in_view in dials.items()],
+        "visit": visit.token,
+        "heard": visit.last_event,
+        "hasCutCorners": visit.has_cut_corners,
+    }
+    _component(key=KEY, data=data, on_events_change=hear)
+    visit.is_turning_dial = False
