@@ -1,4 +1,4 @@
-"""From a key press on a slider to the finished picture: python -m benchmarks.repaint"""
+"""From a key press or a drag to the picture: python -m benchmarks.repaint [--small] [PAGE ...]"""
 
 import random
 import sys
@@ -15,7 +15,7 @@ from mdp_ui.worlds import links
 from tests.browser.driving import catch_up, jump_to, launch, open_page, server, slider
 from tests.pages.visiting import steps_of
 
-PRESSES = 11
+PRESSES = 7
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...args) {
         super(...args)
@@ -40,8 +40,9 @@ WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
     const check = () => {
         blank ||= [...main.querySelectorAll(".pane")]
             .some(pane => !pane.querySelector(".trace, .hm"))
+        // Once a dial rests, a film's other frames follow. They change nothing on the screen.
         const idle = answered && document.querySelector("[data-test-script-state=notRunning]")
-        if (!(idle && performance.now() - changed > 200)) return requestAnimationFrame(check)
+        if (!(idle && performance.now() - changed > 150)) return requestAnimationFrame(check)
         watcher.disconnect()
         const jump = Math.max(0, ...tops().map((top, i) => Math.abs(top - before[i]) || 0))
         resolve({ ms: painted - pressed, blank, jump })
@@ -50,14 +51,38 @@ WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
 }) }"""
 
 
+# Drags the first dial to and fro, never to the same value twice, and counts the answers shown.
+DRAG = """async milliseconds => {
+    const slider = document.querySelector(".dials .main [type=range]:not([hidden])")
+    if (!slider) return 0
+    const [low, high, panel] = [Number(slider.min), Number(slider.max), slider.closest(".dials").parentElement.panel]
+    const step = slider.step
+    if (Number(step) < 1) slider.step = "any"
+    let [answers, heard, began] = [0, panel.component.data.heard, performance.now()]
+    while (performance.now() < began + milliseconds) {
+        slider.value = low + (high - low) * (0.3 + 0.6 * (performance.now() - began) / milliseconds)
+        slider.dispatchEvent(new Event("input"))
+        await new Promise(requestAnimationFrame)
+        answers += heard !== panel.component.data.heard
+        heard = panel.component.data.heard
+    }
+    return 1000 * answers / milliseconds
+}"""
+
+
 def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
     """Every press goes to a γ that this page has not shown."""
+    if not slider(page, "Discount").count():
+        page.get_by_text("More settings").click()
     slider(page, "Discount").focus()
     samples = []
     for _ in range(presses):
         page.evaluate(WATCH)
         page.keyboard.press("ArrowLeft")
         samples.append(page.evaluate("window.repaint"))
+        page.wait_for_function(
+            "!document.querySelector('.dials')?.parentElement.panel.component.data.hasCutCorners"
+        )
     return {
         "ms": median(sample["ms"] for sample in samples),
         "flaws": " blank frame" * any(s["blank"] for s in samples)
@@ -74,7 +99,7 @@ def go_to(page: Page, name: str, step: str, world: str) -> None:
 MAP = links.pack(write_map(random_grid(40)))
 
 
-def main(only: list[str]) -> None:
+def main(only: list[str], with_large: bool) -> None:
     floor_command = sys.executable, "-m", "streamlit", "run", "benchmarks/floor.py"
     with sync_playwright() as playwright, server(*floor_command) as (floor, _):
         browser = launch(playwright)
@@ -104,8 +129,8 @@ def main(only: list[str]) -> None:
             page.get_by_text("too large for the link").wait_for()
 
             print(
-                "| Page, step | ms | × floor | 40×40, × cliff | 10,000 states, × cliff "
-                "|\n|---|---|---|---|---|"
+                "| Page, step | ms | × floor | Dragged, a second | Dragged, × floor | 40×40, × cliff "
+                "| 10,000 states, × cliff |\n|---|---|---|---|---|---|---|"
             )
             for name in only or [lesson.name for lesson in PAGES]:
                 for step in steps_of(name):
@@ -116,19 +141,23 @@ def main(only: list[str]) -> None:
                     floors.append(least := measure(empty, 5)["ms"])
                     page.bring_to_front()
                     go_to(page, name, step, "cliff")
-                    small, cells = measure(page), []
-                    for world in ("map", "table") if name not in ("dice", "tram") else ():
+                    small, rate = measure(page), page.evaluate(DRAG, 1500)
+                    cells = [f"{rate:.0f}", f"{1000 / rate / least:.1f}"] if rate else ["–", "–"]
+                    catch_up(page)
+                    for world in ("map", "table") if name not in ("dice", "tram") else ("", ""):
+                        if not (world and with_large):
+                            cells.append("–")
+                            continue
                         go_to(page, name, step, world)
                         large = measure(page, 3)
                         cells.append(f"{large['ms'] / small['ms']:.1f}{large['flaws']}")
                     ratio = f"{small['ms'] / least:.1f}{small['flaws']}"
                     print(
-                        f"| {name}, {step} | {small['ms']:.0f} | {ratio} | "
-                        f"{' | '.join(cells or '––')} |",
+                        f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells)} |",
                         flush=True,
                     )
             print(f"\nFloor: {median(floors):.0f} ms")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main([name for name in sys.argv[1:] if name != "--small"], "--small" not in sys.argv)

@@ -74,7 +74,7 @@ def die(view: View) -> str:
 @lesson.step("Play")
 def play(view: View) -> None:
     rules = f'<div class="rules muted"><p>{view.setting.rules}</p></div>'
-    game.play(view, aside=die(view) + rules, show_best=False, spare=0 if view.presenting else 4)
+    game.play(view, aside=die(view) + rules, show_best=False)
     if view.presenting:
         return
     guess = st.radio(
@@ -121,7 +121,10 @@ def mix(view: View) -> None:
     dice, rounds = Dice.of(view.setting), np.arange(13.0)
     stay, leave, worth = dice.stay, dice.quit_pays, dice.stay_then_quit(rounds)
     over, under = ("bottom", "top") if stay >= leave else ("top", "bottom")
-    text = {"text": [fixed(each, 1) for each in worth.tolist()], "textposition": f"{over} right"}
+    text = {
+        "text": [fixed(each, 1) for each in worth[:4].tolist()],
+        "textposition": f"{over} right",
+    }
     curve = charts.line(rounds, worth, INK, "value", mode="lines+markers+text") | text
     far_end = {"textposition": "end", "xanchor": "right"}
     rules = [

@@ -7,7 +7,7 @@ from mdp_core.simulation import discounted_return
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import returns_chart, weighing_chart
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import plans
 from mdp_ui.widgets import controls, plot
@@ -102,7 +102,7 @@ def compare(view: View) -> None:
         )
 
 
-@lesson.step("Plan or policy", [FIRST, "gamma"])
+@lesson.step("Plan or policy")
 def policy(view: View) -> None:
     plan = plans.plan(view.setting)
     likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]

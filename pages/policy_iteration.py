@@ -27,7 +27,7 @@ from mdp_ui.words.numbers import count, fixed, superscript
 from mdp_ui.worlds.setting import Setting
 
 #: A world with no more states than this has all its equations shown.
-SMALL = 12
+SMALL = 20
 HEADER = ("Round", "Start value", "Actions changed", "Sweeps")
 
 lesson = Lesson(

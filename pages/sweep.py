@@ -186,7 +186,7 @@ def simulated(scenario: Setting, seed: int) -> str:
     return f"<small>{'<br>'.join(lines)}</small>"
 
 
-@lesson.step("Characters", ["gamma"])
+@lesson.step("Characters")
 def scenarios(view: View) -> None:
     setting, world = view.setting, view.world
     is_checked = controls.toggle(view, "Check by simulation", "check")
@@ -195,8 +195,10 @@ def scenarios(view: View) -> None:
         name for name in usual.dials if any(name in each for each in world.scenarios.values())
     ]
     cases = {title: usual.but(**changes) for title, changes in world.scenarios.items()}
+    cases["Yours"] = setting
     scale = max(scale_of(each.solution.values) for each in cases.values() if each.has_answer)
-    for column, (title, case) in zip(st.columns(len(cases)), cases.items(), strict=True):
+    columns = st.container(key="scenarios").columns(len(cases))
+    for column, (title, case) in zip(columns, cases.items(), strict=True):
         with column:
             st.html(
                 f'<p class="facts scenario"><b>{title}</b><small>{case.describe(*varied)}</small></p>'

@@ -47,7 +47,7 @@ def caveat(view: View) -> str:
     return "With γ below 1, later minutes count for less." if view.gamma < 1 else ""
 
 
-@lesson.step("Let it fail", [FIRST, "gamma"])
+@lesson.step("Let it fail")
 def fail(view: View) -> None:
     failure = view.setting.parameters["failure"]
     settings = view.setting.but(failure=0), view.setting
@@ -60,6 +60,7 @@ def fail(view: View) -> None:
         )
         words = view.world.behaviour_words(setting.model, outlook.behaviour)
         results.append((words, value_text(setting.start_value)))
+    pictures[0]["isWideOnly"] = True
     headings = ["A reliable tram", f"A tram that fails with probability {short(failure)}"]
     plot.show_row(view, "fail", pictures, headings, headed=True)
     (reliable, reliable_value), (flaky, flaky_value) = results
@@ -77,7 +78,7 @@ def ride(view: View) -> None:
     game.play(view, aside=f'<div class="rules muted"><p>{view.setting.rules}</p></div>')
 
 
-@lesson.step("Where it pays", [FIRST, "stops", "gamma"])
+@lesson.step("Where it pays", [FIRST, "stops"])
 def where(view: View) -> None:
     setting, stops = view.setting, offers(view.setting)
     picture, panel = layout.split(6, 5)

@@ -123,12 +123,11 @@ def rounds(view: View) -> None:
     )
 
 
-def rounds_table(view: View, method: Method, numbers: range, shows_q: bool) -> str:
+def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
     """Only what has changed since the round before is in colour."""
-    model = view.model
-    known = value_rounds.values_at(
-        view.setting, method, range(max(numbers[0] - 2, 0), numbers.stop)
-    )
+    model, first = view.model, max(last - TABLE_ROUNDS + 1, 0)
+    numbers = range(first, first + TABLE_ROUNDS)
+    known = value_rounds.values_at(view.setting, method, range(max(first - 2, 0), last + 1))
     if shows_q:
         known = {k + 1: shown_q(model, view.gamma, values) for k, values in known.items()}
         rows = {
@@ -140,7 +139,7 @@ def rounds_table(view: View, method: Method, numbers: range, shows_q: bool) -> s
     texts = {k: [fixed(known[k][row]) for row in rows] for k in known}
 
     def cell(k: int, place: int) -> str:
-        if k not in texts:
+        if k not in texts or k > last:
             return ""
         is_new = k - 1 not in texts or texts[k][place] != texts[k - 1][place]
         return span("value" if is_new else "muted", texts[k][place])
@@ -149,7 +148,7 @@ def rounds_table(view: View, method: Method, numbers: range, shows_q: bool) -> s
         [span("term", name), *(cell(k, i) for k in numbers)] for i, name in enumerate(rows.values())
     ]
     header = ["State", *(f"{'Q' if shows_q else 'V'}<sub>{k}</sub>" for k in numbers)]
-    return table(header, lines, "l" + "r" * len(numbers), spare=3)
+    return f'<div class="rounds">{table(header, lines, "l" + "r" * len(numbers), spare=3)}</div>'
 
 
 @lesson.step("Every round", ["gamma"], SYNCHRONOUS)
@@ -171,9 +170,7 @@ def every_round(view: View) -> None:
         files.offer(
             "All rounds" if run.last <= room else f"The first {room} rounds", "rounds.csv", as_csv
         )
-    st.html(
-        rounds_table(view, method, range(max(number - TABLE_ROUNDS + 1, 0), number + 1), shows_q)
-    )
+    st.html(rounds_table(view, method, number, shows_q))
     if number == 0:
         news = f"Every value starts as a guess of {short(method.initial)}."
     elif number == run.last:
@@ -242,9 +239,9 @@ def converge(view: View) -> None:
     setting, gamma = view.setting, view.gamma
     tolerance = view.dial(tolerance_dial(TOLERANCE))
     with layout.toolbar():
-        with_error = controls.toggle(view, "Show the true error", "error")
+        with_error = controls.toggle(view, "True error", "error")
         is_asked_for = bool(view.address.text("other"))
-        compares = controls.toggle(view, "Compare with a second γ", "both", is_asked_for)
+        compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
     gammas = [gamma, other] if compares else [gamma]
     runs = [(each, value_rounds.convergence(setting.but(gamma=each), tolerance)) for each in gammas]

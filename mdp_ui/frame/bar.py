@@ -54,5 +54,5 @@ def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
     if later := lesson.steps[place + 1 :]:
         forth = link(visit, page, later[0], f"Next: {later[0].title} →", 'class="next"')
     elif following := course.neighbour(page.name, 1):
-        forth = link(visit, following, None, f"Next lesson: {following.title} →", 'class="next"')
+        forth = link(visit, following, None, f"Next: {following.title} →", 'class="next"')
     return f'<p class="onward">{back}{forth}</p>'

@@ -26,9 +26,8 @@ _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
 
 class Board(Picture):
     legend = (
-        "Each cell is a state, named by its row and column: r3c4 is in row 3, column 4. S is the "
-        "start, and dark cells are walls. A number in a ring is a reward for entering that cell, "
-        "which ends the episode."
+        "Each cell is a state. S is the start, and dark cells are walls. A cell with a ring ends "
+        "the episode, and the number in the ring is its reward."
     )
     action_sign, value_sign = "arrow", "number"
 
@@ -59,7 +58,7 @@ class Board(Picture):
             y = self.y if scene.actions is None else self._below
             traces.append(labels(self.x, y, text, CELL_INK, "0.27u"))
         if self.labelled:
-            traces += self._prizes(scene.compact)
+            traces += self._prizes(scene.compact, lift=0.13 if scene.chances else 0)
         if numbered:
             traces += [self._corner_marks, self._chance_labels(scene)]
         elif scene.agent is None:
@@ -73,7 +72,7 @@ class Board(Picture):
         if not scene.compact:
             traces.append(self._numbering)
         figure = canvas(traces, (edge, self.grid.width - 0.5), (self.grid.height - 0.5, edge))
-        return figure | {"targets": self.targets}
+        return figure | {"targets": self.targets, "isNarrow": self.grid.width <= 6}
 
     def on_paper(self) -> str:
         def box(cell: Cell) -> str:
@@ -178,18 +177,16 @@ class Board(Picture):
         states = [state for state, chance in scene.chances.items() if chance >= 0.005]
         x, y = self._at(states)
         ink = [self._ink(r, c) for r, c in zip(y, x, strict=True)]
-        text = [
-            percent(scene.chances[state], coarse=scene.chances[state] > 0.99) for state in states
-        ]
-        return labels(x, y + 0.37, text, ink, "0.22u", weight=700)
+        text = [percent(scene.chances[state], coarse=True) for state in states]
+        return labels(x, y + 0.31, text, ink, "0.23u", weight=700)
 
     def _ink(self, row: int, column: int) -> str:
         return "#ffffff" if self._ends.get((row, column)) == -1 else CELL_INK
 
-    def _prizes(self, compact: bool) -> list[Trace]:
+    def _prizes(self, compact: bool, lift: float) -> list[Trace]:
         """A reward stands in a ring, so that it isn't taken for a value."""
         text = [signed(self.grid.cells[r][c].reward) for r, c in self._ends]
-        x, y = [c for _, c in self._ends], [r for r, _ in self._ends]
+        x, y = [c for _, c in self._ends], [r - lift for r, _ in self._ends]
         ink, longest = [self._ink(*place) for place in self._ends], max(map(len, text), default=1)
         if compact:
             return [labels(x, y, text, ink, f"{min(0.42, 1.5 / longest):.3f}u", weight=700)]

@@ -70,6 +70,7 @@ class Pane {
 
   prepare(figure, alt, heading, { pickable }) {
     this.heading.innerHTML = heading ?? ""
+    this.slot.classList.toggle("narrow", Boolean(figure.isNarrow))
     this.slot.classList.toggle("wide-only", Boolean(figure.isWideOnly))
     this.figure = figure
     this.pickable = pickable && figure.targets?.length > 0

@@ -105,6 +105,8 @@ def _changes(setting: Setting, name: str) -> Changes:
     flips = [(a + b) / 2 for a, b in bisect(_behave_apart, MOST_FLIPS)]
     placed = [Change((a + b) / 2, known[a].policy, known[b].policy) for a, b in gaps]
     is_complete = len(placed) <= room
+    # Just off an end, what broke a tie there is too small to see at first.
+    placed = [each for each in placed if dial.low < round(each.at, digits) < dial.high]
     return Changes(
         flips[:MOST_FLIPS],
         len(flips) > MOST_FLIPS,

@@ -39,8 +39,8 @@ def picture_after(view: View, route: Sequence[int], actions: Bools | None = None
     return view.draw(Scene(route=route, agent=here, actions=actions))
 
 
-def play(view: View, aside: str = "", show_best: bool = True, spare: float = 0) -> None:
-    """The picture, the buttons, the score and the story of the last move."""
+def play(view: View, aside: str = "", show_best: bool = True, spare: float = 9) -> None:
+    """The picture, the buttons, the story of the last move and the score, with `aside` below."""
     model, game = view.model, current_game(view)
     state = model.start if game.is_over(model) else game.state(model)
     actions = [model.action_of(pair) for pair in model.pairs(state)]
@@ -86,6 +86,9 @@ def play(view: View, aside: str = "", show_best: bool = True, spare: float = 0) 
                     st.button(
                         label, f"move_{number}", on_click=move, args=arguments, type="primary"
                     )
+        story = _once_played(game, "The optimal agent is playing…", _story(view, game))
+        with st.container(key="story"):
+            say(view, story, secret=False)
         with st.container(horizontal=True):
             st.button("Start again", on_click=game.restart)
             if show_best:
@@ -104,8 +107,8 @@ def play(view: View, aside: str = "", show_best: bool = True, spare: float = 0) 
         if show_best:
             best = fixed(view.setting.start_value) if view.setting.has_answer else "unbounded"
             score.append(("Best possible average", span("value", best)))
-        st.html(figures(score) + aside)
-    say(view, _once_played(game, "The optimal agent is playing…", _story(view, game)), secret=False)
+        st.html(figures(score))
+    st.html(aside)
 
 
 def _chosen(game: Game, actions: list[Hashable]) -> Hashable:

@@ -135,5 +135,7 @@ def backup_table(
     ]
     if len(pairs) > MOST_ACTIONS:
         rows.append(("…", f"and {len(pairs) - MOST_ACTIONS:,} more, none of them better", ""))
+    if not pairs:
+        rows.append(("", span("muted", "Each backup will be written out here."), ""))
     stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
     return table(("Action", LEGEND, "Q"), rows, "llr", stand_out, spare)
