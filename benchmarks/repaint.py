@@ -6,7 +6,7 @@ import time
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
@@ -51,13 +51,14 @@ WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
 }) }"""
 
 
+AT_REST = "!document.querySelector('.dials')?.parentElement.panel.component.data.hasCutCorners"
 # Drags the first dial to and fro, never to the same value twice, and counts the answers shown.
 DRAG = """async milliseconds => {
     const slider = document.querySelector(".dials .main [type=range]:not([hidden])")
     if (!slider) return 0
-    const [low, high, panel] = [Number(slider.min), Number(slider.max), slider.closest(".dials").parentElement.panel]
-    const step = slider.step
-    if (Number(step) < 1) slider.step = "any"
+    const [low, high] = [Number(slider.min), Number(slider.max)]
+    const { panel } = slider.closest(".dials").parentElement
+    if (Number(slider.step) < 1) slider.step = "any"
     let [answers, heard, began] = [0, panel.component.data.heard, performance.now()]
     while (performance.now() < began + milliseconds) {
         slider.value = low + (high - low) * (0.3 + 0.6 * (performance.now() - began) / milliseconds)
@@ -80,9 +81,7 @@ def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
         page.evaluate(WATCH)
         page.keyboard.press("ArrowLeft")
         samples.append(page.evaluate("window.repaint"))
-        page.wait_for_function(
-            "!document.querySelector('.dials')?.parentElement.panel.component.data.hasCutCorners"
-        )
+        page.wait_for_function(AT_REST)
     return {
         "ms": median(sample["ms"] for sample in samples),
         "flaws": " blank frame" * any(s["blank"] for s in samples)
@@ -92,21 +91,27 @@ def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
 
 def go_to(page: Page, name: str, step: str, world: str) -> None:
     """Within the session, which holds the large table."""
+    page.bring_to_front()
     gamma = 0.9 - random.random() / 1000
-    jump_to(page, f"/{name}?step={step}&world={world}&gamma={gamma}&map={MAP}")
+    own = f"&map={MAP}" if world == "map" else ""
+    jump_to(page, f"/{name}?step={step}&world={world}&gamma={gamma}{own}")
 
 
 MAP = links.pack(write_map(random_grid(40)))
+
+
+def visitor(browser: Browser) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.add_init_script(LISTEN)
+    page.set_default_timeout(60_000)
+    return page
 
 
 def main(only: list[str], with_large: bool) -> None:
     floor_command = sys.executable, "-m", "streamlit", "run", "benchmarks/floor.py"
     with sync_playwright() as playwright, server(*floor_command) as (floor, _):
         browser = launch(playwright)
-        context = browser.new_context(viewport={"width": 1366, "height": 768})
-        context.add_init_script(LISTEN)
-        context.set_default_timeout(60_000)
-        page, began = context.new_page(), time.perf_counter()
+        page, began = visitor(browser), time.perf_counter()
         with server() as (address, _):
             up = time.perf_counter()
             page.goto(f"{address}/bellman")
@@ -115,9 +120,10 @@ def main(only: list[str], with_large: bool) -> None:
                 f"Cold server: up in {up - began:.1f} s, first picture "
                 f"{time.perf_counter() - up:.1f} s later."
             )
-            empty = context.new_page()
+            empty = visitor(browser)
             open_page(empty, floor)
-            floors = []
+            floors, plain = [], visitor(browser)  # One who has no large world.
+            open_page(plain, address)
 
             open_page(page, f"{address}/build?step=table")
             table = {
@@ -129,8 +135,8 @@ def main(only: list[str], with_large: bool) -> None:
             page.get_by_text("too large for the link").wait_for()
 
             print(
-                "| Page, step | ms | × floor | Dragged, a second | Dragged, × floor | 40×40, × cliff "
-                "| 10,000 states, × cliff |\n|---|---|---|---|---|---|---|"
+                "| Page, step | ms | × floor | Dragged, a second | Dragged, × floor "
+                "| 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|---|---|"
             )
             for name in only or [lesson.name for lesson in PAGES]:
                 for step in steps_of(name):
@@ -139,11 +145,10 @@ def main(only: list[str], with_large: bool) -> None:
                     slider(empty, "Discount").press("End")
                     catch_up(empty)
                     floors.append(least := measure(empty, 5)["ms"])
-                    page.bring_to_front()
-                    go_to(page, name, step, "cliff")
-                    small, rate = measure(page), page.evaluate(DRAG, 1500)
+                    go_to(plain, name, step, "cliff")
+                    small, rate = measure(plain), plain.evaluate(DRAG, 1500)
                     cells = [f"{rate:.0f}", f"{1000 / rate / least:.1f}"] if rate else ["–", "–"]
-                    catch_up(page)
+                    catch_up(plain)
                     for world in ("map", "table") if name not in ("dice", "tram") else ("", ""):
                         if not (world and with_large):
                             cells.append("–")

@@ -128,7 +128,8 @@ def fixed_policy(view: View) -> None:
     if state in failing:
         here = (
             f"At {name} the largest Q is {largest}, but the value is {value_text(values[state])}: "
-            f"<b>the equation fails</b>, and {marked_actions(model, best, state, 'or')} would do better."
+            f"<b>the equation fails</b>, and {marked_actions(model, best, state, 'or')} would do "
+            "better."
         )
     else:
         here = f"At {name} the value is the largest Q, {largest}, so the equation holds here."

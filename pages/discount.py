@@ -83,7 +83,8 @@ def compare(view: View) -> None:
     more, less = (value_text(float(each.returns(gamma))) for each in (winner, loser))
     say(
         view,
-        f"At γ = {short(gamma)}, <b>“{winner.title}” wins</b>: it returns {more}, against {less} for "
+        f"At γ = {short(gamma)}, <b>“{winner.title}” wins</b>: it returns {more}, against {less} "
+        "for "
         f"“{loser.title}”."
         if lead
         else f"At γ = {short(gamma)} both routes return {more}.",

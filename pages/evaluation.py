@@ -219,12 +219,14 @@ def backup(view: View) -> None:
     elif before[last] == after[last]:
         say(
             view,
-            f"The guess for {name} stays at {new}. It agrees with the guesses that it reads, for now.",
+            f"The guess for {name} stays at {new}. It agrees with the guesses that it reads, for "
+            "now.",
         )
     else:
         say(
             view,
-            f"The guess for {name} goes from {old} to {new}. Its true value is {value_text(exact[last])}.",
+            f"The guess for {name} goes from {old} to {new}. Its true value is "
+            f"{value_text(exact[last])}.",
         )
 
 
@@ -236,7 +238,8 @@ def last_sweep(found: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
         return f"It is cut off after {sweeps}, <b>not converged</b>."
     if gamma == 1 and found.error > max(1000 * tolerance, 0.5):
         return (
-            f"It stops after {sweeps}, <b>{fixed(found.error)} off</b>: at γ = 1, a loop can keep a "
+            f"It stops after {sweeps}, <b>{fixed(found.error)} off</b>: at γ = 1, a loop can keep "
+            "a "
             "wrong guess alive."
         )
     return (
@@ -285,7 +288,7 @@ def exact(view: View) -> None:
             )
         )
     alts = ["The guesses before this sweep.", "The guesses after it."]
-    plot.play(view, "exact", plot.encode(frames), alts, reel, view.pick_state, spare=1.8)
+    plot.play(view, "exact", plot.encode(frames), alts, reel, view.pick_state, spare=4.8)
 
 
 @lesson.step("Bootstrapping", ["gamma"], EVALUATION)

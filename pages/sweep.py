@@ -15,7 +15,7 @@ from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import sampling, tracks
-from mdp_ui.studies.atlas import atlas_of
+from mdp_ui.studies.atlas import extent, solved
 from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
 from mdp_ui.studies.scenarios import check, transplant
 from mdp_ui.widgets import controls, layout, plot
@@ -186,6 +186,22 @@ def simulated(scenario: Setting, seed: int) -> str:
     return f"<small>{'<br>'.join(lines)}</small>"
 
 
+def show_character(view: View, title: str, case: Setting, scale: float, is_checked: bool) -> None:
+    if not case.has_answer:
+        st.html('<p class="facts">No finite values at these settings.</p>')
+        return
+    solution, outlook = case.solution, optimal_outlook(case)
+    scene = Scene(
+        solution.values, scale=scale, actions=solution.best, route=outlook.route, compact=True
+    )
+    alt = f"{title}: the agent {doing(case)}."
+    plot.show(view, title.replace(" ", "_"), draw(case, scene), alt, spare=14)
+    facts = [f"Start value {value_text(case.start_value)}"]
+    facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, outlook)]
+    checked = simulated(case, view.seed) if is_checked else ""
+    st.html(f'<p class="facts">{"<br>".join(facts)}{checked}</p>')
+
+
 @lesson.step("Characters")
 def scenarios(view: View) -> None:
     setting, world = view.setting, view.world
@@ -200,27 +216,9 @@ def scenarios(view: View) -> None:
     columns = st.container(key="scenarios").columns(len(cases))
     for column, (title, case) in zip(columns, cases.items(), strict=True):
         with column:
-            st.html(
-                f'<p class="facts scenario"><b>{title}</b><small>{case.describe(*varied)}</small></p>'
-            )
-            if not case.has_answer:
-                st.html('<p class="facts">No finite values at these settings.</p>')
-                continue
-            solution, outlook = case.solution, optimal_outlook(case)
-            scene = Scene(
-                solution.values,
-                scale=scale,
-                actions=solution.best,
-                route=outlook.route,
-                compact=True,
-            )
-            alt = f"{title}: the agent {doing(case)}."
-            plot.show(view, title.replace(" ", "_"), draw(case, scene), alt, spare=14)
-            facts = [f"Start value {value_text(case.start_value)}"]
-            facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(world, outlook)]
-            st.html(
-                f'<p class="facts">{"<br>".join(facts)}{simulated(case, view.seed) if is_checked else ""}</p>'
-            )
+            settings = case.describe(*varied)
+            st.html(f'<p class="facts scenario"><b>{title}</b><small>{settings}</small></p>')
+            show_character(view, title, case, scale, is_checked)
     say(
         view,
         f"At your own settings ({setting.describe()}) the agent <b>{doing(setting)}</b>.",
@@ -273,8 +271,8 @@ def atlas(view: View) -> None:
         across, up = pairs[controls.choice(view, "Map of", "axes", labels, menu=True, width=330)]
     view.dial(across)
     view.dial(up)
-    regions = atlas_of(setting, across, up, with_borders=True)
-    figure, key = region_map(setting, regions, across, up)
+    regions = solved(*extent(setting, across, up))
+    figure, key = region_map(setting, across, up)
 
     def go(point: list[float]) -> None:
         view.address.put(**{across.name: float(point[0]), up.name: float(point[1])})

@@ -58,7 +58,10 @@ def ending(last: int, converged: bool, error: float | None, tolerance: float) ->
     distance = f"The values end within {at_most(error)} of V*."
     if not converged:
         return f"It is cut off after {count(last, 'round')}, <b>not converged</b>. {distance}"
-    return f"It stops at <b>round {last}</b>, where the change falls below {short(tolerance)}. {distance}"
+    return (
+        f"It stops at <b>round {last}</b>, where the change falls below {short(tolerance)}. "
+        f"{distance}"
+    )
 
 
 def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot, state: int) -> str:
@@ -108,7 +111,7 @@ def film(
 def rounds(view: View) -> None:
     method, state = method_of(view, is_in_view=False), view.state(view.world.watched)
     with layout.toolbar():
-        pickers.state_picker_if_needed(view, state)
+        has_picker = pickers.state_picker_if_needed(view, state)
     last = value_rounds.rounds(view.setting, method).last
     reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
     alts = ["The values of the round before.", "Values and best actions at this round."]
@@ -119,7 +122,7 @@ def rounds(view: View) -> None:
         alts,
         reel,
         view.pick_state,
-        1.8,
+        spare=4.8 if has_picker else 1.8,
     )
 
 
@@ -176,7 +179,8 @@ def every_round(view: View) -> None:
     elif number == run.last:
         news = ending(run.last, run.converged, run.error, method.tolerance)
     else:
-        news = f"Round {number} changes no value by more than <b>{at_most(run.changes[number - 1], 3)}</b>."
+        change = at_most(run.changes[number - 1], 3)
+        news = f"Round {number} changes no value by more than <b>{change}</b>."
     is_cut = (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS
     say(
         view,

@@ -175,11 +175,12 @@ def track_chart(track: Track, changes: Changes, word: str, now: float, value: fl
         charts.line(
             flips, [0, 1, None] * (len(flips) // 3), INK, "behaviour flips", "dot", 1.5, yaxis="y2"
         ),
-        charts.dots([now], [value], ACCENT, 14),
     ]
     marks = charts.axis(range=[0, 1], overlaying="y", visible=False)
     x = charts.axis(word, range=[low - (high - low) / 80, high + (high - low) / 80])
-    return charts.chart(traces, x, charts.axis("start value"), yaxis2=marks)
+    return charts.chart(traces, x, charts.axis("start value"), yaxis2=marks) | {
+        "marker": [now, value]
+    }
 
 
 def updates_chart(updates: Updates, exact: float) -> Figure:

@@ -13,7 +13,8 @@ from mdp_ui.words.numbers import fixed
 
 #: Plotly's `data` and `layout`, with additions that static/plot.js understands:
 #: `span` is the picture's width and height in its own units, and fixes its shape;
-#: `targets` lists what can be clicked, as (x, y, id); `isPaintable` takes strokes over those;
+#: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
+#: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
 #: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]

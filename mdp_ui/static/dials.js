@@ -109,7 +109,7 @@ class Panel {
     this.component = component
     const { dials: specs, hasCutCorners } = component.data
     if (this.isAnswered) this.sent = {}
-    const shown = specs.filter(spec => spec.isInView).slice(0, this.narrow.matches ? 2 : 4)
+    const shown = specs.filter(spec => spec.isInView).slice(0, this.narrow.matches ? 2 : component.data.room)
     for (const [name, dial] of this.dials) {
       if (!specs.some(spec => spec.name === name)) dial.row.remove(), this.dials.delete(name)
     }

@@ -56,6 +56,7 @@ class Pane {
     this.box = add(this.slot, "div", "pane")
     this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
     this.cursor = add(this.box, "div", "cursor")
+    this.marker = add(this.box, "div", "marker", { hidden: "" })
     this.readout = add(this.box, "div", "readout", { "aria-hidden": "true" })
     // Hover labels make every redraw slower, so they are set up only once a pointer comes.
     this.box.addEventListener("pointerenter", () => {
@@ -73,7 +74,7 @@ class Pane {
     this.slot.classList.toggle("narrow", Boolean(figure.isNarrow))
     this.slot.classList.toggle("wide-only", Boolean(figure.isWideOnly))
     this.figure = figure
-    this.pickable = pickable && figure.targets?.length > 0
+    this.pickable = pickable && Boolean(figure.targets?.length || figure.lattice)
     this.box.classList.toggle("shaped", Boolean(figure.span))
     this.box.classList.toggle("pickable", this.pickable)
     this.box.classList.toggle("paintable", Boolean(figure.isPaintable))
@@ -89,7 +90,7 @@ class Pane {
     const { clientWidth: width, clientHeight: height } = this.box
     if (!width || !height) return
     const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
-    if (picture === this.picture) return
+    if (picture === this.picture) return this.mark()
     this.picture = picture
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
@@ -105,6 +106,7 @@ class Pane {
       ...resolved(this.figure.layout, context), width, height,
     }
     this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
+    this.drawing.then(() => this.mark())
     this.graph.removeAllListeners?.("plotly_hover")
     this.graph.removeAllListeners?.("plotly_unhover")
     // On a board, Plotly's label would cover the next cell. Its words go above the picture instead.
@@ -114,10 +116,18 @@ class Pane {
     this.graph.on?.("plotly_unhover", () => (this.readout.textContent = ""))
   }
 
+  mark() {
+    const [[x, y], { xaxis, yaxis }] = [this.figure.marker ?? [], this.graph._fullLayout ?? {}]
+    this.marker.hidden = !(xaxis && Number.isFinite(y))
+    if (!this.marker.hidden) this.marker.style.translate = `${xaxis._offset + xaxis.l2p(x)}px ${yaxis._offset + yaxis.l2p(y)}px`
+  }
+
   // Targets in pixels. One with no y is a whole column.
   places() {
     const { xaxis, yaxis } = this.graph._fullLayout
-    return this.figure.targets.map(([x, y, id]) => ({
+    const [xs, ys] = this.figure.lattice ?? []
+    const targets = this.figure.targets ?? ys.flatMap(y => xs.map(x => [x, y, [x, y]]))
+    return targets.map(([x, y, id]) => ({
       id,
       x: xaxis._offset + xaxis.l2p(x),
       y: y === null ? null : yaxis._offset + yaxis.l2p(y),

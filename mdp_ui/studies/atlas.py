@@ -34,41 +34,39 @@ class Atlas(NamedTuple):
         return self.borders.get((min(one, other), max(one, other)), halfway)
 
 
-def atlas_of(
-    setting: Setting, across: Parameter, up: Parameter, with_borders: bool = False
-) -> Atlas:
-    """Wide enough to take in the current setting."""
+class Axis(NamedTuple):
+    name: str
+    points: tuple[float, ...]
 
-    def points(dial: Parameter) -> tuple[float, ...]:
+
+def extent(setting: Setting, across: Parameter, up: Parameter) -> tuple[Setting, Axis, Axis]:
+    """Axes that take in the setting. The map is the same wherever on it the reader stands."""
+
+    def axis(dial: Parameter) -> Axis:
         low, high = dial.swept or (dial.low, dial.high)
         if not low <= setting.dials[dial.name] <= high:
             low, high = dial.low, dial.high
         count = int(np.clip(affordable(setting.model) ** 0.5, 5, MOST_POINTS))
-        return tuple(dial.spread(low, high, count))
+        return Axis(dial.name, tuple(dial.spread(low, high, count)))
 
-    # The map is the same wherever on it the reader stands.
     anywhere = setting.but(**{across.name: across.default, up.name: up.default})
-    make = _with_borders if with_borders else _atlas
-    return make(anywhere, across.name, points(across), up.name, points(up))
+    return anywhere, axis(across), axis(up)
 
 
 @cached
-def _atlas(
-    setting: Setting, across: str, x: tuple[float, ...], up: str, y: tuple[float, ...]
-) -> Atlas:
-    if across == "gamma":
-        rows = list(zip(*survey_grid(setting, [{up: b} for b in y], x), strict=True))
+def solved(setting: Setting, across: Axis, up: Axis) -> Atlas:
+    x, y = list(across.points), list(up.points)
+    if across.name == "gamma":
+        rows = list(zip(*survey_grid(setting, [{up.name: b} for b in y], x), strict=True))
     else:
-        rows = [tuple(survey(setting, [{across: a, up: b} for a in x])) for b in y]
-    return Atlas(list(x), list(y), [[found.behaviour for found in row] for row in rows], {})
+        rows = [tuple(survey(setting, [{across.name: a, up.name: b} for a in x])) for b in y]
+    return Atlas(x, y, [[found.behaviour for found in row] for row in rows], {})
 
 
-@cached
-def _with_borders(
-    setting: Setting, across: str, x: tuple[float, ...], up: str, y: tuple[float, ...]
-) -> Atlas:
+def with_borders(setting: Setting, across: Axis, up: Axis) -> Atlas:
     """Bisect between neighbours that differ."""
-    grid = _atlas(setting, across, x, up, y)
+    grid = solved(setting, across, up)
+    x, y = grid.x, grid.y
     gaps = {
         ((row, column), (r, c)): [grid.at((row, column)), grid.at((r, c))]
         for row, column in np.ndindex(len(y), len(x))
@@ -77,7 +75,7 @@ def _with_borders(
     }
     for _ in range(min(HALVINGS, affordable(setting.model) // (4 * len(gaps) + 1))):
         middles = [sum(ends) / 2 for ends in gaps.values()]
-        found = survey(setting, [{across: at.real, up: at.imag} for at in middles])
+        found = survey(setting, [{across.name: at.real, up.name: at.imag} for at in middles])
         for ((row, column), _), ends, middle, there in zip(
             gaps, gaps.values(), middles, found, strict=True
         ):

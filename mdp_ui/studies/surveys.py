@@ -55,7 +55,7 @@ def survey_grid(
 
 
 def survey(setting: Setting, variants: Sequence[Variant]) -> list[Found]:
-    """In the order of `variants`. Those that share a discount, or differ only in it, go together."""
+    """In their order. Those that share a discount, or differ only in it, are solved together."""
     gammas = [each.get("gamma", setting.gamma) for each in variants]
     rules = [{name: each[name] for name in each if name != "gamma"} for each in variants]
     if variants and not any(rules):

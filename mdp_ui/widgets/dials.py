@@ -45,7 +45,7 @@ def _described(view: View, dial: Parameter, is_in_view: bool) -> dict[str, Any]:
 
 
 def show(view: View, dials: Mapping[Parameter, bool]) -> None:
-    """Each dial is given with whether it is in view. Call this last: it says the run is answered."""
+    """Each dial comes with whether it is in view. Call this last: it says that the run is done."""
     visit, address = view.visit, view.address
     defaults = {dial.name: dial.default for dial in dials}
 
@@ -62,6 +62,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
 
     data = {
         "dials": [_described(view, dial, is_in_view) for dial, is_in_view in dials.items()],
+        "room": 3 if view.presenting else 4,
         "visit": visit.token,
         "heard": visit.last_event,
         "hasCutCorners": visit.has_cut_corners,

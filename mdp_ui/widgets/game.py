@@ -39,7 +39,7 @@ def picture_after(view: View, route: Sequence[int], actions: Bools | None = None
     return view.draw(Scene(route=route, agent=here, actions=actions))
 
 
-def play(view: View, aside: str = "", show_best: bool = True, spare: float = 9) -> None:
+def play(view: View, aside: str = "", show_best: bool = True) -> None:
     """The picture, the buttons, the story of the last move and the score, with `aside` below."""
     model, game = view.model, current_game(view)
     state = model.start if game.is_over(model) else game.state(model)
@@ -64,7 +64,7 @@ def play(view: View, aside: str = "", show_best: bool = True, spare: float = 9) 
             [alt],
             on_pick=move if is_compass else None,
             autoplay="" if game.agent_from is None else f"game {game.number}",
-            spare=spare,
+            spare=1 if view.presenting else 7,
             takes_arrows=is_compass,
         )
     with panel:

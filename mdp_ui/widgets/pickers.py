@@ -47,10 +47,12 @@ def state_picker(view: View, state: int) -> None:
     )
 
 
-def state_picker_if_needed(view: View, state: int) -> None:
+def state_picker_if_needed(view: View, state: int) -> bool:
     """A board and a diagram show every state large enough to click."""
-    if not isinstance(view.world.layout, Grid | Placed):
+    is_needed = not isinstance(view.world.layout, Grid | Placed)
+    if is_needed:
         state_picker(view, state)
+    return is_needed
 
 
 def action_labels(model: MDP, state: int) -> list[str]:

@@ -16,7 +16,7 @@ DEFINITIONS = {
     "policy": "A rule that gives an action for every state.",
     "value": "V: the average return from a state, if the agent goes on in a given way.",
     "optimal": "As good as possible: no policy has a larger value in any state.",
-    "Q-value": "The average return of taking one given action first, and following the policy after.",
+    "Q-value": "The average return of taking one action first, and then following the policy.",
     "backup": "Working out a state's value afresh from those of the states that it leads to.",
     "sweep": "One backup of every state.",
     "bootstrapping": "Improving guesses with nothing but other guesses, and the true rewards.",
