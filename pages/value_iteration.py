@@ -244,7 +244,7 @@ def converge(view: View) -> None:
     tolerance = view.dial(tolerance_dial(TOLERANCE))
     with layout.toolbar():
         with_error = controls.toggle(view, "True error", "error")
-        is_asked_for = bool(view.address.text("other"))
+        is_asked_for = view.address.number("other", -1.0, 0, 1) >= 0
         compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
     gammas = [gamma, other] if compares else [gamma]

@@ -82,7 +82,9 @@ def total(parts: Iterable[Written]) -> Written:
 def working(write: Callable[[Pen], Written], result: float, digits: int = 3) -> str:
     """The left-hand side for a result that is printed to so many decimals."""
     printed = rounded(result, digits)
-    for extra in range(MOST_EXTRA_DIGITS if math.isfinite(result) else 1):
+    if not math.isfinite(result):
+        return write(Pen()).text
+    for extra in range(MOST_EXTRA_DIGITS):
         written = write(Pen(extra))
         if abs(written.value - printed.value) <= 0.500001 * printed.unit:
             break

@@ -32,7 +32,7 @@ _FORMS = {
     for term in DEFINITIONS
     for form in (term, "policies" if term == "policy" else f"{term}s")
 }
-_TERM = "|".join(sorted(map(re.escape, _FORMS), key=len, reverse=True))
+_TERM = "|".join(sorted(_FORMS, key=len, reverse=True)).replace(" ", r"\s")
 #: Formulas, code and headings are matched too, so that they can be passed over.
 _PATTERN = re.compile(
     rf"(?P<other>\$\$.*?\$\$|\$.*?\$|```.*?```|^#[^\n]*)|(?<![\w-])(?P<term>{_TERM})(?![\w-])",
@@ -40,8 +40,12 @@ _PATTERN = re.compile(
 )
 
 
+def _term(found: re.Match[str]) -> str | None:
+    return _FORMS.get(" ".join((found["term"] or "").lower().split()))
+
+
 def terms_in(markdown: str) -> list[str]:
-    return [_FORMS[found["term"].lower()] for found in _PATTERN.finditer(markdown) if found["term"]]
+    return [term for found in _PATTERN.finditer(markdown) if (term := _term(found))]
 
 
 def with_definitions(markdown: str) -> str:
@@ -49,7 +53,7 @@ def with_definitions(markdown: str) -> str:
     seen: set[str] = set()
 
     def marked(found: re.Match[str]) -> str:
-        term = _FORMS.get((found["term"] or "").lower())
+        term = _term(found)
         if term is None or term in seen:
             return found[0]
         seen.add(term)

@@ -234,6 +234,7 @@ GAMBLER = World(
     },
     example=("capital 25", "stake 10"),
     watched="capital 50",
+    poor_policy="timid",
     ending_names={"capital 0": "ruin", f"capital {GOAL}": "the goal"},
     hazard=Hazard("capital 0", "Goes broke"),
     routes=lambda _: {

@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+from mdp_ui.pictures.board import MARGIN
+
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 #: True once the page has shown nothing new for a few frames, with no run or picture to come.
@@ -118,10 +120,10 @@ def parameters(page):
     return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
 
 
-def use_menu(page, part, title):
+def use_menu(page, title):
     settle(page)
-    page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
-    page.get_by_role("menuitem", name=title).click()
+    page.locator(".menu summary").click()
+    page.locator(".menu").get_by_role("link", name=title).click()
     page.wait_for_function("title => document.title.startsWith(title)", arg=title)
     catch_up(page)
 
@@ -150,11 +152,9 @@ def send(page, text):
 
 def cell(page, row, column, shape=(5, 6)):
     """Its middle, from the board's corner."""
-    box = page.locator(".pane").first.bounding_box()
-    return {
-        "x": (column - 0.5) / shape[1] * box["width"],
-        "y": (row - 0.5) / shape[0] * box["height"],
-    }
+    frame = page.locator(".pane:visible").first.bounding_box()
+    side = frame["width"] / (shape[1] + MARGIN)
+    return {"x": (column - 0.5 + MARGIN) * side, "y": (row - 0.5 + MARGIN) * side}
 
 
 def click_cell(page, row, column, shape=(5, 6)):
@@ -163,3 +163,13 @@ def click_cell(page, row, column, shape=(5, 6)):
 
 def slider(page, label):
     return page.get_by_role("slider", name=label)
+
+
+def box(page, label):
+    """Where a dial's number is typed."""
+    return page.get_by_role("textbox", name=label)
+
+
+def go_to_step(page, title):
+    page.locator(".dots").get_by_role("link", name=title).click()
+    catch_up(page)

@@ -13,6 +13,7 @@ from tests.browser.driving import (
     catch_up,
     choose,
     click_cell,
+    go_to_step,
     open_page,
     parameters,
     said,
@@ -50,7 +51,7 @@ def test_a_large_table_outlasts_a_reload_and_the_server_and_stays_private(page, 
         open_page(page, f"{address}/build?step=table")
         send(page, LARGE)
         expect(said(page)).to_contain_text("too large for the link")
-        use_menu(page, "Solving it", "The Bellman equation")
+        use_menu(page, "The Bellman equation")
         sentence = said(page).inner_text()
         assert "At s0" in sentence
         reload(page)
@@ -67,7 +68,7 @@ def test_a_large_table_outlasts_a_reload_and_the_server_and_stays_private(page, 
     with server(port=urlsplit(address).port):
         expect(page.locator(".stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
         catch_up(page)
-        page.get_by_role("radio", name="V and Q").click()
+        go_to_step(page, "Being greedy")
         expect(said(page)).to_contain_text("The value of s0")
 
 
@@ -104,12 +105,12 @@ def test_drafts_and_their_history_outlast_a_reload(page, go):
 def test_back_does_not_bring_an_older_map(page, go):
     go("build")
     type_map(page, "S +1")
-    use_menu(page, "Solving it", "The Bellman equation")
-    use_menu(page, "Your turn", "Build a world")
+    use_menu(page, "The Bellman equation")
+    use_menu(page, "Build a world")
     type_map(page, "S +2")
     page.go_back()
     expect(said(page)).to_contain_text("At r1c1")
-    use_menu(page, "Your turn", "Build a world")
+    use_menu(page, "Build a world")
     shows_map(page, "S +2")
 
 

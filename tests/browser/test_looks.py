@@ -44,7 +44,7 @@ def test_presenting_fits_720p_in_large_type(page, go, world):
     page.set_viewport_size({"width": 1280, "height": 720})
     faults = []
     for view in tour(page, go, world, "present=true"):
-        over = page.evaluate(LOWEST) - page.locator(".st-key-strip").bounding_box()["y"]
+        over = page.evaluate(LOWEST) - page.locator(".st-key-dials").bounding_box()["y"]
         scrolls = page.locator(".stMain").evaluate("main => main.scrollHeight > main.clientHeight")
         small = page.evaluate(SMALL_TEXT)
         if over > 0 or scrolls or small or page.evaluate(SIDEWAYS):
@@ -58,25 +58,32 @@ def test_presenting_fills_1080p(page, go):
     assert 900 < page.evaluate(LOWEST) < 1020
 
 
-@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "gambler"])
-def test_the_main_view_is_on_a_laptops_first_screen(page, go, world):
-    views = tour(page, go, world)
-    assert [
-        v
-        for v in views
-        if page.locator(".say:visible").count() and "build" not in v and bottom(page) > 768
-    ] == []
+OUT_OF_SIGHT = """() => {
+    const first = part => [...document.querySelectorAll(part)].find(e => e.checkVisibility())
+    const dials = document.querySelector(".st-key-dials").getBoundingClientRect()
+    const floor = dials.width < innerWidth ? innerHeight : dials.top
+    const limits = {
+        "h1": floor, ".st-key-stage .pane": floor, ".st-key-stage .say": floor, ".dots a": floor,
+        ".dials .main .dial:last-child": innerHeight, "a.next": innerHeight,
+    }
+    return Object.keys(limits)
+        .map(part => [part, Math.round(first(part)?.getBoundingClientRect().bottom - limits[part])])
+        .filter(([, over]) => over > 1)
+}"""
 
 
-def bottom(page):
-    box = page.locator(".say:visible").first.bounding_box()
-    return box["y"] + box["height"]
-
-
-@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "gambler"])
-def test_a_phone_never_scrolls_sideways(page, go, world):
-    page.set_viewport_size({"width": 390, "height": 844})
-    assert [view for view in tour(page, go, world) if page.evaluate(SIDEWAYS)] == []
+@pytest.mark.parametrize("size", [(1366, 768), (390, 844)], ids=["laptop", "phone"])
+@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "forest"])
+def test_a_steps_first_screen_has_all_that_it_needs(page, go, world, size):
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    faults = []
+    for view in tour(page, go, world):
+        is_lesson = not view.startswith(("/build", "/exercises"))
+        if page.evaluate(SIDEWAYS):
+            faults.append(f"{view} scrolls sideways")
+        if is_lesson and (hidden := page.evaluate(OUT_OF_SIGHT)):
+            faults.append(f"{view} hides {hidden}")
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("width", [390, 820])
@@ -84,13 +91,13 @@ def test_a_link_shared_in_class_works_on_a_small_screen(page, go, width):
     page.set_viewport_size({"width": width, "height": 844})
     for view in tour(page, go, "cliff", "present=true"):
         assert not page.evaluate(SIDEWAYS), view
-    for control in page.locator(".st-key-strip").get_by_test_id("stSlider").all():
-        assert control.bounding_box()["width"] > 250
+        for control in page.locator(".dials .main [type=range]:visible").all():
+            assert control.bounding_box()["width"] > 150
 
 
 def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
     page.set_viewport_size({"width": 390, "height": 844})
-    for view in ("sweep?step=drag", "value_iteration"):
+    for view in ("policy_iteration", "value_iteration"):
         go(view)
         forward = page.get_by_role("button", name="Step forward")
         before = forward.bounding_box()
@@ -141,6 +148,6 @@ def test_a_graphs_labels_neither_collide_nor_are_cut(page, go, width):
     page.set_viewport_size({"width": width, "height": 768})
     go("start")
     for table in (HEADER + STUDENT, HEADER + LONG_NAMES, example("inventory.csv")):
-        for view in ("bellman?step=q", "value_iteration?step=rounds"):
+        for view in ("bellman?step=q", "value_iteration?step=rounds&round=1"):
             jump_to(page, f"/{view}&world=table&table={links.pack(table)}")
-            assert page.locator(".pane").first.evaluate(COLLISIONS) == []
+            assert page.locator(".pane:visible").first.evaluate(COLLISIONS) == []

@@ -7,14 +7,17 @@ from playwright.sync_api import expect
 
 from mdp_core import read_table
 from tests.browser.driving import (
+    box,
     button,
     catch_up,
     cell,
     choose,
     click_cell,
+    go_to_step,
     open_page,
     parameters,
     said,
+    slider,
     type_into,
 )
 
@@ -38,6 +41,10 @@ def forward(page):
     page.wait_for_url(lambda url: url != before)
 
 
+def step(title):
+    return lambda page: go_to_step(page, title)
+
+
 def pick(name):
     return lambda page: page.get_by_role("radio", name=name).click()
 
@@ -49,8 +56,11 @@ def pick(name):
         ("value_iteration?round=0&world=forest", [forward]),
         ("exercises?question=5", [pick("Improvement"), pick("Transition"), pick("Q-value")]),
         ("policy_iteration", [forward, forward]),
-        ("evaluation?move=0&world=tram", [forward, pick("Against the best"), pick("Random")]),
-        ("bellman?world=dice", [pick("V and Q"), pick("A fixed policy")]),
+        (
+            "evaluation?move=0&world=tram",
+            [forward, step("Sweeps"), forward, step("Against the best")],
+        ),
+        ("bellman?world=dice", [step("Being greedy"), step("When it fails")]),
         ("transitions?world=gambler", [lambda page: button(page, "Sample once").click()]),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -75,8 +85,8 @@ def test_one_tap_is_one_change(page, go):
         page.locator(".pane").tap(position=cell(page, 1, 1))
         assert parameters(page)["own"] == expected
     go("value_iteration")
-    page.locator(".pane").tap(position=cell(page, 1, 1))
-    expect(page.locator(".aside")).to_contain_text("r1c1")
+    page.locator(".pane").first.tap(position=cell(page, 1, 1))
+    assert parameters(page)["state"] == "r1c1"
 
 
 @touch
@@ -107,7 +117,7 @@ def test_typing_and_clicking_at_once(page, go, latency):
     assert page.locator(".pane").get_by_text("+5").count() == 1
 
     go("exercises?step=printable")
-    page.get_by_role("spinbutton", name="Random seed").fill("42")
+    box(page, "Random seed").fill("42")
     sheet = download("Worksheet")
     assert sheet.suggested_filename == "worksheet-cliff-42.html"
     assert "worksheet 42" in sheet.path().read_text("utf-8")
@@ -131,10 +141,10 @@ def test_quick_clicks_on_a_slow_line_are_not_undone_by_the_controls_they_change(
     expect(button(page, "Redo")).to_be_enabled()
 
     go("bellman")
-    button(page, "Next step: V and Q").click()
-    expect(said(page)).to_contain_text("its largest Q")
-    page.get_by_role("radio", name="The check").click()
-    expect(said(page)).to_contain_text("The equation holds")
+    click_cell(page, 1, 1)
+    expect(said(page)).to_contain_text("At r1c1")
+    choose(page, "Cell", "r4c1")
+    expect(said(page)).to_contain_text("At r4c1")
 
 
 def test_a_stroke_paints_every_cell_and_is_one_edit(page, go):
@@ -173,11 +183,11 @@ def test_new_rows_are_numbered_and_undone_one_edit_at_a_time(page, go):
 
 def test_arrow_keys_play_only_a_game_that_is_in_view(page, go):
     go("?slip=0")
-    page.get_by_test_id("stSlider").filter(has_text="Step cost").click()
-    cost = parameters(page)["step_cost"]
+    slider(page, "Discount").click()
+    gamma = parameters(page)["gamma"]
     page.keyboard.press("ArrowRight")
     expect(said(page)).to_contain_text("came to r4c2")
-    assert parameters(page)["step_cost"] == cost
+    assert parameters(page)["gamma"] == gamma
     page.get_by_role("heading", name="Predict").scroll_into_view_if_needed()
     page.keyboard.press("ArrowRight")
     catch_up(page)

@@ -29,8 +29,8 @@ def test_a_deep_link_to_a_fresh_server(page, path, text):
         open_page(page, f"{address}/{path}")
         expect(said(page)).to_contain_text(text)
         expect(page.get_by_role("dialog")).to_have_count(0)
-        use_menu(page, "Solving it", "Value iteration")
-        expect(page.locator("h1")).to_have_text("How do you find the values?")
+        use_menu(page, "Value iteration")
+        expect(page.locator("h1")).to_have_text("How do you find the best values?")
 
 
 def test_the_board_takes_clicks_and_keys(page, go):
@@ -47,7 +47,7 @@ def test_the_board_takes_clicks_and_keys(page, go):
 def test_pointing_at_a_cell_shows_its_value(page, go):
     go("bellman")
     for offset in (30, 35):
-        page.locator(".pane").hover(position={"x": offset, "y": offset})
+        page.locator(".pane").hover(position={"x": offset + 25, "y": offset + 25})
         settle(page)
     label = page.locator(".readout")
     expect(label).to_contain_text("r1c1: value 4.31")
@@ -62,24 +62,27 @@ def test_settings_survive_a_page_switch_a_reload_and_back(page, go):
     click_cell(page, 1, 1)
     assert parameters(page) == {"gamma": "0.85", "state": "r1c1"}
     assert page.evaluate("history.length") == entries
-    use_menu(page, "Solving it", "Value iteration")
+    use_menu(page, "Value iteration")
     assert parameters(page) == {"gamma": "0.85"}
     page.go_back()
     expect(said(page)).to_contain_text("At r1c1")
     page.go_forward()
     page.reload()
-    expect(page.locator("h1")).to_have_text("How do you find the values?")
+    expect(page.locator("h1")).to_have_text("How do you find the best values?")
     expect(slider(page, "Discount")).to_have_value("0.85")
+    page.get_by_text("More settings", exact=True).click()
+    page.get_by_role("button", name="Reset").click()
+    expect(slider(page, "Discount")).to_have_value("0.9")
 
 
 def test_the_course_map_keeps_the_settings(page, go):
     go("?slip=0")
-    page.locator("[class*=st-key-course_] a", has_text="The Bellman equation").click()
+    page.locator(".st-key-below .outline a", has_text="The Bellman equation").click()
     expect(said(page)).to_contain_text("5.905")
 
 
 def test_playback_runs_in_the_browser_and_ends_up_in_the_link(page, go):
-    go("value_iteration?slip=0")
+    go("value_iteration?slip=0&round=3")
     page.get_by_role("button", name="Step back").click()
     expect(page.locator(".position")).to_have_text("Round 2 of 9")
     page.get_by_role("button", name="Play", exact=True).click()
@@ -89,17 +92,6 @@ def test_playback_runs_in_the_browser_and_ends_up_in_the_link(page, go):
     expect(page).to_have_url(re.compile("round=4"))
     page.reload()
     expect(page.locator(".position")).to_have_text("Round 4 of 9")
-
-
-def test_the_policy_follows_while_a_dial_is_dragged(page, go):
-    go("sweep?step=drag")
-    box = page.get_by_role("slider", name="Position").bounding_box()
-    page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + box["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(box["x"], box["y"] + box["height"] / 2, steps=5)
-    expect(said(page)).to_contain_text("At slip 0 the agent goes right first")
-    page.mouse.up()
-    expect(slider(page, "Slip")).to_have_value("0")
 
 
 def test_clicking_the_map_of_behaviours_moves_the_sliders(page, go):
@@ -137,7 +129,7 @@ def test_painting_quickly_loses_no_click_and_undoes(page, go):
     page.reload()
     expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
     page.get_by_role("link", name="Take this world").click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("A grid of your own")
+    expect(page.locator(".rules")).to_contain_text("A grid of your own")
 
 
 def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):
@@ -175,7 +167,7 @@ def test_uploading(page, go):
     go("build?step=table")
     page.set_input_files("input[type=file]", ROOT / "examples/studying.csv")
     expect(said(page)).to_contain_text("The start, behind, is worth 12.143")
-    use_menu(page, "Solving it", "The Bellman equation")
+    use_menu(page, "The Bellman equation")
     expect(said(page)).to_contain_text("At behind, study is best")
 
 
@@ -221,7 +213,7 @@ def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, ad
     requests, titles = [], []
     page.on("request", lambda request: requests.append(request.url))
     go("?present=true")
-    for _ in range(150):
+    for _ in range(220):
         if page.title() not in titles:
             titles.append(page.title())
         if "step=printable" in page.url:

@@ -17,7 +17,7 @@ from mdp_core import (
     value_iteration,
 )
 from mdp_core.bellman import first_best
-from mdp_ui.studies import behaviour, outlook, policy_rounds
+from mdp_ui.studies import outlook, policy_rounds, tracks
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 
@@ -124,7 +124,9 @@ def test_policy_iteration():
     starts = [done.values[CLIFF.start] for done in result.history]
     assert starts == approx([0.0293, 0.1114, 0.1571, 0.4854, 2.8485, 2.8539], abs=5e-5)
     assert [(done.policy != done.improved).sum() for done in result.history] == [7, 7, 8, 3, 1, 0]
-    assert policy_rounds.improvement(at("cliff"), None).sweeps == [66, 137, 141, 151, 42, 77]
+    assert policy_rounds.improvement(
+        at("cliff"), tuple(first_actions(at("cliff").model))
+    ).sweeps == [66, 137, 141, 151, 42, 77]
 
 
 @pytest.mark.parametrize(
@@ -139,11 +141,8 @@ def test_policy_iteration():
     ],
 )
 def test_flips(setting, name, low, high, expected):
-    points = np.linspace(low, high, 12).tolist()
-    flips = behaviour.changes(
-        setting, name, points, behaviour.track(setting, name, points).behaviours
-    )
-    assert flips.flips == approx(expected, abs=1e-5)
+    flips = [at for at in tracks.changes(setting, name).flips if low < at < high]
+    assert flips == approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(

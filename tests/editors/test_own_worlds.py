@@ -148,7 +148,7 @@ def test_a_missing_world_is_named_on_every_page(page, world):
 
 
 def test_the_sample_is_not_called_the_readers_own():
-    assert visit("build", step="table").sidebar.selectbox[0].value == "A sample table"
+    assert "About a sample table" in words(visit("build", step="table"))
 
 
 @pytest.mark.parametrize("write", [write_results, write_workbook])

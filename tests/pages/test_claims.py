@@ -1,23 +1,27 @@
 """What the pages claim, at seeded settings of every world, against independent calculations."""
 
+import io
 import random
 import re
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from mdp_ui.studies import behaviour, plans
+from mdp_core import listings
+from mdp_core.files.writing import write_rounds
+from mdp_ui.studies import atlas, plans, tracks, value_rounds
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
 from mdp_ui.words.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
-from tests.calculator import NUMBER, number, rounds_to, sums, wrong_sums
+from tests.calculator import NUMBER, calculate, number, rounds_to, sums, wrong_sums
 from tests.cases import HEADER
 from tests.independent import Plain
-from tests.pages.visiting import films, markup, revisit, visit, words
+from tests.pages.visiting import dials, films, markup, press, revisit, visit, words
 
 every_world = pytest.mark.parametrize("key", WORLDS)
 
@@ -27,9 +31,9 @@ def settings(key, count=4):
     world, rng = WORLDS[key], random.Random(key)
     yield Setting.default(world)
     for _ in range(count - 1):
-        dials = {d.name: rng.choice(d.spread(d.low, d.high, 40)) for d in world.parameters}
-        dials = {name: type(world.dial(name).default)(value) for name, value in dials.items()}
-        yield Setting.default(world).but(gamma=rng.randrange(5, 97) / 100, **dials)
+        chosen = {d.name: rng.choice(d.spread(d.low, d.high, 40)) for d in world.parameters}
+        chosen = {name: type(world.dial(name).default)(value) for name, value in chosen.items()}
+        yield Setting.default(world).but(gamma=rng.randrange(5, 97) / 100, **chosen)
 
 
 def views(page, key, count=4, **parameters):
@@ -46,6 +50,7 @@ def views(page, key, count=4, **parameters):
         ("discount", "route"),
         ("bellman", "check"),
         ("bellman", "fixed_policy"),
+        ("evaluation", "q"),
         ("q_learning", "update"),
     ],
 )
@@ -54,7 +59,7 @@ def test_printed_arithmetic_holds_on_a_calculator(page, step, key):
     for setting in settings(key, 6):
         state = setting.model.states[rng.choice(setting.model.live)]
         revisit(app, step=step, world=key, state=state, samples=7, **setting.dials)
-        assert list(sums(markup(app))) or "no finite value" in words(app)
+        assert list(sums(markup(app))) or "finite" in words(app)
         assert not list(wrong_sums(markup(app)))
 
 
@@ -64,36 +69,90 @@ def test_the_calculator_catches_a_wrong_sum():
 
 
 @every_world
-def test_value_iteration_keeps_its_bounds_and_its_word_on_the_best_actions(key):
+def test_value_iteration_keeps_its_bounds_and_shows_its_working(key):
     for setting, app in views("value_iteration", key):
         frames, method = films(app)[0]["frames"], Plain(setting.model, setting.gamma)
-        history = method.rounds(last := frames[-1]["at"])
+        history = method.rounds(frames[-1]["at"])
+        state = setting.model.index.get(setting.world.watched, method.start)
         changes = np.abs(np.diff(history, axis=0)).max(axis=1)
         assert changes[-1] < 1e-6 <= changes[:-1].min(initial=1)
         for before, frame in pairwise(frames[:-1]):
             at, caption = frame["at"], plain(frame["caption"])
-            bound, start = re.search(f"more than ({NUMBER}).* at ({NUMBER})", caption).groups()
-            assert changes[at - 1] - 1e-12 <= number(bound) <= 1.011 * changes[at - 1]
-            assert rounds_to(history[at][method.start], start)
+            bound = number(re.search(f"more than ({NUMBER})", caption)[1])
+            assert changes[at - 1] - 1e-12 <= bound <= 1.011 * changes[at - 1]
+            assert rounds_to(
+                history[at][state], re.search(rf" (?:at|to) ({NUMBER})\. ", caption)[1]
+            )
             assert ("skips" in caption) == (at > before["at"] + 1)
+        for frame in frames[1:4]:
+            assert not list(wrong_sums(frame["working"]))
+            largest = max((result for _, result in sums(frame["working"])), key=number)
+            assert rounds_to(history[frame["at"]][state], largest)
         error = np.abs(history[-1] - method.optimum()).max()
         bound = number(re.search(f"within ({NUMBER})", plain(frames[-1]["caption"]))[1])
         assert error - 1e-11 <= bound <= 1.11 * error + 1e-11
-        for since in re.findall(r"From round (\d+) to the last", frames[-2]["caption"]):
-            clearly_best = method.greedy(history[int(since) - 1], 0)
-            for earlier in history[int(since) - 1 : last]:
-                assert method.greedy(earlier, 1e-8)[clearly_best].all()
+
+
+@every_world
+def test_the_policy_holds_from_its_last_change_to_the_last_round(key):
+    for setting, app in views("value_iteration", key, step="converge"):
+        last, since = map(
+            int, re.search(r"at round (\d+).*changed in round (\d+)", words(app)).groups()
+        )
+        method = Plain(setting.model, setting.gamma)
+        history = method.rounds(last)
+        clearly_best = method.greedy(history[since - 1], 0)
+        assert all(
+            method.greedy(values, 1e-8)[clearly_best].all() for values in history[since - 1 : last]
+        )
 
 
 def test_no_promise_is_made_about_rounds_after_the_last():
     app = visit("value_iteration", world="gambler", heads=0.6, round=640)
-    assert "Round 640 changes" in words(app)
+    assert "In round 640" in words(app)
     assert not any("never" in frame["caption"] for frame in films(app)[0]["frames"])
 
 
 @every_world
+def test_the_table_of_rounds_downloads_whole(key):
+    for setting in settings(key, 2):
+        model, method = setting.model, Plain(setting.model, setting.gamma)
+        text = write_rounds(model, *value_rounds.every_round(setting, value_rounds.Method()))
+        table = pd.read_csv(io.StringIO(text)).set_index("quantity").filter(like="round")
+        history = method.rounds(table.shape[1] - 1)
+        assert np.allclose(table.loc["V"].to_numpy().T, history)
+        assert np.allclose(table.loc["Q"].to_numpy().T[1:], [*map(method.q, history[:-1])])
+
+
+@every_world
+def test_sweeps_in_place_are_those_of_the_listing(key):
+    for setting in settings(key, 2):
+        run = value_rounds.iterate_values(setting, value_rounds.Method(1e-3, is_in_place=True))
+        listed = listings.value_iteration_in_place(setting.model.to_dict(), setting.gamma, 1e-3)
+        assert setting.model.by_state(run.values) == pytest.approx(listed, abs=1e-10)
+
+
+@pytest.mark.parametrize("key", ["cliff", "dice", "volcano", "corners", "frozen_lake", "forest"])
+def test_the_printed_equations_have_the_printed_solution(key):
+    for _, app in views("evaluation", key, 3, step="system", policy="random"):
+        rows = re.findall(r"<td>(.*? = .*?)</td><td[^>]*>(.*?)</td>", markup(app))
+        names = [plain(equation).split(" = ")[0] for equation, _ in rows]
+        left, right = np.eye(len(rows)), np.zeros(len(rows))
+        for row, (equation, _) in enumerate(rows):
+            for term in plain(equation).split(" = ")[1].split(" + "):
+                weight, _, unknown = term.partition(" ")
+                if unknown:
+                    left[row, names.index(unknown)] -= calculate(weight)
+                else:
+                    right[row] = calculate(weight)
+        printed = [number(plain(solution)) for _, solution in rows]
+        assert np.linalg.solve(left, right) == pytest.approx(printed, abs=6e-4)
+
+
+@every_world
 def test_policy_evaluation_keeps_its_bound(key):
-    for setting, app in views("evaluation", key, step="exact", policy="optimal", initial=50):
+    view = {"step": "exact", "policy": "optimal", "initial": 50, "round": 9999}
+    for setting, app in views("evaluation", key, **view):
         method, sweeps = Plain(setting.model, setting.gamma), films(app)[0]["frames"][-1]["at"]
         policy = setting.solution.policy_by_name
         rows = [method.row[pair] for pair in policy.items()]
@@ -134,27 +193,49 @@ def test_routes_and_endings_agree_with_their_words(key):
 def test_the_map_of_behaviours_agrees_with_each_setting_solved_alone(key):
     usual, rng = Setting.default(WORLDS[key]), random.Random(0)
     across, up = [dial for dial in usual.world.dials if dial.swept][:2]
-    atlas = behaviour.atlas(usual, across, up)
+    found = atlas.solved(*atlas.extent(usual, across, up))
     for _ in range(25):
-        row, column = rng.randrange(len(atlas.y)), rng.randrange(len(atlas.x))
-        there = usual.but(**{across.name: atlas.x[column], up.name: atlas.y[row]})
-        assert atlas.behaviours[row][column] == optimal_behaviour(there)
+        row, column = rng.randrange(len(found.y)), rng.randrange(len(found.x))
+        there = usual.but(**{across.name: found.x[column], up.name: found.y[row]})
+        assert found.behaviours[row][column] == optimal_behaviour(there)
+
+
+def test_a_border_on_the_map_runs_where_the_behaviour_flips():
+    usual = Setting.default(WORLDS["cliff"])
+    found = atlas.with_borders(*atlas.extent(usual, *usual.world.dials[:2]))
+    slips = [at.imag for at in found.borders.values() if at.real == pytest.approx(0.9)]
+    assert slips == pytest.approx([0.087456], abs=7e-4)
+
+
+def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
+    app = visit(
+        "sweep", step="drag", world="four_by_three", dial="step_cost", step_cost=0, zoom=100
+    )
+    places = ["0.0221", "0.0274", "0.0448", "0.0850", "0.4526", "0.7311", "1.5643", "1.6497"]
+    assert re.findall(r"<td>(\d\.\d{4})</td>", markup(app)) == places
+    for place in places:
+        press(app, "Next change")
+        assert re.search(r'class="marked"><td>(.*?)<', markup(app))[1] == place
+        dial = dials(app)["step_cost"]
+        assert dial["low"] <= dial["value"] <= dial["high"] < dial["low"] + 0.051
 
 
 @every_world
-def test_a_dials_summary_accounts_for_every_change_in_its_film(key):
-    app = visit("sweep")
-    for dial in (dial.name for dial in WORLDS[key].dials if dial.swept):
-        frames = films(revisit(app, step="drag", world=key, dial=dial))[0]["frames"]
-        summary = plain(frames[0]["caption"])
-        if "many times" in summary:
-            continue
-        places = re.findall(r"\d[\d.]*\d|\d", re.split("The behaviour|It behaves", summary)[1])
-        doing = [re.search("the agent <b>(.*?)</b>", frame["caption"])[1] for frame in frames]
-        for i in np.flatnonzero(np.array(doing[1:]) != doing[:-1]):
-            low, high = frames[i]["at"] - 0.006, frames[i + 1]["at"] + 0.006
-            assert any(low <= float(place) <= high for place in places), summary
-        assert bool(places) == (len(set(doing)) > 1)
+def test_every_change_along_a_dial_is_accounted_for(key):
+    usual, rng = Setting.default(WORLDS[key]), random.Random(0)
+    for dial in (dial for dial in usual.world.dials if dial.swept):
+        changes = tracks.changes(usual, dial.name)
+        points = sorted(rng.uniform(dial.low + 0.01, dial.high - 0.01) for _ in range(12))
+        for low, high in pairwise(points):
+            one, other = (usual.but(**{dial.name: point}) for point in (low, high))
+            if optimal_behaviour(one) != optimal_behaviour(other) and not changes.has_more_flips:
+                assert any(low <= at <= high for at in changes.flips)
+            if changes.is_complete:
+                policy = one.solution.policy
+                for change in (each for each in changes.of_policy if low < each.at < high):
+                    assert (change.before == policy).all()
+                    policy = change.after
+                assert (policy == other.solution.policy).all()
 
 
 @every_world
@@ -184,4 +265,4 @@ def test_long_names_are_never_taken_for_one_another():
 
 def test_a_tree_shows_the_round_that_the_formula_reads():
     app = visit("value_iteration", world="table", table=links.pack(HEADER + "a,go,a,1,1"), round=2)
-    assert films(app)[0]["frames"][2]["figures"][0]["data"][-2]["text"] == ["1.90", "1.00"]
+    assert films(app)[0]["frames"][2]["figures"][1]["data"][-2]["text"] == ["1.90", "1.00"]

@@ -21,6 +21,7 @@ from tests.pages.visiting import (
     VIEWS,
     checked,
     control,
+    dials,
     films,
     markup,
     press,
@@ -51,18 +52,16 @@ def assert_answers_if_it_can(app, world):
     """An error is right only where the totals of plain value iteration never settle."""
     assert_sound(app)
     if 'role="alert"' in markup(app):
-        dials = {s.key: s.value for s in app.slider}
-        setting = Setting.default(world).but(**{d.name: dials[d.name] for d in world.dials})
-        if "assumed" in dials and setting.has_answer:
-            setting = setting.but(**{world.wrong_guess[0]: dials["assumed"]})
+        now = {name: dial["value"] for name, dial in dials(app).items()}
+        setting = Setting.default(world).but(**{d.name: now[d.name] for d in world.dials})
+        if "assumed" in now and setting.has_answer:
+            setting = setting.but(**{world.wrong_guess[0]: now["assumed"]})
         assert not Plain(setting.model, setting.gamma).settles(), (app.query_params, words(app))
 
 
 def slider_ends(app):
     """Each slider at each end on its own, then all at the bottom, and all at the top."""
-    ends = {
-        s.key: [int(end) if end.is_integer() else end for end in (s.min, s.max)] for s in app.slider
-    }
+    ends = {name: (d["low"], d["high"]) for name, d in dials(app).items() if d["low"] < d["high"]}
     alone = [{name: end} for name, both in ends.items() for end in both]
     return [*alone, *({name: both[side] for name, both in ends.items()} for side in (0, 1))]
 
@@ -84,11 +83,11 @@ def test_slider_ends(page, world):
         revisit(app, step=step, world=world)
         assert_sound(app)
         assert 'role="alert"' not in markup(app)
-        assert any("Discount" in slider.label for slider in app.slider)
+        assert "Discount" in dials(app)["gamma"]["label"]
         shown = custom.sample_world() if step == "table" else WORLDS[world]
         for ends in slider_ends(app):
             assert_answers_if_it_can(revisit(app, step=step, world=world, **ends), shown)
-            assert all(slider.value == ends.get(slider.key, slider.value) for slider in app.slider)
+            assert all(dials(app)[name]["value"] == end for name, end in ends.items())
 
 
 @pytest.mark.slow
@@ -121,7 +120,7 @@ def test_every_button_and_option(page):
                     assert_sound(press(revisit(app, **view), label))
             for kind in ("segmented_control", "selectbox"):
                 for position, widget in enumerate(revisit(app, **view).main.get(kind)):
-                    for option in widget.options[:6] if widget.key != "step" else ():
+                    for option in widget.options[:6]:
                         if page == "build":  # Its edits outlast the address.
                             app = visit(page)
                         again = revisit(app, **view).main.get(kind)[position]
@@ -130,7 +129,7 @@ def test_every_button_and_option(page):
 
 PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
 policy own move episodes tolerance round follow other error assumed dial axes from alpha epsilon
-episode beside anywhere brush question"""
+episode beside anywhere brush question initial done zoom around10 show check"""
 
 
 @pytest.mark.parametrize("page", course.BY_NAME)
@@ -139,7 +138,7 @@ def test_nonsense_in_the_url_falls_back_to_defaults(page):
     assert words(app) == words(revisit(app, step="abc"))
     for step in steps_of(page):
         usual = words(revisit(app, step=step))
-        for nonsense in ("", "-7", "nan", "1e999", "9" * 40, "0.5.5", "<b>'\"\x00"):
+        for nonsense in ("", "-7777", "nan", "1e999", "9" * 40, "0.5.5", "<b>'\"\x00"):
             revisit(app, step=step, **dict.fromkeys(PARAMETERS.split(), nonsense))
             assert words(app) == usual
 
@@ -152,8 +151,8 @@ def test_a_page_only_declares_and_its_prose_is_all_used(page):
     declaring = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Assign
     assert all(isinstance(node, declaring) for node in tree.body[1:-1])
     for prose in (ROOT / "pages").glob(f"{page.name}.md"):
-        sections = re.findall("^# (.*)", prose.read_text("utf-8"), re.MULTILINE)
-        assert set(sections) <= set(steps_of(page.name))
+        sections = re.findall("^# (.*?):", prose.read_text("utf-8"), re.MULTILINE)
+        assert sections == steps_of(page.name)
 
 
 @pytest.mark.slow
@@ -176,18 +175,16 @@ def test_figures_are_valid_plotly_and_described(page, step):
 
 
 def test_settings_go_along_to_every_page_about_the_same_world():
-    app = checked(AppTest.from_file(ROOT / "app.py", default_timeout=60).run())
-    control(app, "gamma").set_value(0.5).run()
-    for page in course.PAGES:
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
+    revisit(app, gamma=0.5)
+    for page in course.PAGES[1:]:
         app.query_params = {}
         checked(app.switch_page(f"pages/{page.name}.py").run())
-        assert control(app, "gamma").value == (1 if page.world else 0.5)
+        assert dials(app)["gamma"]["value"] == (1 if page.world else 0.5)
 
 
 def test_the_policy_on_screen_stays_from_step_to_step():
-    app = visit("evaluation")
-    checked(control(app, "step").set_value("loss").run())
-    assert control(app, "policy").value == "optimal"
-    app = visit("evaluation", step="loss")
-    checked(control(app, "step").set_value("episode").run())
-    assert control(app, "policy").value == "random"
+    for first, policy in (("episode", "always_right"), ("loss", "random")):
+        app = visit("evaluation", step=first)
+        app.session_state["visit"].go_to_step("episodes")
+        assert control(checked(app.run()), "policy").value == policy

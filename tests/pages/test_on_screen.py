@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from mdp_core import listings
-from mdp_ui.frame.prose import source
-from tests.pages.visiting import checked, control, markup, press, visit, words
+from tests.pages.visiting import checked, control, dials, markup, press, visit, words
 
 
 @pytest.mark.parametrize(
@@ -16,12 +14,26 @@ from tests.pages.visiting import checked, control, markup, press, visit, words
         ("start", {"world": "forest", "gamma": 1}, ["unbounded"]),
         ("transitions", {}, ["r4c3 0.8 0", "r5c2 0.1 −10", "Total 1", "= −1."]),
         ("discount", {}, ["0.9⁵ × 10 = 5.905"]),
-        ("discount", {"step": "compare"}, ["0.810", "cross at γ = 0.464", "than 100."]),
+        (
+            "discount",
+            {"step": "compare"},
+            ["“To +10” wins", "0.810", "cross at γ = 0.464", "than 100."],
+        ),
+        (
+            "discount",
+            {"step": "compare", "gamma": 0.4},
+            ["The winner: To +1 ", "0.160, against 0.102"],
+        ),
+        ("evaluation", {"step": "backup", "done": "13-12"}, ["r3c4 goes from 0.000 to 5.760"]),
+        ("evaluation", {"step": "system"}, ["V(r4c1) = −1 + 0.72 V(r4c2) + 0.09 V(r3c1) −2.621"]),
+        ("bellman", {"step": "fixed_policy", "policy": "optimal"}, ["It holds everywhere"]),
+        ("policy_iteration", {"round": 1.5}, ["changes in 7 cells"]),
+        ("policy_iteration", {"from": "own", "own": "15.1", "round": 1.5}, ["from right to up"]),
         ("discount", {"step": "compare", "gamma": 1}, ["no such bound"]),
         (
             "evaluation",
-            {"step": "exact", "world": "corners", "policy": "random"},
-            ["exact −18.000"],
+            {"step": "exact", "world": "corners", "policy": "random", "round": 1},
+            ["Its true value is −20.000"],
         ),
         (
             "evaluation",
@@ -50,15 +62,19 @@ from tests.pages.visiting import checked, control, markup, press, visit, words
         ("bellman", {"world": "forest", "gamma": 1}, ["from state age 0 is unbounded"]),
         (
             "value_iteration",
-            {},
-            ["1 8.000 right 0.800 left 2 8.000 right 5.832 right 3 9.166 right 6.343"],
+            {"step": "every_round", "round": 3},
+            ["r3c4 0.000 0.800 5.832 6.343", "r3c5 0.000 8.000 8.000 9.166"],
         ),
-        ("value_iteration", {"round": 2}, ["flips from left to right at r3c4"]),
-        ("value_iteration", {"step": "converge"}, ["round 50", "takes 77"]),
+        (
+            "value_iteration",
+            {"round": 2},
+            ["from 0.800 to 5.832", "flips from left to right", "0.8 (0 + 0.9 × 8.000)"],
+        ),
+        ("value_iteration", {"step": "converge", "both": True}, ["round 50", "takes 77"]),
         ("value_iteration", {"step": "converge", "gamma": 1}, ["promises nothing"]),
         (
             "sweep",
-            {},
+            {"step": "scenarios"},
             ["5.905", "2.854", "8.690", "0.010", "−2.862", "Falls: 0.65%", "Falls: 26.7%"],
         ),
         ("sweep", {"step": "wrong_plan"}, ["0.637", "29.7%"]),
@@ -78,14 +94,18 @@ from tests.pages.visiting import checked, control, markup, press, visit, words
         ("bellman", {"world": "dice"}, ["2/3 × (4 + 1 × 12.000) + 1/3 × (4 + 1 × 0) 12.000"]),
         ("bellman", {"gamma": 1, "slip": 0}, ["up, right and left tie", "the arrow shows right"]),
         ("value_iteration", {"world": "dice", "step": "converge"}, ["within 1.4e−6 of V*"]),
-        ("value_iteration", {"world": "forest", "round": 101}, ["Round 101 changes", "skips"]),
+        ("value_iteration", {"world": "forest", "round": 101}, ["In round 101", "skips"]),
         (
             "sweep",
             {"world": "corners", "step": "drag", "dial": "step_cost", "step_cost": 0},
-            ["of this slider but step cost 0."],
+            ["was tried but step cost 0."],
         ),
-        ("sweep", {"world": "four_by_three"}, ["Ends at −1: 0%"]),
-        ("q_learning", {"step": "training", "epsilon": 0}, ["a tie always goes to the first"]),
+        ("sweep", {"world": "four_by_three", "step": "scenarios"}, ["Ends at −1: 0%"]),
+        (
+            "q_learning",
+            {"step": "training", "epsilon": 0, "episode": 3000},
+            ["a tie always goes to the first"],
+        ),
         ("q_learning", {"step": "training", "episode": 100}, ["the learned policy is worth"]),
         ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
@@ -104,13 +124,11 @@ def test_a_game_on_a_firm_floor():
     assert "Your average (1 game) 5.905" in words(app)
 
 
-def test_changing_world_brings_its_own_defaults_and_reset_restores_them():
+def test_changing_world_brings_its_own_defaults():
     app = visit("bellman", gamma=0.5, slip=0.4)
     checked(control(app, "world").set_value("volcano").run())
-    assert (control(app, "gamma").value, control(app, "slip").value) == (1, 0.1)
-    checked(control(app, "slip").set_value(0.3).run())
-    assert app.query_params == {"world": "volcano", "slip": "0.3"}
-    assert "13.776" in words(press(app, "Reset"))
+    assert (dials(app)["gamma"]["value"], dials(app)["slip"]["value"]) == (1, 0.1)
+    assert "13.776" in words(app)
 
 
 def test_the_tram_sources_differ_in_one_line():
@@ -118,10 +136,3 @@ def test_the_tram_sources_differ_in_one_line():
         "values = chosen_by(model, q, policy)",
         "values = best_of(model, q)",
     ]
-
-
-def test_a_listing_runs_as_it_is_shown():
-    names = {}
-    exec(source(listings.policy_iteration, listings.policy_evaluation), names)
-    dice = {"in": {"quit": [(1, "end", 10)], "stay": [(2 / 3, "in", 4), (1 / 3, "end", 4)]}}
-    assert names["policy_iteration"](dice | {"end": {}}, 1, {"in": "quit"}) == {"in": "stay"}

@@ -53,18 +53,29 @@ def films(app):
     return [json.loads(proto.bytes) for proto in sent if proto.component_name == "cliffside_plot"]
 
 
+def dials(app):
+    """By name, each as the browser is told of it."""
+    sent = (element.proto for element in app.get("bidi_component"))
+    panel = next(proto for proto in sent if proto.component_name == "cliffside_dials")
+    return {dial["name"]: dial for dial in json.loads(panel.json)["dials"]}
+
+
 def markup(app):
     """All the HTML on the page, with that of each film's current frame."""
     parts = [html.value for html in app.html if not html.value.startswith("<style")]
     for film in films(app):
         frame = min(film["frames"], key=lambda frame: abs(frame["at"] - film["at"]))
-        parts += [frame["aside"], frame["caption"]]
+        parts += [*frame["headings"], frame["aside"], frame["working"], frame["caption"]]
     return " ".join(parts)
 
 
 def words(app):
     text = plain(re.sub(r"</(td|th|dt|dd|p)>|<small>", " ", markup(app)))
-    return " ".join(" ".join([text, *(block.value for block in app.markdown)]).split())
+    return " ".join(
+        " ".join(
+            [text, *(re.sub("</?span.*?>", "", block.value) for block in app.markdown)]
+        ).split()
+    )
 
 
 def press(app, label):
@@ -72,5 +83,5 @@ def press(app, label):
 
 
 def control(app, name):
-    kinds = app.slider, app.selectbox, app.segmented_control
+    kinds = app.selectbox, app.segmented_control
     return next(widget for kind in kinds for widget in kind if widget.key == name)
