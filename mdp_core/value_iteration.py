@@ -72,12 +72,15 @@ def value_sweeps(model: MDP, gamma: float, values: Floats) -> Iterator[Floats]:
         yield values
 
 
-def in_place_sweeps(model: MDP, gamma: float, values: Floats) -> Iterator[Floats]:
-    """Each backup reads the newest values, so the states take their turns one by one."""
+def in_place_sweeps(model: MDP, gamma: float, values: Floats, order: int = 1) -> Iterator[Floats]:
+    """Each backup reads the newest values, so the states take their turns one by one.
+
+    With an `order` of −1, the last state goes first.
+    """
     now, reward = values.tolist(), model.expected_reward.tolist()
     onward = list(zip((gamma * model.probability).tolist(), model.next_state.tolist(), strict=True))
     outcomes = [onward[first:stop] for first, stop in pairwise(model.first_outcome.tolist())]
-    turns = [(state, model.pairs(state)) for state in model.live.tolist()]
+    turns = [(state, model.pairs(state)) for state in model.live[::order].tolist()]
     for _ in range(MAX_SWEEPS):
         for state, pairs in turns:
             now[state] = max(

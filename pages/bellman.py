@@ -1,10 +1,12 @@
 """The Bellman optimality equation, checked by hand at any state."""
 
 import numpy as np
+import streamlit as st
 
 from mdp_core import evaluate_policy, greedy, listings
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import q_chart
+from mdp_ui.pictures.drawing import picture_of
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
@@ -76,7 +78,7 @@ def check(view: View) -> None:
     say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds.")
 
 
-@lesson.step("Being greedy")
+@lesson.step("Being greedy", ["gamma"])
 def q(view: View) -> None:
     model, solution, state = view.model, view.setting.solution, view.state()
     name, value, found = (
@@ -95,7 +97,8 @@ def q(view: View) -> None:
     with panel:
         pickers.state_picker(view, state)
         bars = q_chart(model, state, shown, found.level)
-        plot.show(view, "q", bars, f"Bars of the Q-values at {name}.", spare=3)
+        st.html(layout.picture_key(picture_of(view.world).q_marks))
+        plot.show(view, "q", bars, f"Bars of the Q-values at {name}.", spare=14)
     if found.worst is None:
         mistake = "No action here has a smaller Q."
     else:
@@ -106,7 +109,7 @@ def q(view: View) -> None:
     say(view, f"The value of {name} is its largest Q, {value_text(value)}.", mistake)
 
 
-@lesson.step("When it fails")
+@lesson.step("When it fails", ["gamma"])
 def fixed_policy(view: View) -> None:
     model, gamma, state = view.model, view.gamma, view.state()
     with layout.toolbar():

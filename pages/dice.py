@@ -95,12 +95,14 @@ def answer(view: View) -> None:
         )
         plot.show(view, "answer", view.draw(scene), "The game, with the value of always staying.")
     paid, value = formulas.reward(short(dice.stay_pays)), formulas.value("V")
-    weight = rf"{short(dice.gamma)} \times {formulas.probability(short(dice.go_on))}"
+    chance = formulas.probability(short(dice.go_on))
+    weight, numbers = rf"\gamma \times {chance}", rf"{short(dice.gamma)} \times {chance}"
+    solved = rf"\frac{{{paid}}}{{1 - {weight}}} = \frac{{{paid}}}{{1 - {numbers}}}"
     panel.markdown(
         f"You are paid for this round. With chance {short(dice.go_on)} you are then back at the "
-        f"table, one step later:\n\n$$\n{value} = {paid} + {weight} \\times {value}\n$$\n\n"
-        "Gather the two $V$ on one side, and divide:\n\n"
-        f"$$\n{value} = \\frac{{{paid}}}{{1 - {weight}}}\n$$"
+        "table, one step later, which counts for γ:\n\n"
+        f"$$\n{value} = {paid} + {weight} \\times {value}\n$$\n\n"
+        f"Gather the two $V$ on one side, and divide:\n\n$$\n{value} = {solved}\n$$"
     )
     played = sampling.running_mean(sampling.play(view.setting, staying, view.seed).returns, 2)
     panel.html(

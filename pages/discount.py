@@ -55,6 +55,7 @@ def route(view: View) -> None:
     labels = {number: as_markdown(plain(each.title)) for number, each in enumerate(routes, 1)}
     chosen = routes[controls.choice(view, "Route", "route", labels) - 1]
     pictures = [view.draw(Scene(route=chosen.outcomes)), weighing_chart(chosen.rewards, gamma)]
+    pictures[0]["isWideOnly"] = True
     alts = [f"The route: {chosen.title}.", "Bars of each reward, its weight, and their product."]
     plot.show_row(view, "route", pictures, alts, spare=3)
 
@@ -112,7 +113,7 @@ def policy(view: View) -> None:
         Scene(actions=view.setting.solution.best, focus=view.state()),
     )
     headings = [
-        f"Where a fixed list of {count(len(plan.route), 'move')} leaves you",
+        f"Where a fixed list of {count(plan.moves, 'move')} leaves you",
         "A policy: an action for every state",
     ]
     pictures = list(map(view.draw, scenes))

@@ -57,6 +57,7 @@ lesson = Lesson(
 def draw_again(view: View) -> None:
     view.next_seed()
     view.address.put(move=None)
+    view.visit.part(plot.Cue).is_given = True
 
 
 def moves_table(view: View, route: list[int]) -> str:
@@ -101,11 +102,13 @@ def episode(view: View) -> None:
         figure, aside = game.picture_after(view, so_far, picked.actions), moves_table(view, so_far)
         frames.append(plot.Frame(moves, f"Move {moves}", [figure], caption, aside))
     alt = "The policy, and the episode so far."
-    plot.play(view, "episode", plot.encode(frames), [alt], reel, picked.on_click, spare=3)
+    cue = str(view.seed) if view.visit.part(plot.Cue).take() else ""
+    plot.play(view, "episode", plot.encode(frames), [alt], reel, picked.on_click, 3, autoplay=cue)
 
 
 @lesson.step(
     "Many episodes",
+    ["gamma"],
     code=Code(
         [listings.rollout, listings.monte_carlo], f'monte_carlo(dice, 1, {STAY}, "in", 1000)'
     ),
@@ -113,9 +116,9 @@ def episode(view: View) -> None:
 def episodes(view: View) -> None:
     with layout.toolbar():
         picked = pickers.policy_picker(view, "optimal")
-        sizes = {size: f"{size:,} episodes" for size in (20, sampling.EPISODES)}
+        sizes = {size: f"{size:,}" for size in (20, sampling.EPISODES)}
         size = controls.choice(view, "Episodes", "episodes", sizes)
-        st.button("Again", on_click=draw_again, args=(view,))
+        st.button("Again", on_click=view.next_seed)
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
     pictures = estimate_charts(found.returns, found.running, found.exact)
     headings = ["The returns", "Their average, episode by episode"]
@@ -132,6 +135,8 @@ def episodes(view: View) -> None:
     cut = f"<b>{found.cut_off:,} of them</b> had to be cut off at step {found.longest:,}"
     if np.isfinite(found.exact):
         truth = f"The exact value is {value_text(found.exact)}."
+        if found.is_miss:
+            truth += " This time the band misses it, as it sometimes will."
         unfinished = f"{cut}, which shifts the mean by {fixed(found.shift)}."
     else:
         truth = (
@@ -153,7 +158,9 @@ def not_finite(view: View, state: int) -> str:
     )
 
 
-@lesson.step("Q-values", code=Code([listings.q_value], f'q_value(dice, 1, {TRUE}, "in", "stay")'))
+@lesson.step(
+    "Q-values", ["gamma"], code=Code([listings.q_value], f'q_value(dice, 1, {TRUE}, "in", "stay")')
+)
 def q(view: View) -> None:
     model, state = view.model, view.state()
     with layout.toolbar():
@@ -186,7 +193,7 @@ def back_up(view: View, state: int) -> None:
     view.pick_state(state)
 
 
-@lesson.step("One backup")
+@lesson.step("One backup", ["gamma"])
 def backup(view: View) -> None:
     model, done, state = view.model, backed_up(view), view.state(view.world.watched)
     with layout.toolbar():
@@ -250,7 +257,7 @@ def last_sweep(found: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
 EVALUATION = Code([listings.policy_evaluation], f"policy_evaluation(dice, 1, {STAY})")
 
 
-@lesson.step("Sweeps", code=EVALUATION)
+@lesson.step("Sweeps", ["gamma"], EVALUATION)
 def exact(view: View) -> None:
     tolerance = view.dial(tolerance_dial(SMALL_CHANGE), is_in_view=False)
     initial = view.dial(FIRST_GUESS, is_in_view=False)
@@ -308,7 +315,11 @@ def bootstrap(view: View) -> None:
     )
 
 
-@lesson.step("A linear solve", code=Code([listings.linear_solve], f"linear_solve(dice, 1, {STAY})"))
+@lesson.step(
+    "A linear solve",
+    ["gamma"],
+    code=Code([listings.linear_solve], f"linear_solve(dice, 1, {STAY})"),
+)
 def system(view: View) -> None:
     model, state = view.model, view.state()
     with layout.toolbar():

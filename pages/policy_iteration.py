@@ -1,6 +1,5 @@
 """Policy iteration: evaluate, improve, repeat."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -53,7 +52,7 @@ lesson = Lesson(
 )
 
 
-def starting_policy(view: View) -> tuple[int, ...]:
+def starting_policy(view: View, picks_state: bool) -> tuple[int, ...]:
     model = view.model
     firsts = set(model.pair_action[model.first_pair[model.live]].tolist())
     first = (
@@ -69,7 +68,8 @@ def starting_policy(view: View) -> tuple[int, ...]:
         if name == "own":
             policy = pickers.own_policy_editor(view, clicks_edit=False).policy
         else:
-            pickers.state_picker_if_needed(view, view.state())
+            if picks_state:
+                pickers.state_picker_if_needed(view, view.state())
             policy = first_actions(model) if name == "first" else drawn_policy(model, view.seed)
     return tuple(policy.tolist())
 
@@ -107,10 +107,10 @@ def improved(setting: Setting, done: Round, number: int, state: int) -> str:
         )
     old, new = (action_name(model, policy[state]) for policy in (done.policy, done.improved))
     if done.policy[state] == done.improved[state]:
-        here = f"At {name} it keeps {old}."
+        here = f"At {name} the action is still <b>{old}</b>."
     else:
         here = f"At {name} it switches from {old} to <b>{new}</b>."
-    return f"<b>Improve.</b> The policy changes in <b>{count(changed, noun)}</b> (outlined). {here}"
+    return f"<b>Improve.</b> The policy changes in <b>{count(changed, noun)}</b> (marked). {here}"
 
 
 @cached
@@ -119,9 +119,10 @@ def film(
 ) -> bytes:
     """Round k is evaluated at k, and improved at k + ½."""
     model, history, frames = setting.model, policy_rounds.history(setting, start), []
+    scale = max(scale_of(done.values) for done in history)
     for earlier, place in wanted:
         number = int(place)
-        done, scene = history[number - 1], Scene(scale=scale_of(history[-1].values), focus=state)
+        done, scene = history[number - 1], Scene(scale=scale, focus=state)
         if place == number:
             verb, policy, outlined = "evaluate", done.policy, [state]
             read = backups.states_read(model, [done.policy[state]])
@@ -148,13 +149,14 @@ def film(
 
 @lesson.step(
     "Evaluate and improve",
+    ["gamma"],
     code=Code(
         [listings.policy_evaluation, listings.policy_iteration],
         'policy_iteration(dice, 1, {"in": "quit"})',
     ),
 )
 def rounds(view: View) -> None:
-    start = starting_policy(view)
+    start = starting_policy(view, picks_state=True)
     last, room = len(policy_rounds.history(view.setting, start)), films.room(view.model) // 2
 
     def places(at: float) -> list[float]:
@@ -180,7 +182,7 @@ def policies_in_words(model: MDP) -> str:
 
 @lesson.step("Against value iteration")
 def race(view: View) -> None:
-    model, run = view.model, improvement(view.setting, starting_policy(view))
+    model, run = view.model, improvement(view.setting, starting_policy(view, picks_state=False))
     rival = policy_rounds.rival(view.setting, run)
     starts = [done.values[model.start] for done in run.history]
     numbers = np.arange(1, len(starts) + 1)
@@ -204,17 +206,16 @@ def race(view: View) -> None:
         work = f"That is as many linear solves, or {sweeps}."
     say(
         view,
-        f"The number of possible policies is <b>{policies_in_words(model)}</b>. It finds a best "
-        f"one in <b>{count(len(starts), 'round')}</b>.",
+        f"The number of possible policies is <b>{policies_in_words(model)}</b>. Policy iteration "
+        f"finds a best one in <b>{count(len(starts), 'round')}</b>.",
         work,
-        f"To the same tolerance, value iteration takes <b>{rival_sweeps}</b>."
+        f"Value iteration takes <b>{rival_sweeps}</b>."
         if rival.converged
         else f"Value iteration is still going after <b>{rival_sweeps}</b>.",
         "Both reach the same policy, ties apart."
         if rival.agrees
         else "It has not reached that policy by then.",
     )
-    view.mention(exponent=f"{math.log10(policy_rounds.TOLERANCE):.0f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Q-learning: acting well without being told the rules."""
 
+import numpy as np
 import streamlit as st
 
 from mdp_core import listings
@@ -27,7 +28,7 @@ from mdp_ui.worlds.world import Parameter
 ALPHA = Parameter("alpha", "Step size α", 0.2, 0.01, 1.0, 0.01, DEFINITIONS["step size"])
 EPSILON = Parameter("epsilon", "Exploration ε", 0.5, 0.0, 1.0, 0.05, DEFINITIONS["exploration"])
 EPISODES = Parameter("episodes", "Episodes", 3000, 100, 10_000, 100)
-MOST_SAMPLES = 1000
+MOST_SAMPLES, RECENT = 1000, 20
 
 lesson = Lesson(
     __file__,
@@ -97,12 +98,16 @@ def update(view: View) -> None:
         alt = "The estimate after each sample, wandering around the exact backup."
         plot.show(view, "update", updates_chart(updates, exact), alt, spare=3)
     panel.html(update_table(view, pair, alpha, updates))
+    recent_error = float(np.abs(np.subtract(updates.estimates[-RECENT:], exact)).mean())
     say(
         view,
         f"After {count(samples, 'sample')} of <b>{action_name(model, pair)}</b> at "
         f"<b>{state_name(model, model.pair_state[pair])}</b>, the estimate is "
         f"{value_text(updates.estimates[-1])}.",
         f"The exact backup, which needs the probabilities, gives {value_text(exact)}.",
+        f"Over the last {RECENT} samples it was off by {fixed(recent_error)} on average."
+        if samples > RECENT
+        else "",
     )
 
 

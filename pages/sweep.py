@@ -20,7 +20,7 @@ from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
 from mdp_ui.studies.scenarios import check, transplant
 from mdp_ui.widgets import controls, layout, plot
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import figures, table, value_text
+from mdp_ui.words.markup import figures, span, table, value_text
 from mdp_ui.words.names import action_name, listed, state_name
 from mdp_ui.words.numbers import count, fixed, percent, short
 from mdp_ui.worlds.catalogue import DIAL_NAMES
@@ -89,7 +89,7 @@ def flips_in_words(changes: tracks.Changes, word: str) -> str:
     if changes.has_more_flips:
         return f"The behaviour flips many times, first near {word} <b>{places}</b>."
     if changes.flips:
-        special = (f" At {short(end)} it is different again." for end in changes.special)
+        special = (f" Exactly {short(end)} is a special case." for end in changes.special)
         return f"The behaviour flips at {word} <b>{places}</b>.{''.join(special)}"
     if changes.special:
         ends = listed([short(end) for end in changes.special])
@@ -97,20 +97,21 @@ def flips_in_words(changes: tracks.Changes, word: str) -> str:
     return "It behaves alike at every setting that was tried."
 
 
-def changes_table(model: MDP, changes: tracks.Changes, word: str, passed: int) -> str:
-    def switch(change: tracks.Change, state: int) -> str:
-        old, new = (
-            action_name(model, policy[state], 16) for policy in (change.before, change.after)
-        )
+def switches(model: MDP, change: tracks.Change) -> str:
+    def switch(state: int) -> str:
+        old, new = (action_name(model, each[state], 16) for each in (change.before, change.after))
         return f"{state_name(model, state, 16)} from {old} to {new}"
 
-    rows = [
-        (
-            f"{change.at:.{changes.digits}f}",
-            listed([switch(change, s) for s in change.states], most=3),
-        )
-        for change in changes.of_policy
-    ]
+    return listed(list(map(switch, change.states)), most=3)
+
+
+def latest_change(model: MDP, changes: tracks.Changes, passed: int) -> str:
+    change = changes.of_policy[passed - 1]
+    return f"The policy last changed at {change.at:.{changes.digits}f}: {switches(model, change)}."
+
+
+def changes_table(model: MDP, changes: tracks.Changes, word: str, passed: int) -> str:
+    rows = [(f"{each.at:.{changes.digits}f}", switches(model, each)) for each in changes.of_policy]
     title = f"The policy has {count(len(rows), 'change')}"
     if not changes.is_complete:
         title = "The policy changes too often to list"
@@ -143,7 +144,7 @@ def drag(view: View) -> None:
         dial = zoomed(view, world.dial(name))
         now, changes = view.dial(dial), tracks.changes(setting, name)
         passed = sum(change.at < now for change in changes.of_policy)
-        for label, place in (("Previous change", passed - 2), ("Next change", passed)):
+        for label, place in (("Previous", passed - 2), ("Next change", passed)):
             if place in range(len(changes.of_policy)):
                 controls.setter(
                     view,
@@ -171,9 +172,10 @@ def drag(view: View) -> None:
         view,
         f"At {setting.describe(name)} the agent <b>{doing(setting)}</b>.",
         flips_in_words(changes, dial.word),
+        latest_change(model, changes, passed) if passed else "",
     )
     if not view.presenting:
-        st.html(changes_table(model, changes, dial.word, passed))
+        st.container(key="changes").html(changes_table(model, changes, dial.word, passed))
 
 
 def simulated(scenario: Setting, seed: int) -> str:
@@ -196,13 +198,13 @@ def show_character(view: View, title: str, case: Setting, scale: float, is_check
     )
     alt = f"{title}: the agent {doing(case)}."
     plot.show(view, title.replace(" ", "_"), draw(case, scene), alt, spare=14)
-    facts = [f"Start value {value_text(case.start_value)}"]
+    facts = [f"Value {value_text(case.start_value)}"]
     facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, outlook)]
     checked = simulated(case, view.seed) if is_checked else ""
-    st.html(f'<p class="facts">{"<br>".join(facts)}{checked}</p>')
+    st.html(f'<p class="facts">{"&ensp;".join(span("term", fact) for fact in facts)}{checked}</p>')
 
 
-@lesson.step("Characters")
+@lesson.step("Characters", DIAL_NAMES)
 def scenarios(view: View) -> None:
     setting, world = view.setting, view.world
     is_checked = controls.toggle(view, "Check by simulation", "check")
@@ -210,14 +212,15 @@ def scenarios(view: View) -> None:
     varied = [
         name for name in usual.dials if any(name in each for each in world.scenarios.values())
     ]
-    cases = {title: usual.but(**changes) for title, changes in world.scenarios.items()}
-    cases["Yours"] = setting
+    cases = {"Yours": setting} | {
+        title: usual.but(**changes) for title, changes in world.scenarios.items()
+    }
     scale = max(scale_of(each.solution.values) for each in cases.values() if each.has_answer)
     columns = st.container(key="scenarios").columns(len(cases))
     for column, (title, case) in zip(columns, cases.items(), strict=True):
         with column:
             settings = case.describe(*varied)
-            st.html(f'<p class="facts scenario"><b>{title}</b><small>{settings}</small></p>')
+            st.html(f'<p class="facts scenario"><b>{title}</b> <small>{settings}</small></p>')
             show_character(view, title, case, scale, is_checked)
     say(
         view,
@@ -249,13 +252,14 @@ def wrong_plan(view: View) -> None:
     worth, optimum = plan.values[model.start], value_text(setting.start_value)
     if plan.is_as_good:
         say(
-            view, f"From the start this plan does as well as any, at {optimum}. Try other settings."
+            view,
+            f"From the start this policy does as well as any, at {optimum}. Try other settings.",
         )
         return
     risks = zip(risk(world, plan.outlook), risk(world, optimal_outlook(setting)), strict=True)
     say(
         view,
-        f"With the true {true}, the plan made for {short(assumed)} is worth {value_text(worth)}, "
+        f"With the true {true}, the policy made for {short(assumed)} is worth {value_text(worth)}, "
         f"against the best policy's {optimum}.",
         *(f"{label}: <b>{chance}</b> against {other}." for (label, chance), (_, other) in risks),
     )

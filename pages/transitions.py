@@ -68,6 +68,8 @@ def move(view: View) -> None:
     model, address = view.model, view.address
     with layout.toolbar():
         pair = pickers.example_pair(view)
+        st.button("Sample once", on_click=sample, args=(view, 1))
+        st.button(f"Sample {MANY:,} times", on_click=sample, args=(view, MANY))
     picture, panel = layout.split()
     with panel:
         times, attempt = (
@@ -76,9 +78,6 @@ def move(view: View) -> None:
         )
         drawn = sample_outcomes(model, pair, times, [view.seed, attempt]).tolist()
         st.html(outcomes_table(model, pair, drawn))
-        with st.container(horizontal=True):
-            st.button("Sample once", on_click=sample, args=(view, 1))
-            st.button(f"Sample {MANY:,} times", on_click=sample, args=(view, MANY))
 
     state, outcomes = int(model.pair_state[pair]), model.outcomes(pair)
     chances = np.bincount(model.next_state[outcomes], model.probability[outcomes])
@@ -133,12 +132,10 @@ def parts(view: View) -> None:
         ("<i>γ</i>", "Discount", short(view.gamma)),
     ]
     panel.html(table(("Symbol", "Part", "In this world"), rows))
-    if chancy := np.count_nonzero(outcomes > 1):
-        say(
-            view,
-            f"Chance decides the outcome of <b>{chancy:,}</b> of the {model.pair_count:,} ways to "
-            "act in this world, so a planned path may not be the one that you walk.",
-        )
+    if (outcomes > 1).all():
+        say(view, "Every action here has more than one outcome, so no path is sure to be walked.")
+    elif (outcomes > 1).any():
+        say(view, "Some actions here have more than one outcome, so chance has a say in your path.")
     else:
         say(
             view,

@@ -1,5 +1,6 @@
 """Value iteration, round by round, and why it converges."""
 
+import numpy as np
 import streamlit as st
 
 from mdp_core import MDP, listings
@@ -128,7 +129,7 @@ def rounds(view: View) -> None:
 
 def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
     """Only what has changed since the round before is in colour."""
-    model, first = view.model, max(last - TABLE_ROUNDS + 1, 0)
+    model, first = view.model, max(last - TABLE_ROUNDS + 1, int(shows_q))
     numbers = range(first, first + TABLE_ROUNDS)
     known = value_rounds.values_at(view.setting, method, range(max(first - 2, 0), last + 1))
     if shows_q:
@@ -141,16 +142,20 @@ def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
         rows = {state: state_name(model, state, 24) for state in model.live[:TABLE_ROWS].tolist()}
     texts = {k: [fixed(known[k][row]) for row in rows] for k in known}
 
+    def near(k: int, text: str) -> str:
+        """A phone has room for the last three rounds."""
+        return text if k in texts and last - 3 < k <= last else span("far", text)
+
     def cell(k: int, place: int) -> str:
         if k not in texts or k > last:
-            return ""
+            return span("far", "")
         is_new = k - 1 not in texts or texts[k][place] != texts[k - 1][place]
-        return span("value" if is_new else "muted", texts[k][place])
+        return near(k, span("value" if is_new else "muted", texts[k][place]))
 
     lines = [
         [span("term", name), *(cell(k, i) for k in numbers)] for i, name in enumerate(rows.values())
     ]
-    header = ["State", *(f"{'Q' if shows_q else 'V'}<sub>{k}</sub>" for k in numbers)]
+    header = ["State", *(near(k, f"{'Q' if shows_q else 'V'}<sub>{k}</sub>") for k in numbers)]
     return f'<div class="rounds">{table(header, lines, "l" + "r" * len(numbers), spare=3)}</div>'
 
 
@@ -203,8 +208,14 @@ def how_it_went(name: str, run: Rounds) -> str:
     Code([listings.value_iteration_in_place], "value_iteration_in_place(dice, gamma=1)"),
 )
 def order(view: View) -> None:
-    method, start = method_of(view, is_in_view=True), view.model.start
-    methods = {"Synchronous": method, "In place": method._replace(is_in_place=True)}
+    method = method_of(view, is_in_view=True)
+    is_backwards = controls.toggle(
+        view, "In place, go from the last state to the first", "backwards"
+    )
+    methods = {
+        "Synchronous": method,
+        "In place": method._replace(is_in_place=True, is_backwards=is_backwards),
+    }
     runs = {name: value_rounds.rounds(view.setting, each) for name, each in methods.items()}
     last, scale = max(run.last for run in runs.values()), runs["Synchronous"].scale
     reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
@@ -219,11 +230,13 @@ def order(view: View) -> None:
         now = [known[name][min(number, run.last)] for name, run in runs.items()]
         if number == 0:
             news = f"Both start from a guess of {short(method.initial)}."
+        elif np.allclose(*now, rtol=0, atol=5e-4):
+            news = f"After round {number} the two agree to three decimals."
         else:
-            one, other = (value_text(values[start]) for values in now)
-            news = (
-                f"After round {number} the start is at {one} synchronously, and {other} in place."
-            )
+            state = int(np.abs(now[0] - now[1]).argmax())
+            one, other = (value_text(values[state]) for values in now)
+            name = state_name(view.model, state)
+            news = f"After round {number} they differ most at {name}: {one}, against {other}."
         outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
         frames.append(
             plot.Frame(
@@ -235,12 +248,13 @@ def order(view: View) -> None:
                 is_stop=number in (0, 1, 2, last),
             )
         )
-    plot.play(view, "order", plot.encode(frames), list(methods), reel, view.pick_state, spare=1.8)
+    plot.play(view, "order", plot.encode(frames), list(methods), reel, view.pick_state, spare=5)
 
 
 @lesson.step("Convergence", ["gamma"])
 def converge(view: View) -> None:
     setting, gamma = view.setting, view.gamma
+    view.dial(view.world.dial("gamma"))
     tolerance = view.dial(tolerance_dial(TOLERANCE))
     with layout.toolbar():
         with_error = controls.toggle(view, "True error", "error")

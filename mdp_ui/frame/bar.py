@@ -44,15 +44,15 @@ def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
     )
 
 
+def back(visit: Visit, lesson: Lesson, step: Step) -> str:
+    if place := lesson.steps.index(step):
+        return link(visit, lesson.page, lesson.steps[place - 1], "Back")
+    earlier = course.neighbour(lesson.page.name, -1)
+    return link(visit, earlier, declared(earlier).steps[-1], "Back") if earlier else ""
+
+
 def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
-    page, place = lesson.page, lesson.steps.index(step)
-    back = forth = ""
-    if place:
-        back = link(visit, page, lesson.steps[place - 1], "Back")
-    elif earlier := course.neighbour(page.name, -1):
-        back = link(visit, earlier, declared(earlier).steps[-1], "Back")
-    if later := lesson.steps[place + 1 :]:
-        forth = link(visit, page, later[0], f"Next: {later[0].title} →", 'class="next"')
-    elif following := course.neighbour(page.name, 1):
-        forth = link(visit, following, None, f"Next: {following.title} →", 'class="next"')
-    return f'<p class="onward">{back}{forth}</p>'
+    if later := lesson.steps[lesson.steps.index(step) + 1 :]:
+        return link(visit, lesson.page, later[0], f"Next: {later[0].title} →", 'class="next"')
+    page = course.neighbour(lesson.page.name, 1)
+    return link(visit, page, None, f"Next: {page.title} →", 'class="next"') if page else ""

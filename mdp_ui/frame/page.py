@@ -114,9 +114,11 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
         with st.container(key=f"step_{step.name}"):
             is_drawn = _draw(view, step)
     if not view.presenting:
-        about = f"<summary>About {view.world.title.lower()}</summary>{prose.about_the_world(view)}"
-        onward.html(bar.onward(visit, lesson, step))
-        onward.html(f'<details class="about">{about}</details>')
+        about = f"<summary>About {view.world.title.lower()}</summary><p>{view.world.story}</p>"
+        back, forth = bar.back(visit, lesson, step), bar.onward(visit, lesson, step)
+        onward.html(f'<p class="onward">{back}{forth}</p>')
+        panel.html(f'<p class="onward">{forth}</p>')  # For a phone, where the dials stay in view.
+        onward.html(f'<details class="about">{about}{prose.about_the_world(view)}</details>')
         if is_drawn:
             with theory:
                 prose.go_deeper(view, words, step.code)

@@ -47,10 +47,10 @@ def introduce(view: View, prose: Prose) -> None:
 
 
 def about_the_world(view: View) -> str:
+    """How to read its picture, its rules, and where it comes from."""
     world = view.world
-    parts = world.story, picture_of(world).legend, view.setting.rules
-    text = "".join(f"<p>{escape(part)}</p>" for part in parts if part)
-    return f"{text}<p><i>{escape(world.credit)}</i></p>"
+    parts = escape(picture_of(world).legend), escape(view.setting.rules)
+    return "".join(f"<p>{part}</p>" for part in (*parts, f"<i>{escape(world.credit)}</i>"))
 
 
 def go_deeper(view: View, prose: Prose, code: Code | None) -> None:

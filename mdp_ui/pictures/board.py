@@ -30,6 +30,11 @@ class Board(Picture):
         "the episode, and the number in the ring is its reward."
     )
     action_sign, value_sign = "arrow", "number"
+    marks = "Blue is above 0 and red below. Dotted cells are where the move may land."
+    q_marks = (
+        "Each cell shows four Q-values, each on the side that its action moves to. The largest is "
+        "in a white disc."
+    )
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid

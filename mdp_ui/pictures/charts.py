@@ -56,7 +56,8 @@ def labels(
 
 def tag(x: float, y: float, text: str, colour: str, at: str = "top right") -> Trace:
     """A curve's name, where the curve is."""
-    return labels([x], [y], [f"\u2009{text}\u2009"], colour, at=at, weight=600)
+    words = labels([x], [y], [text], colour, at=at, weight=600)
+    return words | {"mode": "markers+text", "marker": {"size": 9, "opacity": 0}}  # Keeps it clear.
 
 
 def band(low: float, high: float, colour: str) -> Trace:

@@ -26,11 +26,11 @@ def weighing_chart(rewards: Floats, gamma: float) -> Figure:
     times = np.arange(len(rewards))
     weights = gamma**times
     reach = (
-        1.45 * np.array([min(rewards.min(), 0), max(rewards.max(), 0)]) if rewards.any() else [0, 1]
+        1.7 * np.array([min(rewards.min(), 0), max(rewards.max(), 0)]) if rewards.any() else [0, 1]
     )
     rows = (
         ("product", rewards * weights, VALUE, reach),
-        ("weight γᵗ", weights, MUTED, [0, 1.45]),
+        ("weight", weights, MUTED, [0, 1.7]),
         ("reward", rewards, REWARD, reach),
     )
     traces: list[charts.Trace] = []
@@ -127,14 +127,13 @@ def convergence_chart(
             # Each name stands at a height of its own, or where its curve leaves the chart.
             level = top * (tolerance / top) ** ((0.72, 0.2, 0.52)[order] - 0.11 * place)
             at = min(np.count_nonzero(y > level), np.count_nonzero(x < 0.72 * longest) - 1)
-            is_under = order == 0 and x[at] > 0.3 * longest and gamma <= min(g for g, _ in runs)
-            side = "bottom left" if is_under else "top right"
-            traces.append(charts.tag(x[at], max(y[at], level), name, colour, side))
+            side = "bottom left" if order == 0 and x[at] > 0.25 * longest else "top right"
+            traces.append(charts.tag(x[at], y[at] if y[at] > floor else level, name, colour, side))
         if run.converged:
             end = charts.dots([run.rounds], [tolerance], colour, 11)
             words = charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour)
             side = "bottom center" if place == 0 else "top right"
-            traces.append(end | words | {"mode": "markers+text", "textposition": side})
+            traces.append(words | {"marker": end["marker"], "textposition": side})
     settled = runs[0][1].settled
     side = "left" if settled < longest / 2 else "right"
     rules = [

@@ -27,6 +27,8 @@ class Graph(Picture):
         "in brackets, its reward."
     )
     action_sign, value_sign = "thick line", "number"
+    marks = "The purple ring is the chosen state, and blue rings are where it may lead."
+    q_marks = "Each action has its Q-value beside its name. The best are drawn thick."
 
 
 class Node(NamedTuple):

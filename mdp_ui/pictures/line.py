@@ -13,7 +13,7 @@ from mdp_core.arrays import Floats, Ints
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, axis, bars, chart, dots, labels, line
 from mdp_ui.pictures.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD, VALUE
-from mdp_ui.pictures.scene import Figure, Picture, Scene
+from mdp_ui.pictures.scene import Figure, Picture, Scene, scale_of
 from mdp_ui.words.numbers import percent
 from mdp_ui.worlds.layouts import NumberLine
 
@@ -32,10 +32,13 @@ def _numbers(names: tuple[Hashable, ...]) -> list[int]:
 class Line(Picture):
     layout: NumberLine
     legend = (
-        "The states stand in a row, by their numbers. A square ends the episode, and an arc is a "
-        "move. Where there are bars, they show each state's value, with its action as a dot below."
+        "The states stand in a row, by their numbers. A square ends the episode, an arc is a "
+        "move, and a dotted arc a move that may come next. "
+        "Where there are bars, they show each state's value, with its action as a dot below."
     )
     action_sign, value_sign = "dot", "bar"
+    marks = "The purple band is the chosen state, and blue bands are where it may lead."
+    q_marks = "The upper bars are the values, and the dots are the best actions."
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
         x = np.array(_numbers(model.states))
@@ -60,7 +63,10 @@ class Line(Picture):
             traces += [trace | {"yaxis": f"y{name}"} for trace in panel]
             top = bottom
         margin = 0.5 + model.size / 60
-        x_axis = axis(self.layout.state_title, range=[x.min() - margin, x.max() + margin])
+        x_axis = axis(
+            "" if scene.compact else self.layout.state_title,
+            range=[x.min() - margin, x.max() + margin],
+        )
         if model.size <= FEW and not scene.compact:
             x_axis["dtick"] = 1
         bands = self._bands(x[list(scene.selected)], ACCENT) + self._bands(
@@ -68,6 +74,8 @@ class Line(Picture):
         )
         figure = chart(traces, x_axis, axes.pop("yaxis"), bands, **axes)
         margins = {"t": "1em", "l": "3.6em" if scene.compact else "4.4em"}
+        if scene.compact:
+            margins |= {"t": "0.3em", "b": "1.8em"}
         if scene.values is None and (scene.actions is None or scene.chances):
             margins["l"] = "1em"
         figure["layout"] |= {"showlegend": False, "margin": figure["layout"]["margin"] | margins}
@@ -84,7 +92,8 @@ class Line(Picture):
 
     def _values(self, model: MDP, scene: Scene, values: Floats, x: Ints) -> Panel:
         shown = values[model.live]
-        height = np.clip(np.nan_to_num(shown), -scene.limit, scene.limit)
+        limit = max(scene.limit, scale_of(shown) if shown.any() else 0)
+        height = np.clip(np.nan_to_num(shown), -limit, limit)
         positive = colours.colour_range(scene)[0][-1][1]
         trace = bars(
             x[model.live], height, np.where(height < 0, colours.LOSS, positive).tolist(), "bars"
@@ -92,8 +101,10 @@ class Line(Picture):
         if model.size <= FEW:
             text = [scene.label(value, coarse=True) for value in shown.tolist()]
             trace |= {"text": text, "textposition": "outside", "constraintext": "none"}
-        low, high = -1.2 * scene.limit * (height.min() < 0), 1.2 * scene.limit * (height.max() > 0)
-        return 5, axis(scene.quantity, range=[low, high if low or high else scene.limit]), [trace]
+        # The rewards say which way the bars will grow, so the axis holds still in a film.
+        signs = np.append(height, model.reward if scene.quantity == "value" else 1)
+        low, high = -1.2 * limit if signs.min() < 0 else 0, 1.2 * limit if signs.max() > 0 else 0
+        return 5, axis(scene.quantity, range=[low, high if low or high else limit]), [trace]
 
     def _actions(self, model: MDP, scene: Scene, pairs: Ints, x: Ints) -> Panel:
         states, actions = model.pair_state[pairs], model.pair_action[pairs]
@@ -107,7 +118,9 @@ class Line(Picture):
             heights = np.array(_numbers(model.actions))
             weight, y = 5, heights[actions]
             y_axis = axis(self.layout.action_title, range=[0, heights.max() * 1.06])
-        size = "0.9em" if model.size <= FEW else "0.2em" if scene.compact else "0.33em"
+        size = "0.9em" if model.size <= FEW else "0.33em"
+        if scene.compact:
+            size = "0.45em" if model.size <= FEW else "0.2em"
         chosen = dots(x[states], y, INK, size, "actions")
         return weight, y_axis | {"zeroline": False}, [chosen]
 

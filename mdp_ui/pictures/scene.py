@@ -70,6 +70,9 @@ class Picture(ABC):
     legend: ClassVar[str]
     action_sign: ClassVar[str]
     value_sign: ClassVar[str]
+    #: How it marks a backup, and how it shows Q-values.
+    marks: ClassVar[str]
+    q_marks: ClassVar[str]
 
     @abstractmethod
     def draw(self, model: MDP, scene: Scene) -> Figure: ...

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mdp_ui.paths import script
 from mdp_ui.shell import course
-from mdp_ui.shell.visit import Visit, is_behind, value_of
+from mdp_ui.shell.visit import Visit, is_behind
 
 KEY = "shell_events"
 
@@ -19,7 +19,7 @@ def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
     address = visit.address
 
     def hear() -> None:
-        for kind, detail in visit.unseen(value_of(KEY).get("events")):
+        for kind, detail in visit.unseen(KEY):
             if kind == "turn":
                 on_turn(1 if detail == 1 else -1)
             elif (page := course.BY_NAME.get(detail["page"])) == address.page:
@@ -29,7 +29,7 @@ def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
 
     data = {
         "visit": visit.token,
-        "heard": visit.last_event,
+        "heard": visit.heard.get(KEY, 0),
         "presenting": address.flag("present"),
         "view": f"{address.page and address.page.name} {step} {visit.fresh_starts}",
         "isBehind": address.is_arriving and is_behind(address),

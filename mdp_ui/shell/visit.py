@@ -6,7 +6,7 @@ callbacks are handed the `Visit`, and change only that.
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -35,7 +35,8 @@ class Visit:
     destination: tuple[Page, dict[str, str]] | None = None
     #: Goes up whenever the reader should be taken back to the top of the page.
     fresh_starts: int = 0
-    last_event: int = 0
+    #: By component, the number of its last event.
+    heard: dict[str, int] = field(default_factory=dict)
     #: Whether a dial is being moved, and whether this run has left anything out for that reason.
     is_turning_dial: bool = False
     has_cut_corners: bool = False
@@ -48,7 +49,7 @@ class Visit:
     @property
     def state(self) -> object:
         """Changes with whatever the reader does."""
-        return dict(self.address.values), self.work.state, self.last_event, self.messages
+        return dict(self.address.values), self.work.state, dict(self.heard), self.messages
 
     def count_message(self) -> None:
         self.messages += 1
@@ -60,11 +61,11 @@ class Visit:
         found: T = self._parts[kind]
         return found
 
-    def unseen(self, events: Sequence[tuple[str, int, Any]] | None) -> Iterator[Any]:
-        """The browser numbers its events and repeats the last few, so that none is ever lost."""
-        for token, number, event in events or ():
-            if token == self.token and number > self.last_event:
-                self.last_event = number
+    def unseen(self, key: str) -> Iterator[Any]:
+        """A component numbers its events and repeats the last few, so that none is ever lost."""
+        for token, number, event in value_of(key).get("events") or ():
+            if token == self.token and number > self.heard.get(key, 0):
+                self.heard[key] = number
                 yield event
 
     def go_to_step(self, name: str | None) -> None:

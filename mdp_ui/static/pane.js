@@ -66,6 +66,7 @@ class Pane {
     }, { once: true })
     // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
     this.box.onpointerdown = press => this.press(press)
+    player.observer.observe(this.box)
     this.box.onkeydown = event => this.key(event)
   }
 
@@ -92,6 +93,7 @@ class Pane {
     const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
     if (picture === this.picture) return this.mark()
     this.picture = picture
+    this.readout.textContent = ""
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
     data.forEach((trace, index) => {

@@ -59,7 +59,6 @@ class Player {
       if (this.data.takesArrows && control.matches("[type=range], [role=slider], [role=radio], [type=checkbox]")) control.blur()
     }), { signal, capture: true })
     this.observer = new ResizeObserver(() => this.draw())
-    this.observer.observe(this.stage)
   }
 
   update(component) {
@@ -145,7 +144,7 @@ class Player {
   }
 
   draw() {
-    const size = `${this.stage.clientWidth} ${this.stage.clientHeight}`
+    const size = this.panes.map(({ box }) => [box.clientWidth, box.clientHeight]).join()
     if (!this.Plotly || (!this.stale && size === this.size)) return
     if (size !== this.size) this.look = null
     Object.assign(this, { size, stale: false })
@@ -215,6 +214,7 @@ class Player {
 
   remove(pane) {
     pane.drawing?.then(() => this.Plotly.purge(pane.graph)) // Plotly fails if purged in mid-draw.
+    this.observer.unobserve(pane.box)
     pane.slot.remove()
   }
 

@@ -7,11 +7,18 @@ function replaceHistoryWithinPage() {
   const push = history.pushState.bind(history)
   history.pushState = (state, title, address) => {
     const samePage = new URL(address, location.href).pathname === location.pathname
+    // On its way to another page, Streamlit first writes that page's parameters over this one's.
+    if (!samePage && window.cliffsideLeaving) history.replaceState(history.state, "", window.cliffsideLeaving)
     return samePage ? history.replaceState(state, title, address) : push(state, title, address)
   }
 }
 
-const tell = (kind, detail) => answered("heard", report(window.cliffsideShell, window.cliffsideShell.data.visit, kind, detail))
+async function tell(kind, detail) {
+  window.cliffsideLeaving = location.href
+  await answered("heard", report(window.cliffsideShell, window.cliffsideShell.data.visit, kind, detail))
+  window.cliffsideLeaving = null
+}
+
 // One at a time: a request made from the page before would lead back to it.
 const inTurn = action => (window.cliffsideTurning = Promise.resolve(window.cliffsideTurning).then(action))
 const reveal = shown => document.body.classList.toggle("revealed", shown)

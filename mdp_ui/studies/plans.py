@@ -1,6 +1,5 @@
 """Fixed lists of moves: what they return, and how they fare against a policy."""
 
-from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from mdp_core import MDP, find_flips
-from mdp_core.arrays import Floats
+from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
 from mdp_ui.cache import cached
 from mdp_ui.studies import routes
@@ -97,6 +96,8 @@ def crossings(first: Route, second: Route) -> list[float]:
 class Plan(NamedTuple):
     """The best policy's hoped-for route, made with eyes shut."""
 
+    moves: int
+    #: As much of it as can happen.
     route: list[int]
     #: The chance of being in each state after it, and that every move goes as planned.
     after: Floats
@@ -109,26 +110,44 @@ class Plan(NamedTuple):
 
 @cached
 def plan(setting: Setting) -> Plan:
-    model, hazard, outlook = setting.model, setting.world.hazard, optimal_outlook(setting)
+    """It is made at the usual setting of the world's first dial, and holds still as that turns."""
+    model, dial = setting.model, setting.world.parameters[0]
+    usual = setting.but(**{dial.name: dial.default})
+    if not usual.has_answer:
+        usual = setting
+    (aim, hoped), planned = _hoped_for(usual), usual.model
+    route = []
+    for pair, landing in zip(planned.outcome_pair[hoped], planned.next_state[hoped], strict=True):
+        same = [o for o in model.outcomes(pair) if model.next_state[o] == landing]
+        if not same:
+            break
+        route.append(same[0])
+    as_planned = float(np.prod(model.probability[route])) if len(route) == len(hoped) else 0
+    after = _after(model, planned.pair_action[planned.outcome_pair[hoped]])
+    if aim is None:
+        return Plan(len(hoped), route, after, as_planned, aim)
+    arrives = float(after[ending_groups(setting.world, model)[aim]].sum())
+    return Plan(
+        len(hoped), route, after, as_planned, aim, arrives, optimal_outlook(setting).chances[aim]
+    )
+
+
+def _hoped_for(setting: Setting) -> tuple[Ending | None, list[int]]:
+    hazard, outlook = setting.world.hazard, optimal_outlook(setting)
     chances, route = outlook.chances, outlook.route
     aim = next(iter(likeliest(chances)), None)
-    groups = ending_groups(setting.world, model)
     if hazard and aim == hazard.ending:  # A gambler usually goes broke, but that is not the plan.
         hoped = max((ending for ending in chances if ending != aim), key=chances.__getitem__)
         if chances[hoped] > WORTH_A_TRY:
-            aim = hoped
-            route = routes.likeliest_route(model, setting.solution.policy, groups[aim])
-    route = route[:LONGEST_PLAN]
-    after, as_planned = _after(model, route), float(np.prod(model.probability[route]))
-    if aim is None:
-        return Plan(route, after, as_planned, aim)
-    return Plan(route, after, as_planned, aim, float(after[groups[aim]].sum()), chances[aim])
+            goal = ending_groups(setting.world, setting.model)[hoped]
+            aim, route = hoped, routes.likeliest_route(setting.model, setting.solution.policy, goal)
+    return aim, route[:LONGEST_PLAN]
 
 
-def _after(model: MDP, route: Sequence[int]) -> Floats:
+def _after(model: MDP, actions: Ints) -> Floats:
     chances = np.zeros(model.size)
     chances[model.start] = 1
-    for action in model.pair_action[model.outcome_pair[list(route)]]:
+    for action in actions:
         # Where the move isn't on offer, the agent stays as it is.
         pairs = np.flatnonzero(model.pair_action == action)
         moving = np.zeros(model.pair_count)

@@ -57,6 +57,12 @@ class Estimate(NamedTuple):
     shift: float
 
     @property
+    def is_miss(self) -> bool:
+        """Whether the exact value lies outside the confidence band."""
+        gap = abs(self.running.mean[-1] - self.shift - self.exact)
+        return bool(gap > self.running.margin[-1] > 0)
+
+    @property
     def is_luck(self) -> bool:
         """Whether the returns all came out alike, though they need not have."""
         is_right = np.isclose(self.returns[0] - self.shift, self.exact, atol=1e-4)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdp_core import MDP, greedy, q_values
 from mdp_core.arrays import Bools, Floats
-from mdp_core.convergence import Run, constant_values, run_sweeps
+from mdp_core.convergence import Run, Sweeps, constant_values, run_sweeps
 from mdp_core.value_iteration import in_place_sweeps, value_sweeps
 from mdp_ui.cache import cached
 from mdp_ui.worlds.setting import Setting
@@ -24,6 +24,13 @@ class Method(NamedTuple):
     tolerance: float = TOLERANCE
     initial: float = 0
     is_in_place: bool = False
+    is_backwards: bool = False
+
+    def sweeps(self, setting: Setting) -> Sweeps:
+        if self.is_in_place:
+            order = -1 if self.is_backwards else 1
+            return partial(in_place_sweeps, setting.model, setting.gamma, order=order)
+        return partial(value_sweeps, setting.model, setting.gamma)
 
 
 def round_cap(model: MDP) -> int:
@@ -35,8 +42,9 @@ def iterate_values(setting: Setting, method: Method) -> Run:
     cap = round_cap(model) if setting.has_answer else ROUNDS_IF_ENDLESS
     if method.is_in_place:  # One state at a time is some thirty times slower.
         cap = min(cap, max(4_000_000 // len(model.reward), 3))
-    sweeps = partial(in_place_sweeps if method.is_in_place else value_sweeps, model, setting.gamma)
-    return run_sweeps(sweeps, constant_values(model, method.initial), method.tolerance, cap)
+    return run_sweeps(
+        method.sweeps(setting), constant_values(model, method.initial), method.tolerance, cap
+    )
 
 
 class Rounds(NamedTuple):
@@ -63,8 +71,7 @@ def rounds(setting: Setting, method: Method) -> Rounds:
 def values_at(setting: Setting, method: Method, numbers: Iterable[int]) -> dict[int, Floats]:
     """V_k for each of these k."""
     wanted, first = set(numbers), constant_values(setting.model, method.initial)
-    sweeps = in_place_sweeps if method.is_in_place else value_sweeps
-    later = enumerate(islice(sweeps(setting.model, setting.gamma, first), max(wanted)), 1)
+    later = enumerate(islice(method.sweeps(setting)(first), max(wanted)), 1)
     return {0: first} | {number: values for number, values in later if number in wanted}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
 from mdp_core.policies import Policy
-from mdp_ui.pictures.drawing import draw
+from mdp_ui.pictures.drawing import draw, picture_of
 from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.shell.view import View
 from mdp_ui.studies.evaluation import equations
@@ -36,7 +36,7 @@ def headings(unit: str, number: int) -> list[str]:
     """For the two pictures of `reads_and_writes`."""
     if number == 0:
         return ["Nothing is read yet", "The first guess"]
-    return [f"Reads {unit} {number - 1}", f"Writes {unit} {number}"]
+    return [f"Reads {unit} {number - 1}, where marked in blue", f"Writes {unit} {number}"]
 
 
 def states_read(model: MDP, pairs: Sequence[int]) -> list[int]:
@@ -90,3 +90,6 @@ def show_q_values(view: View, scene: Scene, marked: Bools | None, spare: float =
     assert scene.values is not None
     pairs = model.pairs(state)
     working.html(backup_table(model, view.gamma, scene.values, pairs, marked, spare=spare))
+    marks = picture_of(view.world).marks
+    terminal = " A terminal state is worth 0: its reward is paid on the way in."
+    working.html(layout.picture_key(marks + terminal if model.terminal.any() else marks))

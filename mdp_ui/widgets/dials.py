@@ -7,7 +7,6 @@ import streamlit as st
 
 from mdp_ui.paths import script
 from mdp_ui.shell.view import MAX_SEED, View
-from mdp_ui.shell.visit import value_of
 from mdp_ui.words.numbers import short
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.world import Parameter
@@ -50,7 +49,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
     defaults = {dial.name: dial.default for dial in dials}
 
     def hear() -> None:
-        for kind, changes in visit.unseen(value_of(KEY).get("events")):
+        for kind, changes in visit.unseen(KEY):
             visit.is_turning_dial = kind == "turn"
             if kind == "reset":
                 address.keep_only("world", "step", "present", *custom.TITLES)
@@ -64,7 +63,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
         "dials": [_described(view, dial, is_in_view) for dial, is_in_view in dials.items()],
         "room": 3 if view.presenting else 4,
         "visit": visit.token,
-        "heard": visit.last_event,
+        "heard": visit.heard.get(KEY, 0),
         "hasCutCorners": visit.has_cut_corners,
     }
     _component(key=KEY, data=data, on_events_change=hear)

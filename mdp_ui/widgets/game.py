@@ -137,7 +137,8 @@ def _once_played(game: Game, meanwhile: str, outcome: str) -> str:
 def _story(view: View, game: Game) -> str:
     model = view.model
     if not game.outcomes:
-        return f"You are at <b>{state_name(model, model.start)}</b>. Choose an action."
+        start = state_name(model, model.start)
+        return f"{view.world.story} You are at <b>{start}</b>."
     if game.agent_from is None:
         story = latest_move(model, view.gamma, game.outcomes, "You")
         if game.has_ended(model):

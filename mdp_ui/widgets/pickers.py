@@ -97,7 +97,7 @@ class Picked(NamedTuple):
 def policy_picker(view: View, default: str = "", clicks_edit: bool = True) -> Picked:
     """Unless `clicks_edit`, a click only picks a state, and a menu changes its action."""
     model, named = view.model, view.world.policies
-    options = {"optimal": "Optimal", "random": "Random"}
+    options = {"optimal": "Optimal", "random": "Act at random"}
     options |= {name: policy.title for name, policy in named.items()}
     options["own"] = "Your own"
     labels = {name: f"Policy: {title.lower()}" for name, title in options.items()}

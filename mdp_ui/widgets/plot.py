@@ -20,7 +20,6 @@ from streamlit.components.v1 import declare_component
 from mdp_ui.paths import script
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.shell.view import View
-from mdp_ui.shell.visit import value_of
 from mdp_ui.words.markup import plain, span
 
 _component = st.components.v2.component(
@@ -78,6 +77,17 @@ def encode(frames: Sequence[Frame]) -> bytes:
             for number, frame in enumerate(frames)
         ]
     )
+
+
+@dataclass
+class Cue:
+    """A button's wish that the next film should play by itself."""
+
+    is_given: bool = False
+
+    def take(self) -> bool:
+        was_given, self.is_given = self.is_given, False
+        return was_given
 
 
 class Reel(NamedTuple):
@@ -162,7 +172,7 @@ def play(
     key = f"plot_{key}"
 
     def hear() -> None:
-        for kind, detail in view.visit.unseen(value_of(key).get("events")):
+        for kind, detail in view.visit.unseen(key):
             if kind == "seek" and reel:
                 view.address.put(**{reel.name: None if detail == reel.places[0] else detail})
             elif kind == "pick" and on_pick:

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from mdp_core import Grid, named_policy, read_map
+from mdp_core import Grid, named_policy, read_map, solve
+from mdp_core.arrays import Ints
 from mdp_ui.words.numbers import short, signed
 from mdp_ui.worlds.behaviour import Ending, Goal, first_move
 from mdp_ui.worlds.world import Hazard, NamedPolicy, Parameter, World
@@ -33,8 +35,8 @@ def _rules(grid: Grid, slip: float, step_cost: float) -> str:
         moving = "Every move goes as intended."
     elif grid.slide == "sideways":
         moving = (
-            f"A move goes as intended with probability {short(1 - slip)}, and to each side with "
-            f"probability {short(slip / 2)}."
+            f"A move goes as intended with probability {short(1 - slip)}, and slips to each side "
+            f"with probability {short(slip / 2)}."
         )
     else:
         moving = (
@@ -64,12 +66,21 @@ def grid_world(
         if (cell := grid.cells[r][c]).kind == "terminal"
     }
     amounts: dict[Ending, str] = {amount: signed(amount) for amount in pays.values()}
+
+    @cache
+    def firm_floor() -> Ints:
+        return solve(grid.model(0, step_cost.default), details["gamma"]).policy
+
     slippery = slip.default or 0.2
     usual: dict[str, Any] = {
         "shared_endings": pays,
         "ending_names": amounts | (names or {}),
-        "policies": {"always_up": _always("up"), "always_right": _always("right")},
-        "poor_policy": "always_right",
+        "policies": {
+            "always_up": _always("up"),
+            "always_right": _always("right"),
+            "ignore_slips": NamedPolicy("Ignore slips", lambda _: firm_floor()),
+        },
+        "poor_policy": "ignore_slips",
         "scenarios": {
             "Firm floor": {"slip": 0},
             "Slippery": {"slip": slippery},
@@ -104,7 +115,7 @@ CLIFF = grid_world(
     credit="A variation on the cliff and discount grids of many AI courses.",
     gamma=0.9,
     names={-10: "the cliff"},
-    hazard=Hazard(-10, "Falls"),
+    hazard=Hazard(-10, "Falls off"),
     example=("r4c2", "right"),
     watched="r3c4",
     goals=(

@@ -59,7 +59,7 @@ DICE = World(
         f"the game ends with probability {short(end_chance)}. Otherwise you are still at the table."
     ),
     scenarios={
-        "The lecture": {},
+        "A fair die": {},
         "Impatient": {"gamma": 0.8},
         "Short games": {"end_chance": 0.5},
         "Long games": {"end_chance": 0.1},
@@ -139,7 +139,7 @@ TRAM = World(
             "failure", "Failure chance", 0.4, 0.0, 0.99, 0.01,
             "The chance that the tram leaves you where you are.", (0, 0.8), (0.2, 0.3, 0.4),
         ),
-        Parameter("stops", "Stops n", 10, 2, 100, 1),
+        Parameter("stops", "Stops", 10, 2, 100, 1),
     ),
     build=_tram,
     layout=NumberLine("stop", "action"),
@@ -150,7 +150,7 @@ TRAM = World(
     ),
     scenarios={
         "Reliable": {"failure": 0},
-        "The lecture": {},
+        "Flaky": {},
         "Hopeless": {"failure": 0.7},
         "Impatient": {"gamma": 0.5},
     },

@@ -60,7 +60,7 @@ def test_a_dial_takes_a_typed_number_or_says_why_not(page, go):
         assert parameters(page) == {"gamma": "0.5"}
         expect(box(page, "Discount")).to_have_value(typed)
     box(page, "Discount").fill("0.99")
-    page.locator("a.next").click()
+    page.locator("a.next:visible").click()
     expect(said(page)).to_contain_text("its largest Q, 8.690")
 
 
@@ -77,7 +77,7 @@ def test_a_term_shows_its_definition_on_a_tap(page, go):
 def test_next_and_back_cross_lessons_with_the_settings(page, go):
     go("discount?step=policy&slip=0.3")
     for heading in ("Take the money", "What is staying worth"):
-        page.locator("a.next").click()
+        page.locator("a.next:visible").click()
         expect(page.locator("h1")).to_contain_text(heading)
     for heading in ("Take the money", "Why is a plan"):
         page.get_by_role("link", name="Back", exact=True).click()

@@ -129,7 +129,7 @@ def test_painting_quickly_loses_no_click_and_undoes(page, go):
     page.reload()
     expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
     page.get_by_role("link", name="Take this world").click()
-    expect(page.locator(".rules")).to_contain_text("A grid of your own")
+    expect(said(page)).to_contain_text("A grid of your own")
 
 
 def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):

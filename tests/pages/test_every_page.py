@@ -184,7 +184,7 @@ def test_settings_go_along_to_every_page_about_the_same_world():
 
 
 def test_the_policy_on_screen_stays_from_step_to_step():
-    for first, policy in (("episode", "always_right"), ("loss", "random")):
+    for first, policy in (("episode", "ignore_slips"), ("loss", "random")):
         app = visit("evaluation", step=first)
         app.session_state["visit"].go_to_step("episodes")
         assert control(checked(app.run()), "policy").value == policy

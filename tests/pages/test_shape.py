@@ -33,7 +33,7 @@ def test_a_step_asks_explains_and_invites(name):
     assert sum(dial["isInView"] for dial in dials(app).values()) <= 4
     assert all(film["at"] == film["frames"][0]["at"] for film in films(app))
     assert 'aria-current="step"' in markup(app) or len(declared(page).steps) == 1
-    assert markup(app).count('class="next"') == (name != list(STEPS)[-1])
+    assert ('class="next"' in markup(app)) == (name != list(STEPS)[-1])
 
 
 def test_a_term_is_defined_in_bold_where_it_is_first_used():
