@@ -1,10 +1,12 @@
 """A class of scripted visitors on one local server: python -m benchmarks.classroom [MINUTES]"""
 
 import asyncio
+import json
 import random
 import sys
 import time
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -32,55 +34,58 @@ class Log:
         )
 
 
-async def run_page(socket: Any, request: BackMsg, log: Log) -> list[Any]:
-    """Ask for a run as a browser would, and return the page's sliders."""
+async def run_page(socket: Any, request: BackMsg, log: Log) -> Any:
+    """Ask for a run as a browser would, and return the page's panel of dials."""
     await socket.send(request.SerializeToString())
-    sliders, state = [], request.rerun_script
+    panel, state = None, request.rerun_script
     while True:
         message = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
         kind, element = message.WhichOneof("type"), message.delta.new_element
-        if (
-            kind == "script_finished"
-            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-        ):
-            return sliders
+        if kind == "script_finished" and message.script_finished == message.FINISHED_SUCCESSFULLY:
+            return panel
         if kind == "navigation":
             state.page_script_hash = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             state.query_string = message.page_info_changed.query_string
         elif element.HasField("exception") or "more time" in element.html.body:
             log.errors.append(element.exception.message or element.html.body)
-        elif (
-            element.HasField("slider")
-            and element.slider.step < 1
-            and message.metadata.delta_path[0] == 1
-        ):
-            sliders.append(element.slider)
+        elif element.bidi_component.component_name == "cliffside_dials":
+            panel = element.bidi_component
 
 
 async def visitor(
     address: str, view: tuple[str, str], changes: int, pause: float, log: Log, rng: random.Random
 ) -> None:
-    """Opens a lesson, then keeps moving the sidebar's sliders to values never seen before."""
+    """Opens a lesson, then keeps moving its dials to values never seen before."""
     await asyncio.sleep(rng.uniform(0, 2.5) * pause)
-    async with connect(
-        address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None
-    ) as socket:
-        request = BackMsg()
-        request.rerun_script.page_name, request.rerun_script.query_string = (
-            view[0],
-            f"step={view[1]}",
-        )
-        sliders = await run_page(socket, request, log)
+    stream = address.replace("http", "ws") + "/_stcore/stream"
+    async with connect(stream, max_size=None, proxy=None) as socket:
+        request, numbers = BackMsg(), count(1)
+        request.rerun_script.page_name = view[0]
+        request.rerun_script.query_string = f"step={view[1]}"
+        panel = await run_page(socket, request, log)
+        data = json.loads(panel.json)
+        dials = [dial for dial in data["dials"] if not dial["isWhole"]]
+        dials = [dial for dial in dials if dial["isInView"]] or dials
+
+        async def tell(*event: object) -> Any:
+            del request.rerun_script.widget_states.widgets[:]
+            events = {"events": [[data["visit"], next(numbers), event]]}
+            request.rerun_script.widget_states.widgets.add(
+                id=panel.id, json_value=json.dumps(events)
+            )
+            return json.loads((await run_page(socket, request, log)).json)
+
         for _ in range(changes):
             await asyncio.sleep(rng.uniform(0.75, 1.25) * pause)
-            moved = rng.choice(sliders)
-            del request.rerun_script.widget_states.widgets[:]
-            widget = request.rerun_script.widget_states.widgets.add(id=moved.id)
-            widget.double_array_value.data.append(round(rng.uniform(moved.min, moved.max), 4))
-            began = time.perf_counter()
-            await run_page(socket, request, log)
+            dial, began = rng.choice(dials), time.perf_counter()
+            answer = await tell(
+                "turn", {dial["name"]: round(rng.uniform(dial["low"], dial["high"]), 4)}
+            )
             log.waits.append(time.perf_counter() - began)
+            assert answer["heard"]
+            if answer["hasCutCorners"]:
+                await tell("rest", None)
 
 
 async def measure(address: str, process: psutil.Process, minutes: int) -> None:

@@ -110,6 +110,10 @@ def film(
 
 @lesson.step("One round", code=SYNCHRONOUS)
 def rounds(view: View) -> None:
+    # Links of release 1 have the positions of some states in place of one name.
+    followed = view.address.read("follow", -1, lambda text: int(text.split("-")[-1]))
+    view.address.put(follow=None)
+    view.pick_state(followed)
     method, state = method_of(view, is_in_view=False), view.state(view.world.watched)
     with layout.toolbar():
         has_picker = pickers.state_picker_if_needed(view, state)
@@ -230,8 +234,8 @@ def order(view: View) -> None:
         now = [known[name][min(number, run.last)] for name, run in runs.items()]
         if number == 0:
             news = f"Both start from a guess of {short(method.initial)}."
-        elif np.allclose(*now, rtol=0, atol=5e-4):
-            news = f"After round {number} the two agree to three decimals."
+        elif np.abs(now[0] - now[1]).max() < 5e-4:
+            news = f"After round {number} the two differ by less than 0.0005."
         else:
             state = int(np.abs(now[0] - now[1]).argmax())
             one, other = (value_text(values[state]) for values in now)
