@@ -224,7 +224,7 @@ class Board(Picture):
         heading = reach * (np.array(STEPS) @ (1j, 1))[action]
         is_alone = (chosen.sum(axis=1) == 1)[cell, np.newaxis]
         alone = np.array([-0.8, 0.8, 0.3 + 0.45j, 0.8, 0.3 - 0.45j, np.nan])
-        tied = np.array([0, 1, 0.65 + 0.32j, 1, 0.65 - 0.32j, np.nan])
+        tied = np.array([0.25, 1.05, 0.72 + 0.3j, 1.05, 0.72 - 0.3j, np.nan])
         points = (
             centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
         ).ravel()
