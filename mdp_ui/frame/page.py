@@ -36,11 +36,9 @@ def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
     steps = _steps(lesson, visit)
     step = steps[visit.address.option("step", list(steps), lesson.steps[0].name)]
 
-    sheets = [
-        "style.css",
-        "layout.css",
-        *(["present.css"] if visit.address.flag("present") else []),
-    ]
+    sheets = ["style.css", "layout.css"]
+    if visit.address.flag("present"):
+        sheets.append("present.css")
     st.html(f"<style>{''.join(map(static, sheets))}</style>")
     with st.container(key="shell"):
         events.mount(visit, step.name, lambda direction: _turn(lesson, visit, direction))
@@ -90,10 +88,8 @@ def _show_without_world(visit: Visit, trouble: str) -> None:
         problem(trouble)
         with st.container(horizontal=True):
             tools.world_picker(visit)
-            build, step = (
-                course.BY_NAME["build"],
-                "table" if visit.address.world == "table" else "grid",
-            )
+            build = course.BY_NAME["build"]
+            step = "table" if visit.address.world == "table" else "grid"
             st.button("Upload it", on_click=lambda: visit.go_to(build, step=step))
 
 

@@ -31,6 +31,7 @@ class Dial {
     this.slider.oninput = slide
     this.slider.onchange = () => panel.send() // Let go: don't let a later click overtake it.
     this.box.oninput = () => (this.isTyping = this.fault.hidden = true)
+    this.box.onblur = () => (this.isTyping = false)
     this.box.onchange = () => {
       const [value, [low, high]] = [parse(this.box.value), this.spec.limits]
       const fits = value >= low && value <= high && (!this.spec.isWhole || Number.isInteger(value))

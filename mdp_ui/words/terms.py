@@ -40,20 +40,12 @@ _PATTERN = re.compile(
 )
 
 
-def _term(found: re.Match[str]) -> str | None:
-    return _FORMS.get(" ".join((found["term"] or "").lower().split()))
-
-
-def terms_in(markdown: str) -> list[str]:
-    return [term for found in _PATTERN.finditer(markdown) if (term := _term(found))]
-
-
 def with_definitions(markdown: str) -> str:
     """The first use of each term carries its definition."""
     seen: set[str] = set()
 
     def marked(found: re.Match[str]) -> str:
-        term = _term(found)
+        term = _FORMS.get(" ".join((found["term"] or "").lower().split()))
         if term is None or term in seen:
             return found[0]
         seen.add(term)

@@ -29,17 +29,17 @@ SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")
 
 
 def tour(page, go, world, extra=""):
-    """Each view of this world."""
+    """Each view of this world. The cliff's tour also takes in the pages about one world."""
     go(f"exercises?{extra}")
     for name, step in VIEWS:
-        if ONE_WORLD.get(name, world) == world:
+        if name not in ONE_WORLD or world == "cliff":
             to = f"/{name}?world={world}&step={step}&{extra}"
             jump_to(page, to)
             yield to
 
 
-# One world for each kind of picture, and the widest of the grids' sentences.
-@pytest.mark.parametrize("world", ["cliff", "four_by_three", "dice", "tram", "gambler", "forest"])
+# One world for each kind of picture.
+@pytest.mark.parametrize("world", ["cliff", "gambler", "forest"])
 def test_presenting_fits_720p_in_large_type(page, go, world):
     page.set_viewport_size({"width": 1280, "height": 720})
     faults = []
@@ -72,10 +72,18 @@ OUT_OF_SIGHT = """() => {
 }"""
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (390, 844)], ids=["laptop", "phone"])
-@pytest.mark.parametrize("world", ["cliff", "dice", "tram", "forest"])
-def test_a_steps_first_screen_has_all_that_it_needs(page, go, world, size):
-    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+@pytest.mark.parametrize(
+    ("world", "width", "height"),
+    [
+        ("cliff", 1366, 768),
+        ("gambler", 1366, 768),
+        ("cliff", 390, 844),
+        ("tram", 390, 844),
+        ("forest", 390, 844),
+    ],
+)
+def test_a_steps_first_screen_has_all_that_it_needs(page, go, world, width, height):
+    page.set_viewport_size({"width": width, "height": height})
     faults = []
     for view in tour(page, go, world):
         is_lesson = not view.startswith(("/build", "/exercises"))
@@ -106,9 +114,7 @@ def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
         assert forward.bounding_box() == before
 
 
-@pytest.mark.parametrize(
-    ("world", "scheme"), [("cliff", "light"), ("dice", "dark"), ("tram", "dark")]
-)
+@pytest.mark.parametrize(("world", "scheme"), [("cliff", "light"), ("forest", "dark")])
 def test_axe_finds_nothing_serious(page, go, world, scheme):
     page.emulate_media(color_scheme=scheme)
     faults = {

@@ -1,5 +1,6 @@
 """Every step has the shape of a lesson, and uses nothing before a step has defined it."""
 
+import html
 import re
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 from mdp_ui.frame.prose import source
 from mdp_ui.shell import course
 from mdp_ui.shell.lesson import declared
-from mdp_ui.words.terms import DEFINITIONS, terms_in, with_definitions
+from mdp_ui.words.terms import DEFINITIONS, with_definitions
 from tests.pages.visiting import dials, films, markup, visit
 
 STEPS = {
@@ -36,11 +37,16 @@ def test_a_step_asks_explains_and_invites(name):
     assert ('class="next"' in markup(app)) == (name != list(STEPS)[-1])
 
 
+def terms_in(markdown):
+    marked = html.unescape(with_definitions(markdown))
+    return {term for term, definition in DEFINITIONS.items() if definition in marked}
+
+
 def test_a_term_is_defined_in_bold_where_it_is_first_used():
     defined = set()
     for name, (_, _, prose) in STEPS.items():
         defined.update(*map(terms_in, re.findall(r"\*\*(.*?)\*\*", prose.introduction, re.DOTALL)))
-        assert set(terms_in(prose.introduction)) <= defined, name
+        assert terms_in(prose.introduction) <= defined, name
     assert defined == set(DEFINITIONS)
 
 
