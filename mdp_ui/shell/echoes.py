@@ -26,7 +26,8 @@ class Echoes:
         self.given[name] = value
 
     def hear(self, name: str, value: object, act: Callable[[], object]) -> None:
-        if value in self.outdated.get(name, ()):
+        # The last value given is outdated too, if the run that was to correct it was cut short.
+        if value in (*self.outdated.get(name, ()), self.given.get(name)):
             self.doubtful.append(act)
         else:
             act()

@@ -39,7 +39,7 @@ from tests.pages.visiting import checked, control, dials, markup, press, visit, 
         (
             "value_iteration",
             {"step": "order", "world": "tram", "backwards": True, "round": 1},
-            ["differ most at stop 1: −1.000, against −2.000"],
+            ["differ most at stop 1: −1.000, against −4.280"],
         ),
         ("value_iteration", {"follow": "0-13", "round": 3}, ["r3c5 goes from 8.000 to 9.166"]),
         ("bellman", {"step": "fixed_policy", "policy": "optimal"}, ["It holds everywhere"]),
