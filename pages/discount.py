@@ -85,8 +85,7 @@ def compare(view: View) -> None:
     say(
         view,
         f"At γ = {short(gamma)}, <b>“{winner.title}” wins</b>: it returns {more}, against {less} "
-        "for "
-        f"“{loser.title}”."
+        f"for “{loser.title}”."
         if lead
         else f"At γ = {short(gamma)} both routes return {more}.",
         f"The curves cross at γ = <b>{listed(list(map(fixed, crossings)))}</b>."

@@ -151,6 +151,13 @@ def episodes(view: View) -> None:
     say(view, average, truth, unfinished if found.cut_off else "")
 
 
+def policy_and_state_pickers(view: View, state: int) -> pickers.Picked:
+    with layout.toolbar():
+        picked = pickers.policy_picker(view, clicks_edit=False)
+        pickers.state_picker_if_needed(view, state)
+    return picked
+
+
 def not_finite(view: View, state: int) -> str:
     return (
         f"From {state_name(view.model, state)} this policy may go on for ever, and at γ = 1 it has "
@@ -163,9 +170,7 @@ def not_finite(view: View, state: int) -> str:
 )
 def q(view: View) -> None:
     model, state = view.model, view.state()
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
+    picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
     backups.show_q_values(view, Scene(values, actions=picked.actions), picked.actions, spare=3)
     name, value = state_name(model, state), value_text(values[state])
@@ -246,8 +251,7 @@ def last_sweep(found: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
     if gamma == 1 and found.error > max(1000 * tolerance, 0.5):
         return (
             f"It stops after {sweeps}, <b>{fixed(found.error)} off</b>: at γ = 1, a loop can keep "
-            "a "
-            "wrong guess alive."
+            "a wrong guess alive."
         )
     return (
         f"It stops after <b>{sweeps}</b>, and no value is off by more than {at_most(found.error)}."
@@ -262,9 +266,7 @@ def exact(view: View) -> None:
     tolerance = view.dial(tolerance_dial(SMALL_CHANGE), is_in_view=False)
     initial = view.dial(FIRST_GUESS, is_in_view=False)
     model, state = view.model, view.state(view.world.watched)
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
+    picked = policy_and_state_pickers(view, state)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     last, name = found.run.rounds, state_name(model, state)
     reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(model), [at]))
@@ -322,9 +324,7 @@ def bootstrap(view: View) -> None:
 )
 def system(view: View) -> None:
     model, state = view.model, view.state()
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
+    picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
     picture, panel = layout.split(2, 3)
     with picture:
