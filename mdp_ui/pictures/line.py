@@ -103,8 +103,10 @@ class Line(Picture):
             trace |= {"text": text, "textposition": "outside", "constraintext": "none"}
         # The rewards say which way the bars will grow, so the axis holds still in a film.
         signs = np.append(height, model.reward if scene.quantity == "value" else 1)
-        low, high = -1.2 * limit if signs.min() < 0 else 0, 1.2 * limit if signs.max() > 0 else 0
-        return 5, axis(scene.quantity, range=[low, high if low or high else limit]), [trace]
+        low = -1.2 * limit if signs.min() < 0 else 0
+        # A bar of 0 has its label above it, even where all the others hang down.
+        high = 0.2 * limit if low and signs.max() <= 0 else 1.2 * limit
+        return 5, axis(scene.quantity, range=[low, high]), [trace]
 
     def _actions(self, model: MDP, scene: Scene, pairs: Ints, x: Ints) -> Panel:
         states, actions = model.pair_state[pairs], model.pair_action[pairs]
