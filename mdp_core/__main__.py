@@ -4,16 +4,20 @@ import argparse
 import os
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from mdp_core.errors import MDPError, ModelError, check_gamma
+from mdp_core.average import long_run_average
+from mdp_core.errors import MDPError, ModelError, UnboundedError, check_gamma
 from mdp_core.files.columns import COLUMNS, ColumnsError
 from mdp_core.files.maps import read_map
 from mdp_core.files.sources import DEFAULT_LIMIT, ForeignFileError
 from mdp_core.files.tables import read_table
 from mdp_core.files.writing import write_values
-from mdp_core.grid import Grid
+from mdp_core.grid import TERMINALS, Grid
+from mdp_core.horizon import finite_horizon
 from mdp_core.model import MDP
+from mdp_core.solution import Solution
 from mdp_core.solver import solve
 
 DEFAULT_SLIP = 0.2
@@ -29,7 +33,19 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
         description="Solve a transition table or a grid map, and print state,value,best_actions.",
     )
     parser.add_argument("file", type=Path, help="a table (CSV, TSV, xlsx) or a map")
-    parser.add_argument("--gamma", type=float, required=True, help="the discount, from 0 to 1")
+    parser.add_argument("--gamma", type=float, help="the discount, from 0 to 1")
+    goal = parser.add_mutually_exclusive_group()
+    goal.add_argument(
+        "--horizon",
+        type=int,
+        metavar="N",
+        help="the values and best actions with N moves left. Without --gamma, the discount is 1",
+    )
+    goal.add_argument(
+        "--average",
+        action="store_true",
+        help="the best reward per step in the long run, in place of a discounted total",
+    )
     parser.add_argument(
         "--columns",
         metavar="A,B,C,D,E",
@@ -39,7 +55,18 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--slip", type=float, help=f"maps only (default {DEFAULT_SLIP})")
     parser.add_argument("--step-cost", type=float, help="maps only (default 0)")
-    return parser.parse_args(argv)
+    parser.add_argument(
+        "--terminals",
+        choices=TERMINALS,
+        help="maps only: a terminal cell pays on entry, in place of the step cost (the default); "
+        "on entry, less the step cost (Sutton and Barto); or by an exit action (CS188)",
+    )
+    arguments = parser.parse_args(argv)
+    if arguments.average and arguments.gamma is not None:
+        parser.error("--average has no discount, so leave out --gamma")
+    if arguments.gamma is None and arguments.horizon is None and not arguments.average:
+        parser.error("give --gamma, --horizon or --average")
+    return arguments
 
 
 def read_either(data: bytes, columns: str | None) -> MDP | Grid:
@@ -68,13 +95,34 @@ def load(arguments: argparse.Namespace) -> MDP:
         world = read_either(file.read(DEFAULT_LIMIT + 1), arguments.columns)
     slip, step_cost = arguments.slip, arguments.step_cost
     if isinstance(world, MDP):
-        if slip is not None or step_cost is not None:
-            raise MDPError("--slip and --step-cost apply to maps, and this file is a table.")
+        if slip is not None or step_cost is not None or arguments.terminals:
+            raise MDPError(
+                "--terminals, --slip and --step-cost apply to maps, and this file is a table."
+            )
         return world
     slip, step_cost = DEFAULT_SLIP if slip is None else slip, step_cost or 0.0
+    world = replace(world, terminals=arguments.terminals or world.terminals)
     model = world.model(slip, step_cost)
     note(f"Read as a map, with slip {slip:g} and step cost {step_cost:g}.")
+    if world.terminals != "entry":
+        note(f"Terminal cells pay by the rule {world.terminals}.")
     return model
+
+
+def answer(arguments: argparse.Namespace) -> Solution:
+    gamma = 1.0 if arguments.gamma is None else arguments.gamma
+    check_gamma(gamma)
+    model = load(arguments)
+    for remark in model.remarks:
+        note(remark)
+    if arguments.average:
+        return long_run_average(model)
+    if arguments.horizon is not None:
+        return finite_horizon(model, gamma, arguments.horizon)
+    try:
+        return solve(model, gamma).exact
+    except UnboundedError as error:
+        raise MDPError(f"{error} See --horizon and --average.") from None
 
 
 def note(message: str) -> None:
@@ -84,11 +132,7 @@ def note(message: str) -> None:
 def main(argv: list[str] | None = None) -> int:
     arguments = parse_arguments(argv)
     try:
-        check_gamma(arguments.gamma)
-        model = load(arguments)
-        for remark in model.remarks:
-            note(remark)
-        sys.stdout.buffer.write(write_values(solve(model, arguments.gamma).exact).encode())
+        sys.stdout.buffer.write(write_values(answer(arguments)).encode())
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -21,6 +21,8 @@ class Endings:
     never: float
     #: Infinite if it may never end.
     mean_steps: float
+    #: For each state, the average number of visits until the episode ends or no longer can.
+    visits: Floats
 
 
 def endings(model: MDP, policy: PolicyLike, start: Hashable | None = None) -> Endings:
@@ -38,5 +40,5 @@ def endings(model: MDP, policy: PolicyLike, start: Hashable | None = None) -> En
     visits, may_go_on = expected_visits(model, as_policy(model, policy), starts)
     probability = np.where(model.terminal, visits, 0)
     if may_go_on:
-        return Endings(probability, max(0.0, 1 - float(probability.sum())), np.inf)
-    return Endings(probability, 0.0, float(visits[model.live].sum()))
+        return Endings(probability, max(0.0, 1 - float(probability.sum())), np.inf, visits)
+    return Endings(probability, 0.0, float(visits[model.live].sum()), visits)

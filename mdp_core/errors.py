@@ -38,7 +38,7 @@ class UnboundedError(MDPError):
     def __str__(self) -> str:
         return (
             f"At gamma 1 the total reward from state {self.state} {self.reason.value}. "
-            "Use a discount below 1."
+            "Use a discount below 1, a finite horizon or the long-run average."
         )
 
 

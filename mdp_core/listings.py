@@ -111,6 +111,20 @@ def policy_iteration(model: Model, gamma: float, policy: Policy) -> Policy:
     raise RuntimeError("The policy did not settle.")
 
 
+def backward_induction(model: Model, gamma: float, horizon: int) -> dict[int, Policy]:
+    values = dict.fromkeys(model, 0.0)  # With no moves left, there is nothing to collect.
+    policies = {}
+    for moves_left in range(1, horizon + 1):
+        new_values, policy = dict.fromkeys(model, 0.0), {}
+        for state, actions in model.items():
+            q = {action: q_value(model, gamma, values, state, action) for action in actions}
+            if q:
+                policy[state] = max(q, key=q.__getitem__)
+                new_values[state] = q[policy[state]]
+        values, policies[moves_left] = new_values, policy
+    return policies
+
+
 def rollout(model: Model, gamma: float, policy: Policy, state: State, seed: int) -> float:
     rng = np.random.default_rng(seed)
     total = 0.0
@@ -158,4 +172,29 @@ def q_learning(
         step_size = alpha * (1 - step / steps)
         q[state][action] += step_size * (target - q[state][action])
         state = next_state if model[next_state] else start
+    return q
+
+
+def sarsa(
+    model: Model, gamma: float, start: State, steps: int, alpha: float, epsilon: float, seed: int
+) -> dict[State, dict[Action, float]]:
+    rng = np.random.default_rng(seed)
+    q = {state: dict.fromkeys(actions, 0.0) for state, actions in model.items()}
+
+    def choose(state: State) -> Action:
+        actions = list(q[state])
+        if rng.random() < epsilon:
+            return actions[rng.integers(len(actions))]
+        return max(actions, key=q[state].__getitem__)
+
+    state, action = start, choose(start)
+    for _ in range(steps):
+        outcomes = model[state][action]
+        chances = [probability for probability, _, _ in outcomes]
+        _, landing, reward = outcomes[rng.choice(len(outcomes), p=chances)]
+        next_state = landing if model[landing] else start
+        next_action = choose(next_state)
+        onward = q[landing][next_action] if model[landing] else 0.0  # Q-learning takes the max.
+        q[state][action] += alpha * (reward + gamma * onward - q[state][action])
+        state, action = next_state, next_action
     return q

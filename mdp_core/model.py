@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from mdp_core import building, importing, remarks
+from mdp_core.about import About
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.building import Row
 from mdp_core.errors import ModelError
@@ -42,6 +43,7 @@ class MDP:
     copies: int = 1
     #: What the reader skipped, ignored or had to assume, if the model came from a file.
     file_remarks: tuple[str, ...] = ()
+    about: About = field(default_factory=About)
 
     def __post_init__(self) -> None:
         for value in vars(self).values():

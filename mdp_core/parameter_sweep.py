@@ -69,12 +69,17 @@ class Sweep:
         return {states[s]: self.stack.action_of(pair) for s, pair in enumerate(pairs) if pair >= 0}
 
     @cached_property
-    def endings(self) -> Floats:
-        """The chance that an episode from the start ends in each state."""
+    def visits(self) -> Floats:
+        """How often an episode from the start is in each state, like `Endings.visits`."""
         stack = self.stack
         starts = np.arange(stack.start, stack.size, stack.size // stack.copies)
         visits = [expected_visits(stack, line.policy, starts)[0] for line in self._solutions]
-        return (np.array(visits) * stack.terminal).reshape(self.values.shape)
+        return np.reshape(visits, self.values.shape)
+
+    @cached_property
+    def endings(self) -> Floats:
+        """The chance that an episode from the start ends in each state."""
+        return self.visits * self.stack.terminal[: self.values.shape[-1]]
 
 
 def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:

@@ -27,6 +27,10 @@ def first_actions(model: MDP) -> Ints:
     return np.where(model.terminal, -1, model.first_pair[:-1])
 
 
+def last_actions(model: MDP) -> Ints:
+    return np.where(model.terminal, -1, model.first_pair[1:] - 1)
+
+
 def uniform_policy(model: MDP) -> Floats:
     """Choose among each state's actions at random, every time."""
     return 1 / model.action_count[model.pair_state]

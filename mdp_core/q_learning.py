@@ -1,7 +1,7 @@
-"""Q-learning: find good actions from sampled moves, without reading the probabilities."""
+"""Q-learning and SARSA: find good actions from sampled moves, without reading the probabilities."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -17,27 +17,43 @@ from mdp_core.simulation import share_edges
 Draw = Callable[[], float]
 
 
-def learn_from_episode(
-    step: Callable[[int, int], tuple[int, float]],
-    q: list[list[float]],
-    state: int,
-    gamma: float,
-    alpha: float,
-    epsilon: float,
-    draw: Draw,
-    max_steps: int,
-) -> Iterator[tuple[int, int]]:
-    for _ in range(max_steps):
-        here = q[state]
-        action = int(draw() * len(here)) if draw() < epsilon else here.index(max(here))
-        next_state, reward = step(state, action)
-        there = q[next_state]  # Empty in a terminal state.
-        target = reward + gamma * max(there) if there else reward
-        here[action] += alpha * (target - here[action])
-        yield state, action
-        if not there:
-            return
-        state = next_state
+class _Learner:
+    """It tries an action, and sees one next state and reward. That is all it gets of the model.
+
+    Plain lists, and numbers drawn in bulk: one step at a time, NumPy would be ten times slower.
+    """
+
+    def __init__(self, model: MDP, gamma: float, epsilon: float, seed: int, is_sarsa: bool) -> None:
+        rng = np.random.default_rng(seed)
+        self.draw = chain.from_iterable(rng.random(4096).tolist() for _ in count()).__next__
+        self.step = _environment(model, self.draw)
+        self.gamma, self.epsilon, self.is_sarsa = gamma, epsilon, is_sarsa
+        self.q = [[0.0] * actions for actions in model.action_count.tolist()]
+        self.visits = [[0] * len(row) for row in self.q]
+
+    def episode(self, state: int, alpha: float, max_steps: int) -> float:
+        """Learn from one episode, and give its total reward."""
+        q, gamma, epsilon, draw, total = self.q, self.gamma, self.epsilon, self.draw, 0.0
+
+        def choose(row: list[float]) -> int:
+            return int(draw() * len(row)) if draw() < epsilon else row.index(max(row))
+
+        promised = None
+        for _ in range(max_steps):
+            here = q[state]
+            action = choose(here) if promised is None else promised
+            self.visits[state][action] += 1
+            state, reward = self.step(state, action)
+            total += reward
+            there = q[state]
+            if not there:  # A terminal state.
+                here[action] += alpha * (reward - here[action])
+                break
+            if self.is_sarsa:
+                promised = choose(there)
+            onward = max(there) if promised is None else there[promised]
+            here[action] += alpha * (reward + gamma * onward - here[action])
+        return total
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +64,8 @@ class Training:
     episodes: list[int]
     q: Floats
     visits: Ints
+    #: The total reward of every episode, with no discount.
+    rewards: Floats
 
     @property
     def q_by_name(self) -> dict[Hashable, dict[Hashable, float]]:
@@ -70,6 +88,7 @@ def q_learning(
     start_anywhere: bool = True,
     max_steps: int = 50,
     snapshots: Collection[int] = (),
+    decay: bool = True,
 ) -> Training:
     """Q(s, a) <- Q(s, a) + alpha [r + gamma max over a' of Q(s', a') - Q(s, a)], from Q = 0.
 
@@ -79,40 +98,72 @@ def q_learning(
         model: the MDP. The learner only samples it.
         gamma: the discount, from 0 to 1.
         episodes: how many to learn from.
-        alpha: the step size of the first episode. It falls steadily towards 0.
+        alpha: the step size of the first episode.
         epsilon: the chance of trying a random action in place of the best known.
         seed: the same seed gives the same run.
         start_anywhere: begin each episode in a random state, not at the model's start.
         max_steps: where an episode is cut off.
         snapshots: episodes after which to keep a copy of Q, besides the first and the last.
+        decay: let the step size fall steadily towards 0. Otherwise it stays at `alpha`.
     """
-    check_gamma(gamma)
-    if not (0 <= alpha <= 1 and 0 <= epsilon <= 1):
+    learner = _Learner(model, gamma, epsilon, seed, is_sarsa=False)
+    return _train(model, learner, episodes, alpha, start_anywhere, max_steps, snapshots, decay)
+
+
+def sarsa(
+    model: MDP,
+    gamma: float,
+    episodes: int = 3000,
+    alpha: float = 0.2,
+    epsilon: float = 0.5,
+    seed: int = 0,
+    start_anywhere: bool = True,
+    max_steps: int = 50,
+    snapshots: Collection[int] = (),
+    decay: bool = True,
+) -> Training:
+    """Q(s, a) <- Q(s, a) + alpha [r + gamma Q(s', a') - Q(s, a)], where a' is taken next.
+
+    So it learns the values of the policy that it follows, exploration included. Sutton and Barto,
+    section 6.4. The arguments are those of `q_learning`.
+    """
+    learner = _Learner(model, gamma, epsilon, seed, is_sarsa=True)
+    return _train(model, learner, episodes, alpha, start_anywhere, max_steps, snapshots, decay)
+
+
+def step_size(alpha: float, done: int, episodes: int) -> float:
+    """It falls in a straight line, from `alpha` before any episode to 0 after the last."""
+    return alpha * (1 - done / episodes)
+
+
+def _train(
+    model: MDP,
+    learner: _Learner,
+    episodes: int,
+    alpha: float,
+    start_anywhere: bool,
+    max_steps: int,
+    snapshots: Collection[int],
+    decay: bool,
+) -> Training:
+    check_gamma(learner.gamma)
+    if not (0 <= alpha <= 1 and 0 <= learner.epsilon <= 1):
         raise MDPError("The step size alpha and the exploration epsilon must be between 0 and 1.")
-    rng = np.random.default_rng(seed)
-    # Plain lists and numbers drawn in bulk: one step at a time, NumPy would be ten times slower.
-    draw = chain.from_iterable(rng.random(4096).tolist() for _ in count()).__next__
-    step, live = _environment(model, draw), model.live.tolist()
-    q = [[0.0] * actions for actions in model.action_count.tolist()]
-    visits = [[0] * len(row) for row in q]
+    live, rewards = model.live.tolist(), []
     wanted = sorted({0, episodes, *(episode for episode in snapshots if 0 < episode < episodes)})
     kept_q, kept_visits = [np.zeros(model.pair_count)], [np.zeros(model.pair_count, int)]
     for episode in range(episodes):
         check_time()
-        start = live[int(draw() * len(live))] if start_anywhere else model.start
-        rate = alpha * (1 - episode / episodes)
-        for state, action in learn_from_episode(
-            step, q, start, gamma, rate, epsilon, draw, max_steps
-        ):
-            visits[state][action] += 1
+        start = live[int(learner.draw() * len(live))] if start_anywhere else model.start
+        rate = step_size(alpha, episode, episodes) if decay else alpha
+        rewards.append(learner.episode(start, rate, max_steps))
         if episode + 1 == wanted[len(kept_q)]:
-            kept_q.append(np.fromiter(chain.from_iterable(q), float))
-            kept_visits.append(np.fromiter(chain.from_iterable(visits), int))
-    return Training(model, wanted, np.array(kept_q), np.array(kept_visits))
+            kept_q.append(np.fromiter(chain.from_iterable(learner.q), float))
+            kept_visits.append(np.fromiter(chain.from_iterable(learner.visits), int))
+    return Training(model, wanted, np.array(kept_q), np.array(kept_visits), np.array(rewards))
 
 
 def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:
-    """All that the learner gets of the model: try an action, see one next state and reward."""
     results = list(zip(model.next_state.tolist(), model.reward.tolist(), strict=True))
     first_pair, first = model.first_pair.tolist(), model.first_outcome.tolist()
     edges = share_edges(model.probability, model.first_outcome[model.outcome_pair]).tolist()

@@ -48,6 +48,8 @@ class Episodes:
     returns: Floats
     steps: Ints
     last_state: Ints
+    #: Where the last move was made from.
+    last_but_one: Ints
     #: How many episodes were still going at `max_steps`. Their returns are incomplete.
     cut_off: int
 
@@ -82,7 +84,7 @@ def simulate(
     onward, all_edges = first_link[chain.target], edge + first_link[chain.source]
 
     returns, steps = np.zeros(episodes), np.zeros(episodes, dtype=np.intp)
-    last_state = np.full(episodes, model.start)
+    last_link = np.zeros(episodes, dtype=np.intp)
     going = np.arange(0 if model.terminal[model.start] else episodes)
     link, total = np.full(len(going), first_link[model.start]), np.zeros(len(going))
     for step in range(max_steps if len(going) else 0):
@@ -99,9 +101,12 @@ def simulate(
         if len(done):
             finished, rest = going.take(done), np.flatnonzero(~over)
             returns[finished], steps[finished] = total.take(done), step + 1
-            last_state[finished] = chain.target.take(link.take(done))
+            last_link[finished] = link.take(done)
             going, link, total = going.take(rest), link.take(rest), total.take(rest)
             if not len(going):
                 break
         link = onward.take(link)
-    return Episodes(returns, steps, last_state, int((~model.terminal[last_state]).sum()))
+    last, before = (
+        np.where(steps, end.take(last_link), model.start) for end in (chain.target, chain.source)
+    )
+    return Episodes(returns, steps, last, before, int((~model.terminal[last]).sum()))

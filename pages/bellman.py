@@ -12,12 +12,14 @@ from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import evaluation
 from mdp_ui.studies.choices import choice
-from mdp_ui.widgets import backups, layout, pickers, plot
+from mdp_ui.widgets import backups, layout, pickers, plot, value_table
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import shown_q
 from mdp_ui.words.markup import value_text
 from mdp_ui.words.names import action_name, marked_actions, state_name
 from mdp_ui.words.numbers import count, fixed
+from mdp_ui.words.problems import WAYS_OUT
+from mdp_ui.worlds.catalogue import DIAL_NAMES
 
 lesson = Lesson(
     __file__,
@@ -109,6 +111,30 @@ def q(view: View) -> None:
     say(view, f"The value of {name} is its largest Q, {value_text(value)}.", mistake)
 
 
+@lesson.step("The whole answer", [*DIAL_NAMES, "terminals"])
+def answer(view: View) -> None:
+    model, solution, state = view.model, view.setting.solution, view.state()
+    picture, panel = layout.split(3, 2)
+    with picture:
+        focus = state if view.address.text("state") else None
+        scene = Scene(solution.values, actions=solution.best, focus=focus)
+        alt = "Every state's value and best actions, as listed in the table."
+        plot.show(view, "answer", view.draw(scene), alt, view.pick_state)
+    with panel:
+        value_table.show(view, rows=13)
+    best = max(model.live.tolist(), key=solution.values.__getitem__)
+    ties = int((np.bincount(model.pair_state[solution.best]) > 1).sum())
+    noun = view.world.noun
+    say(
+        view,
+        f"The start, {state_name(model, model.start)}, is worth "
+        f"{value_text(view.setting.start_value)}.",
+        f"No {noun} with actions is worth more than {state_name(model, best)}, at "
+        f"{value_text(solution.values[best])}.",
+        f"Best actions tie in {count(ties, noun)}." if ties else "",
+    )
+
+
 @lesson.step("When it fails", ["gamma"])
 def fixed_policy(view: View) -> None:
     model, gamma, state = view.model, view.gamma, view.state()
@@ -121,7 +147,8 @@ def fixed_policy(view: View) -> None:
         backups.show_q_values(view, scene, picked.actions, spare=3)
         say(
             view,
-            "This policy may never end, and at γ = 1 some of its values are not finite. Lower γ.",
+            "This policy may never end, and at γ = 1 some of its values are not finite.",
+            WAYS_OUT,
         )
         return
     best = greedy(model, gamma, values)

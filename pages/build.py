@@ -9,6 +9,7 @@ from mdp_ui.widgets import layout
 from mdp_ui.widgets.editors import map_editor, map_edits, table_editor, table_edits
 from mdp_ui.widgets.links import link
 from mdp_ui.worlds import custom
+from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.world import World
 
 
@@ -36,7 +37,7 @@ def invitation(view: View) -> None:
             )
 
 
-@lesson.step("A map")
+@lesson.step("A map", [*DIAL_NAMES, "terminals"])
 def grid(view: View) -> None:
     invitation(view)
     map_editor.show(view)

@@ -21,6 +21,7 @@ from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
 from mdp_ui.words.names import abbreviations, action_name, as_markdown, marked_actions, state_name
 from mdp_ui.words.numbers import at_most, count, fixed, short, signed
+from mdp_ui.words.problems import WAYS_OUT
 from mdp_ui.words.stories import latest_move
 
 LONGEST_ROLLOUT = 50
@@ -161,7 +162,7 @@ def policy_and_state_pickers(view: View, state: int) -> pickers.Picked:
 def not_finite(view: View, state: int) -> str:
     return (
         f"From {state_name(view.model, state)} this policy may go on for ever, and at γ = 1 it has "
-        "no finite value. Lower γ to give it one."
+        f"no finite value. {WAYS_OUT}"
     )
 
 
@@ -214,9 +215,7 @@ def backup(view: View) -> None:
     with picture:
         scene = Scene(after, scale=scale_of(exact), actions=picked.actions, focus=last)
         if done:
-            scene = replace(
-                scene, values_before=before, selected=[last], read=backups.states_read(model, pairs)
-            )
+            scene = replace(scene, selected=[last], read=backups.states_read(model, pairs))
         alt = "The guesses so far. Choose a state to back it up."
         plot.show(view, "backup", view.draw(scene), alt, lambda at: back_up(view, at), spare=3)
     panel.html(backup_table(model, view.gamma, before, pairs if done else [], spare=3))

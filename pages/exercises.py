@@ -15,6 +15,7 @@ from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
 from mdp_ui.widgets import controls, files, layout, plot
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import table
+from mdp_ui.words.names import escape
 from mdp_ui.words.numbers import short
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.setting import Setting
@@ -52,7 +53,7 @@ def questions(view: View) -> None:
     ask = f"<b>γ = {short(paper.gamma)}.</b> {asked.ask}"
     panel, picture = st.columns([3, 2], gap="medium")
     with picture:
-        alt = f"{world.title}, with the question's {world.noun} outlined."
+        alt = f"{escape(world.title)}, with the question's {world.noun} outlined."
         plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
     if view.presenting:
         panel.html(
@@ -63,7 +64,7 @@ def questions(view: View) -> None:
         return
     with panel:
         st.html(f'<p class="muted">{paper.rules}</p><p class="ask">{ask}</p>{asked.given}')
-        typed, gave_up = answer_form(asked, f"answer {world.key} {world.digest} {seed} {number}")
+        typed, gave_up = answer_form(asked, f"answer {world.cache_key} {seed} {number}")
     if typed or gave_up:
         right, remark = (False, "") if gave_up else mark(asked, typed or "")
         solution = "" if right is None else asked.solution
@@ -101,7 +102,7 @@ def design(view: View) -> None:
 def printable(view: View) -> None:
     world, seed = view.world, view.seed
     st.markdown(
-        f"A worksheet holds the six questions for **{world.title.lower()}** at seed **{seed}**, "
+        f"A worksheet holds the six questions for this world at seed **{seed}**, "
         "and the design puzzles. The same world and seed always give the same questions, here and "
         "on paper. Change the seed for another set.\n\n"
         "Open either file in a browser and print it. Nothing about students or their answers is "

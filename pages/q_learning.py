@@ -1,5 +1,7 @@
 """Q-learning: acting well without being told the rules."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
@@ -7,17 +9,17 @@ from mdp_core import listings
 from mdp_core.policies import marks
 from mdp_ui.cache import cached
 from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import updates_chart
+from mdp_ui.pictures.curves import SMOOTHING, rewards_chart, updates_chart
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
-from mdp_ui.studies import learning
+from mdp_ui.studies import learning, rivals
 from mdp_ui.studies.learning import Progress, Regime
 from mdp_ui.widgets import controls, layout, pickers, plot
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import shown_q, target, written_backup
-from mdp_ui.words.markup import table, value_text
+from mdp_ui.words.markup import span, table, value_text
 from mdp_ui.words.names import action_name, state_name
 from mdp_ui.words.numbers import count, fixed
 from mdp_ui.words.sums import Pen, Written, working
@@ -46,6 +48,7 @@ lesson = Lesson(
             "anywhere": False,
             "episode": 3000,
         },
+        "Let both stop exploring": {"step": "sarsa", "epsilon": 0},
         "Believe only the last sample": {"alpha": 1, "samples": 50},
     },
     question=Question(
@@ -154,7 +157,7 @@ def film(
         frames.append(
             plot.Frame(
                 now.episodes,
-                count(now.episodes, "episode"),
+                f"{count(now.episodes, 'episode')} · α {fixed(regime.step_size(now.episodes), 2)}",
                 pictures,
                 caption(setting, regime, now),
                 headings=["Learned", "Optimal" if beside == "optimal" else "Visits"],
@@ -172,7 +175,7 @@ def film(
     ),
 )
 def training(view: View) -> None:
-    epsilon, alpha = view.dial(EPSILON), view.dial(ALPHA)
+    epsilon, alpha = view.dial(EPSILON), view.dial(replace(ALPHA, label="First step size α"))
     episodes = view.dial(EPISODES, is_in_view=False)
     with layout.toolbar():
         beside = controls.choice(
@@ -188,6 +191,46 @@ def training(view: View) -> None:
     frames = film(view.setting, regime, after, beside, view.state())
     alts = ["The learned values and actions.", "What they are compared with."]
     plot.play(view, "training", frames, alts, reel, view.pick_state, spare=4.8)
+
+
+def route_words(learned: rivals.Learned, runs: int) -> str:
+    if not learned.arrives:
+        return "has no greedy route to the goal"
+    return f"takes {count(len(learned.route), 'move')} in {learned.runs_on_route} of {runs} runs"
+
+
+@lesson.step(
+    "SARSA",
+    [],
+    Code([listings.sarsa], 'sarsa(dice, 1, "in", 20_000, alpha=0.01, epsilon=0.1, seed=1)'),
+)
+def sarsa(view: View) -> None:
+    epsilon = view.dial(replace(EPSILON, default=0.1, high=0.5, step=0.01, typed=(0, 1)))
+    alpha = view.dial(replace(ALPHA, default=0.5))
+    runs = 1 if view.visit.takes_a_draft() else rivals.MOST_RUNS
+    found = rivals.contest(view.setting, alpha, epsilon, view.seed, runs)
+    both = found.q_learning, found.sarsa
+    boards = [
+        view.draw(Scene(actions=marks(view.model, each.policy), route=each.route)) for each in both
+    ]
+    headings = [
+        "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
+        "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
+    ]
+    plot.show_row(view, "routes", boards, headings, spare=18, headed=True)
+    with st.container(key="rewards"):
+        alt = "Each learner's reward per episode, averaged over the runs."
+        plot.show(view, "rivals", rewards_chart(found), alt, spare=15)
+    greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
+    say(
+        view,
+        f"Acting greedily at the end, Q-learning {route_words(found.q_learning, found.runs)}, and "
+        f"SARSA {route_words(found.sarsa, found.runs)}.",
+        f"While still exploring, in their last {rivals.LATE} episodes, Q-learning earns {greedy} "
+        f"an episode and SARSA {careful}.",
+    )
+    view.mention(episodes=str(rivals.EPISODES), longest=str(rivals.LONGEST_EPISODE))
+    view.mention(runs=str(rivals.MOST_RUNS), window=str(SMOOTHING))
 
 
 @lesson.step("The whole course", [])

@@ -141,8 +141,11 @@ def drag(view: View) -> None:
         name = controls.choice(
             view, "Dial", "dial", labels, world.parameters[0].name, menu=True, width=175
         )
-        dial = zoomed(view, world.dial(name))
-        now, changes = view.dial(dial), tracks.changes(setting, name)
+        usual = world.dial(name)
+        dial = zoomed(view, usual.reaching(setting.dials[name]))
+        # Only a zoom changes the slider. One that stretched would shrink again in mid-drag.
+        now = view.dial(usual if dial.step == usual.step else dial)
+        changes = tracks.changes(setting, name)
         passed = sum(change.at < now for change in changes.of_policy)
         for label, place in (("Previous", passed - 2), ("Next change", passed)):
             if place in range(len(changes.of_policy)):

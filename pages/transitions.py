@@ -112,7 +112,7 @@ def parts(view: View) -> None:
     model = view.model
     picture, panel = layout.split()
     with picture:
-        alt = f"{view.world.title}, and its start."
+        alt = f"{escape(view.world.title)}, and its start."
         plot.show(view, "parts", view.draw(Scene(agent=model.start)), alt)
     most, fewest = model.action_count.max(), model.action_count[model.live].min()
     actions = listed([escape(name) for name in abbreviations(model.actions, 20)], most=5)

@@ -20,6 +20,7 @@ from mdp_ui.words.arithmetic import backup_table, shown_q
 from mdp_ui.words.markup import span, table, value_text
 from mdp_ui.words.names import action_name, marked_actions, state_name
 from mdp_ui.words.numbers import at_most, count, fixed, short
+from mdp_ui.words.problems import WAYS_OUT
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -53,8 +54,8 @@ def method_of(view: View, is_in_view: bool) -> Method:
 def ending(last: int, converged: bool, error: float | None, tolerance: float) -> str:
     if error is None:
         return (
-            "At γ = 1 the rewards here never stop, so there are no finite values to find. Lower γ "
-            "to see it converge."
+            "At γ = 1 the rewards here never stop, so there are no finite values to find. "
+            f"{WAYS_OUT}"
         )
     distance = f"The values end within {at_most(error)} of V*."
     if not converged:
@@ -163,7 +164,7 @@ def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
     return f'<div class="rounds">{table(header, lines, "l" + "r" * len(numbers), spare=3)}</div>'
 
 
-@lesson.step("Every round", ["gamma"], SYNCHRONOUS)
+@lesson.step("Every round", ["gamma", "terminals"], SYNCHRONOUS)
 def every_round(view: View) -> None:
     model, method = view.model, method_of(view, is_in_view=False)
     run = value_rounds.rounds(view.setting, method)

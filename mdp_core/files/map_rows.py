@@ -5,6 +5,7 @@ from itertools import compress, count, groupby, islice, takewhile
 
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import SAMPLE_COLUMNS, columns_named, filled, looks_like_transition
+from mdp_core.files.labels import ABOUT, Labelled, labelled
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_numeric
 from mdp_core.files.sources import (
@@ -17,10 +18,12 @@ from mdp_core.files.sources import (
     text_lines,
 )
 from mdp_core.files.workbooks import Unreadable, is_workbook, sheets
-from mdp_core.grid import Cell, Slide
+from mdp_core.grid import Cell
 from mdp_core.remarks import Tally, quoted
 
-SLIDE_LINE = "slip: any direction"
+LABELS = (*ABOUT, "slip", "terminals", "bump")
+#: A trap or a portal: its reward, and where it leads.
+JUMP = re.compile(r"([^>→]{1,400}+)[>→](?:S|r(\d{1,4})c(\d{1,4}))", re.IGNORECASE)
 SYMBOLS = {
     ".": Cell("floor"),
     "#": Cell("wall"),
@@ -40,9 +43,17 @@ _GAP = re.compile(r"[\s;]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
-def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells], Slide, list[str]]:
-    """The rows of cells, how moves slip, and remarks."""
-    skipped, most = Tally(), max_side + LEEWAY
+def find_rows(
+    data: bytes | str, max_side: int, limit: int
+) -> tuple[list[Cells], list[Labelled], list[str]]:
+    """The rows of cells, the labelled lines, and remarks."""
+    skipped, most, options = Tally(), max_side + LEEWAY, list[Labelled]()
+
+    def is_option(number: int, line: str | Cells) -> bool:
+        found = labelled(number, line, LABELS) if len(options) < most else None
+        options.extend([found] if found else [])
+        return bool(found)
+
     if isinstance(data, bytes) and is_workbook(data):
         sheet = next((s for s in sheets(data, limit, NOT_A_MAP) if any(map(any, s.rows))), None)
         rows, remarks = (list(sheet.rows), sheet.remarks) if sheet else ([], [])
@@ -52,8 +63,11 @@ def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells]
             rows = [row[: max(compress(count(1), row), default=0)] for row in rows]
         width = min(max(map(len, rows), default=0), most + 1)
         lines = [(n, row + [""] * (width - len(row))) for n, row in enumerate(rows[: most + 1], 1)]
+        lines = [line for line in lines if not is_option(*line)]
     else:
         text, remarks = as_text(data, NOT_A_MAP)
+        numbered = enumerate(text_lines(text), 1)
+        text = "".join("\r\n" if is_option(n, line) else line for n, line in numbered)
         lines = _split(text, most, skipped)
     _check_is_map(lines[:20])
     if len(lines) > most or any(len(row) > most for _, row in lines):
@@ -61,13 +75,12 @@ def find_rows(data: bytes | str, max_side: int, limit: int) -> tuple[list[Cells]
 
     check_reading_time()
     lines = [(number, [_trimmed(cell) for cell in row]) for number, row in lines]
-    options = {number for number, row in lines if _is_option(number, row)}
-    rows = _without_notes([line for line in lines if line[0] not in options], skipped)
+    rows = _without_notes(lines, skipped)
     if not rows:
         raise ForeignFileError(NOT_A_MAP)
     if skipped:
         remarks = [*remarks, f"Skipped {skipped}."]
-    return rows, "anywhere" if options else "sideways", remarks
+    return rows, options, remarks
 
 
 def _trimmed(cell: str) -> str:
@@ -78,7 +91,9 @@ def _trimmed(cell: str) -> str:
 
 def _is_cell(text: str) -> bool:
     text = _trimmed(text)
-    return text.upper() in SYMBOLS or looks_numeric(text) or isinstance(text, Unreadable)
+    jump = JUMP.fullmatch(text)
+    is_number = looks_numeric(jump[1] if jump else text)
+    return text.upper() in SYMBOLS or is_number or isinstance(text, Unreadable)
 
 
 def _split(text: str, most: int, skipped: Tally) -> list[Line]:
@@ -145,16 +160,6 @@ def _check_is_map(sample: list[Line]) -> None:
     is_cassandra = any(row.count(":") > 1 for row in rows)
     if is_table or is_cassandra or not any(map_like) or 4 * sum(map_like) < len(rows):
         raise ForeignFileError(NOT_A_MAP)
-
-
-def _is_option(number: int, row: Cells) -> bool:
-    line = " ".join(filled(row)).lower()
-    if line.startswith("slip:") and line != SLIDE_LINE:
-        raise ModelError(
-            f"Line {number}: {quoted(line)} is not understood. A map can say “{SLIDE_LINE}”, but "
-            "how often moves slip is set outside it."
-        )
-    return line == SLIDE_LINE
 
 
 def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:

@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from mdp_core.building import LARGEST_REWARD
 from mdp_core.errors import ModelError
-from mdp_core.files.map_rows import SLIDE_LINE, SYMBOLS, find_rows
-from mdp_core.files.numbers import Numbers, number_text
+from mdp_core.files.labels import ABOUT, Labelled, about_lines, read_about
+from mdp_core.files.map_rows import JUMP, SYMBOLS, find_rows
+from mdp_core.files.numbers import Numbers, looks_numeric, number_text
 from mdp_core.files.sources import DEFAULT_LIMIT, Cells, check_reading_time, check_size
 from mdp_core.files.workbooks import Unreadable
-from mdp_core.grid import Cell, Grid, cell_name
+from mdp_core.grid import TERMINALS, Cell, Grid, cell_name
 from mdp_core.remarks import quoted
 
 MAX_SIDE = 1000
+SLIDE_LINE = "slip: any direction"
 FLOOR, START = Cell("floor"), Cell("start")
 
 
@@ -23,16 +27,20 @@ def read_map(
 
     Args:
         data: rows of cells: `.` floor, `#` wall, `S` start, `5` a terminal cell that pays 5, and
-            `~5` floor that pays 5 on entry.
+            `~5` floor that pays 5 on entry. `~5>r1c2` is a trap, which pays 5 on entry and
+            leads to r1c2, and `5>r1c2` a portal, where any action does so. Lines such as
+            `terminals: exit` may stand above or below the rows.
         max_side: the most rows, and the most columns, to accept.
         limit: the largest file to accept, in bytes.
         is_saved: Cliffside wrote it, so a missing start is damage.
     """
     check_size(len(data), limit)
-    rows, slide, remarks = find_rows(data, max_side, limit)
-    cells = _read_cells(rows)
+    rows, options, remarks = find_rows(data, max_side, limit)
+    numbers = Numbers(lambda: (text for row in rows for text in row))
+    rules, (about, cut) = _read_rules(options, numbers), read_about(options)
+    cells = _read_cells(rows, numbers)
     _check_shape(rows, max_side)
-    remarks += _about_digits(rows)
+    remarks += [*cut, *_about_digits(rows)]
     if empty := sum(row.count("") for row in rows):
         remarks.append(f"Empty cells were read as floor: {empty:,} of {len(rows)}×{len(rows[0])}.")
     if not (is_saved or any(START in row for row in cells)):
@@ -42,11 +50,44 @@ def read_map(
                 row[c] = START
                 remarks.append(f"The map has no S, so {cell_name(r, c)} was taken as the start.")
                 break
-    return Grid(tuple(map(tuple, cells)), slide, tuple(remarks))
+    return Grid(tuple(map(tuple, cells)), remarks=tuple(remarks), about=about, **rules)
 
 
-def _read_cells(rows: list[Cells]) -> list[list[Cell]]:
-    numbers = Numbers(lambda: (text for row in rows for text in row))
+def _read_rules(options: list[Labelled], numbers: Numbers) -> dict[str, Any]:
+    """As arguments of `Grid`."""
+    rules: dict[str, Any] = {}
+    for number, label, text in options:
+        if label in ABOUT:
+            continue
+        try:
+            name, rule = _read_rule(label, text, numbers)
+        except ValueError as error:
+            line = quoted(f"{label}: {text}")
+            raise ModelError(f"Line {number}: {line} is not understood. {error}") from None
+        if rules.setdefault(name, rule) != rule:
+            raise ModelError(f"Line {number}: an earlier line sets “{label}” too. Keep one.")
+    return rules
+
+
+def _read_rule(label: str, text: str, numbers: Numbers) -> tuple[str, Any]:
+    words = "_".join(text.lower().replace("-", " ").replace(",", " ").replace(";", " ").split())
+    if label == "slip":
+        if words != "any_direction":
+            raise ValueError(
+                f"A map can say “{SLIDE_LINE}”, but how often moves slip is set outside it."
+            )
+        return "slide", "anywhere"
+    if label == "terminals":
+        if words not in TERMINALS:
+            raise ValueError(f"Write one of {', '.join(TERMINALS)}.")
+        return label, words
+    with suppress(ValueError):
+        if abs(reward := numbers.read(text.strip('"'))) <= LARGEST_REWARD:
+            return label, reward
+    raise ValueError("Write what a bump pays, as in “bump: -1”.")
+
+
+def _read_cells(rows: list[Cells], numbers: Numbers) -> list[list[Cell]]:
     known: dict[tuple[str, type], Cell] = {}  # A workbook's cells also differ by their type.
     for r, row in enumerate(rows):
         check_reading_time()
@@ -64,6 +105,12 @@ def _read_cell(text: str, numbers: Numbers) -> Cell:
         raise ValueError(f" {text.cause}.")
     if not text or text.upper() in SYMBOLS:
         return SYMBOLS[text.upper() or "."]
+    if jump := JUMP.fullmatch(text):
+        cell = _read_cell(jump[1].strip(), numbers)
+        if not looks_numeric(jump[1].strip()):
+            raise ValueError(f": {quoted(text)} needs a number first, as in 10>r5c2.")
+        target = (int(jump[2]) - 1, int(jump[3]) - 1) if jump[2] else None
+        return Cell("trap" if cell.kind == "floor" else "portal", cell.reward, target)
     pays_on_entry = text.startswith("~") and len(text) > 1
     try:
         reward = numbers.read(text[1:] if pays_on_entry else text)
@@ -108,17 +155,25 @@ def _about_digits(rows: list[Cells]) -> Iterator[str]:
 
 
 def cell_text(cell: Cell) -> str:
-    if cell.kind != "terminal" and not cell.reward:
-        return {"floor": ".", "wall": "#", "start": "S"}[cell.kind]
+    if not cell.reward and (symbol := {"floor": ".", "wall": "#", "start": "S"}.get(cell.kind)):
+        return symbol
     number = f"+{number_text(cell.reward)}" if cell.reward > 0 else number_text(cell.reward)
-    return f"~{number}" if cell.kind == "floor" else number
+    text = f"~{number}" if cell.kind in ("floor", "trap") else number
+    if cell.kind in ("trap", "portal"):
+        return f"{text}>{cell_name(*cell.leads_to) if cell.leads_to else 'S'}"
+    return text
 
 
 def write_map(grid: Grid) -> str:
     """The grid as text, which `read_map` reads back."""
     rows = [[cell_text(cell) for cell in row] for row in grid.cells]
     width = max(len(text) for row in rows for text in row)
-    lines = [" ".join(text.rjust(width) for text in row) for row in rows]
+    lines = list(about_lines(grid.about))
+    lines += [" ".join(text.rjust(width) for text in row) for row in rows]
     if grid.slide == "anywhere":
         lines.append(SLIDE_LINE)
+    if grid.terminals != "entry":
+        lines.append(f"terminals: {grid.terminals}")
+    if grid.bump:
+        lines.append(f"bump: {number_text(grid.bump)}")
     return "\n".join(lines) + "\n"

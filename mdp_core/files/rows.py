@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
+from mdp_core.about import About
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import (
     COLUMNS,
@@ -49,6 +50,7 @@ class Table:
     remarks: tuple[str, ...] = ()
     #: Whether Cliffside wrote it. Then no name stands for any other.
     is_saved: bool = False
+    about: About = field(default_factory=About)
 
     def rows(self) -> Iterator[Line]:
         source, separator = self.source, self.separator

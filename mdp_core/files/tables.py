@@ -1,7 +1,7 @@
 """Read a table of state, action, next_state, probability, reward: first, find it in its file."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -19,10 +19,13 @@ from mdp_core.files.columns import (
     find_layout,
     looks_like_transition,
 )
+from mdp_core.files.labels import ABOUT, Labelled, labelled, read_about
+from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_like_chance, looks_numeric, number_text
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import (
     DEFAULT_LIMIT,
+    Cells,
     ForeignFileError,
     Line,
     as_text,
@@ -81,6 +84,10 @@ def open_table(
         return _open_workbook(sheets(data, limit, NOT_A_TABLE), columns)
 
     text, remarks = as_text(data, NOT_A_TABLE)
+    if heading := _heading(text_lines(text)):
+        last = heading[-1].number
+        text = "\r\n" * last + "".join(islice(text_lines(text), last, None))
+    about, cut = read_about(heading)
     lines = [line[:10_000] for line in islice(text_lines(text), SAMPLE_ROWS)]
     samples = {
         mark: [(number, split_line(line, mark)) for number, line in enumerate(lines, 1)]
@@ -93,7 +100,7 @@ def open_table(
     with suppress(ModelError):  # A quotation mark left open is refused once it is reached.
         sample = list(islice(split_rows(text, separator), SAMPLE_ROWS))
     layout = _layout(sample, columns, separator)
-    table = Table(text, layout, separator, tuple(remarks), is_saved=True)
+    table = Table(text, layout, separator, (*remarks, *cut), is_saved=True, about=about)
     return replace(table, is_saved=FORMAT_COLUMN in layout.places or _is_download(data, table))
 
 
@@ -104,6 +111,17 @@ def read_saved_table(text: str) -> MDP:
     if "reward" in places:
         places = {name: at for name, at in places.items() if name not in ("cost", "done")}
     return read_model(replace(table, layout=replace(table.layout, places=places), is_saved=True))
+
+
+def _heading(lines: Iterable[str | Cells]) -> list[Labelled]:
+    """The title and the story, if the file opens with them."""
+    heading = []
+    for number, line in enumerate(islice(lines, SAMPLE_ROWS // 2), 1):
+        if found := labelled(number, line, ABOUT):
+            heading.append(found)
+        elif "".join(line).strip(PADDING + SEPARATORS):
+            break
+    return heading
 
 
 def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
@@ -118,9 +136,12 @@ def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
         best = max(best, sheet, key=lambda sheet: clarity(sample(sheet), columns))
         if clarity(sample(best), columns)[0] == len(COLUMNS):
             break
-    layout = _layout(sample(best), columns, "")
-    rows = list(enumerate(best.rows, 1))
-    return Table(rows, layout, "", tuple(best.remarks), is_saved=titles == _OWN_SHEETS)
+    heading = _heading(best.rows)
+    about, cut = read_about(heading)
+    last = heading[-1].number if heading else 0
+    rows = [(number, row if number > last else []) for number, row in enumerate(best.rows, 1)]
+    layout = _layout(rows[:SAMPLE_ROWS], columns, "")
+    return Table(rows, layout, "", (*best.remarks, *cut), titles == _OWN_SHEETS, about)
 
 
 def _layout(sample: list[Line], columns: Columns | None, separator: str) -> Layout:

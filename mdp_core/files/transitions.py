@@ -33,7 +33,8 @@ def read_model(table: Table, start: Hashable | None = None) -> MDP:
         if str(start) not in model.index:
             raise ModelError(f"The start state {start} is not in the table.")
         model = replace(model, start=model.index[str(start)])
-    return replace(model, file_remarks=(*table.remarks, *reader.remarks(), *about_states))
+    remarks = (*table.remarks, *reader.remarks(), *about_states)
+    return replace(model, file_remarks=remarks, about=table.about)
 
 
 class _Reader:

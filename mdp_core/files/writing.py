@@ -9,6 +9,7 @@ from itertools import chain, islice
 from mdp_core.arrays import Floats
 from mdp_core.building import Row
 from mdp_core.files.columns import COLUMNS, DISCOUNT_COLUMN, FORMAT_COLUMN, NEWEST_FORMAT
+from mdp_core.files.labels import about_lines
 from mdp_core.files.names import float_twins, guard_name, hash_twins
 from mdp_core.files.numbers import number_text
 from mdp_core.model import MDP
@@ -29,9 +30,10 @@ def start_first(model: MDP) -> Iterator[Row]:
 
 def write_table(model: MDP) -> str:
     """The model as CSV, which `read_table` reads back."""
-    if _fits_format_1(model):
+    heading = as_csv([f"# {line}"] for line in about_lines(model.about))
+    if not heading and _fits_format_1(model):
         return as_csv(chain([COLUMNS], start_first(model)))
-    return _marked_csv(COLUMNS, start_first(model))
+    return heading + _marked_csv(COLUMNS, start_first(model))
 
 
 def write_values(solution: Solution) -> str:

@@ -51,7 +51,7 @@ def precise_values(model: MDP, gamma: float, policy: Policy) -> Precise:
     if gamma < 1:
         return _totals(model, gamma, chain, cut, reward)
 
-    label, trapped = _traps(model, chain)
+    label, trapped = traps(model, chain)
     gains = trapped & (np.bincount(label, reward > 0) > 0)[label]
     losses = trapped & (np.bincount(label, reward < 0) > 0)[label]
     # A trap that both pays and charges is judged by one round trip from one of its states.
@@ -117,14 +117,14 @@ def eventual_total(model: MDP, policy: Policy, paid: Floats) -> Floats:
     episode, since it will take that many such stretches to end.
     """
     chain = chain_of(model, policy)
-    over = model.terminal | _traps(model, chain)[1]
+    over = model.terminal | traps(model, chain)[1]
     weight = (1 - 10 / LONGEST_HORIZON) * chain.probability * ~over[chain.source]
     solve = solver_for(chain.source, chain.target, weight, model.size)
     total, ended = solve(np.column_stack([chosen_by(model, paid, policy), over])).T
     return total / np.maximum(ended, 1e-200)
 
 
-def _traps(model: MDP, chain: Chain) -> tuple[Ints, Bools]:
+def traps(model: MDP, chain: Chain) -> tuple[Ints, Bools]:
     """Label the chain's components, and mark the states in those that it can never leave."""
     label = components(chain.source, chain.target, model.size)
     exits = np.bincount(label[chain.source], label[chain.source] != label[chain.target], model.size)
@@ -134,7 +134,7 @@ def _traps(model: MDP, chain: Chain) -> tuple[Ints, Bools]:
 def expected_visits(model: MDP, policy: Policy, starts: Ints) -> tuple[Floats, bool]:
     """Visits to each state before the episode ends or is trapped, and whether it may never end."""
     chain = chain_of(model, policy)
-    trapped = _traps(model, chain)[1]
+    trapped = traps(model, chain)[1]
     begun = np.zeros(model.size, dtype=bool)
     begun[starts] = True
     reached = steps_to(begun, chain.target, chain.source) < np.inf

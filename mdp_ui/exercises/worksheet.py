@@ -32,7 +32,7 @@ def worksheet(world: World, seed: int, with_answers: bool) -> str:
         sections.append(
             f"<h2>In the app</h2><p>Find settings at which the agent…</p><ul>{goals}</ul>"
         )
-    title = f"{world.title}: {'answer key' if with_answers else 'worksheet'} {seed}"
+    title = f"{escape(world.title)}: {'answer key' if with_answers else 'worksheet'} {seed}"
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
         f"<style>{static('worksheet.css')}</style>"

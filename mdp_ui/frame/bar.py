@@ -39,7 +39,8 @@ def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
     position = f'{course.PAGES.index(page) + 1}<span class="wide"> of {len(course.PAGES)}</span>'
     return (
         f'<nav class="bar" aria-label="The course"><b class="brand">Cliffside</b>'
-        f'<details class="menu"><summary><span class="wide">Lesson </span>{position} · {page.title}'
+        f'<details class="menu lessons"><summary>'
+        f'<span class="wide">Lesson </span>{position} · {page.title}'
         f'</summary>{outline(visit, page)}</details><div class="dots">{dots}</div></nav>'
     )
 

@@ -1,52 +1,45 @@
-"""The notation, with the spellings that other books use."""
+"""The notation, beside that of the books and courses that the worlds come from."""
 
 import streamlit as st
 
-ENTRIES = (
-    ("$s,\\ s'$", "A **state**, and the next one. $S$ is the set of them all.", "$x$"),
-    ("$a$", "An **action**. $A(s)$ is the set on offer in $s$.", "$u$; control; decision"),
-    (
-        "$P(s' \\mid s, a)$",
-        "The **transition probability** of landing in $s'$.",
-        "$T(s, a, s')$; $p$",
+BOOKS = ("Here", "Sutton and Barto", "Russell and Norvig", "CS188", "CS221", "Puterman")
+#: In LaTeX, for each of the books. An empty one has no symbol that is in common use there.
+SYMBOLS = {
+    "A state, and the next": ("s,\\ s'", "s,\\ s'", "s,\\ s'", "s,\\ s'", "s,\\ s'", "s,\\ j"),
+    "Transition probability": (
+        "P(s' \\mid s, a)", "p(s' \\mid s, a)", "P(s' \\mid s, a)", "T(s, a, s')", "T(s, a, s')",
+        "p(j \\mid s, a)",
     ),
-    ("$R(s, a, s')$", "The **reward** for one move.", "$r$; $R(s)$; minus the cost"),
-    (
-        "$\\gamma$",
-        "The **discount**: what a reward one step later counts for.",
-        "$\\beta$; $\\lambda$",
+    "Reward": (
+        "R(s, a, s')", "r(s, a, s')", "R(s),\\ R(s, a, s')", "R(s, a, s')",
+        "\\text{Reward}(s, a, s')", "r(s, a)",
     ),
-    ("terminal", "A state with no actions. It is worth 0.", "end state; absorbing state"),
-    ("episode", "One run, from the start to a terminal state.", "rollout; trajectory; trial"),
-    ("$G$", "The **return**: the discounted sum of an episode's rewards.", "utility; $U$; $u$"),
-    ("$\\pi$", "A **policy**: what to do in every state.", "strategy; decision rule; $\\mu$"),
-    (
-        "$V^\\pi(s)$",
-        "The **value**: the mean return from $s$ under $\\pi$.",
-        "$v_\\pi$; $U^\\pi$; $J$",
-    ),
-    (
-        "$Q^\\pi(s, a)$",
-        "The mean return if you take $a$ first, then follow $\\pi$.",
-        "action value; $q_\\pi$",
-    ),
-    (
-        "$V^*,\\ Q^*,\\ \\pi^*$",
-        "The same, for a best (**optimal**) policy.",
-        "$V_\\text{opt}$; $v_*$; $U$",
-    ),
-    ("backup", "Working out one state's value from its successors'.", "Bellman update"),
-    ("sweep", "One backup of every state.", "round; iteration"),
-    ("greedy", "Taking an action with the largest $Q$.", "one-step lookahead"),
-    (
-        "$\\alpha,\\ \\varepsilon$",
-        "The **step size**, and the chance of **exploring**.",
-        "learning rate $\\eta$",
-    ),
-)
+    "Discount": ("\\gamma", "\\gamma", "\\gamma", "\\gamma", "\\gamma", "\\lambda"),
+    "Return": ("G", "G_t", "U_h", "U", "u", ""),
+    "Policy": ("\\pi(s)", "\\pi(a \\mid s)", "\\pi(s)", "\\pi(s)", "\\pi(s)", "d(s),\\ \\pi"),
+    "A policy's value": ("V^\\pi", "v_\\pi", "U^\\pi", "V^\\pi", "V_\\pi", "v^\\pi_\\lambda"),
+    "Optimal value": ("V^*", "v_*", "U", "V^*", "V_\\text{opt}", "v^*_\\lambda"),
+    "Optimal Q-value": ("Q^*", "q_*", "Q", "Q^*", "Q_\\text{opt}", ""),
+    "Value after k rounds": ("V_k", "v_k", "U_i", "V_k", "V^{(t)}_\\text{opt}", "v^n"),
+    "Reward per step": ("g", "r(\\pi)", "", "", "", "g"),
+    "Step size": ("\\alpha", "\\alpha", "\\alpha", "\\alpha", "\\eta", ""),
+}  # fmt: skip
+WORDS = """
+Other books say *utility* for return, *end* or *absorbing* state for terminal state, *iteration* for
+round or sweep, *Bellman update* for backup, and *learning rate* for step size. A *living reward* is
+minus the step cost, and *noise* is the slip.
+
+**If your book's values differ,** check how its terminal cells pay. On a grid, that is under More
+settings. Russell and Norvig's third edition pays $R(s)$ for being in a state, and their fourth
+$R(s, a, s')$ for a move.
+"""
 
 
-@st.dialog("Notation", width="medium")
+@st.dialog("Notation", width="large")
 def notation() -> None:
-    rows = "\n".join(f"| {' | '.join(entry)} |" for entry in ENTRIES)
-    st.markdown(f"| Here | Meaning | Elsewhere |\n|---|---|---|\n{rows}")
+    rows = [
+        f"| {meaning} | {' | '.join(f'${each}$' if each else '' for each in symbols)} |"
+        for meaning, symbols in SYMBOLS.items()
+    ]
+    st.markdown("\n".join([f"| | {' | '.join(BOOKS)} |", "|---" * (len(BOOKS) + 1) + "|", *rows]))
+    st.markdown(WORDS)

@@ -1,9 +1,12 @@
 """Draw a lesson: its title, its settings, the open step, and what closes it."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from mdp_core import MDPError
 from mdp_ui.frame import bar, closing, prose, tools
+from mdp_ui.frame.world_menu import world_menu
 from mdp_ui.paths import static
 from mdp_ui.shell import course, events, own_worlds, router, storage
 from mdp_ui.shell.fairness import LARGE_MODEL, fair_share
@@ -11,9 +14,10 @@ from mdp_ui.shell.lesson import FIRST, Lesson, Step, declared
 from mdp_ui.shell.view import View, read_setting
 from mdp_ui.shell.visit import Visit, arrive, end_if_outdated, publish
 from mdp_ui.widgets import controls, dials
-from mdp_ui.widgets.sentences import problem
-from mdp_ui.words.problems import explained
+from mdp_ui.widgets.sentences import problem, refusal
+from mdp_ui.words.names import escape
 from mdp_ui.worlds import catalogue
+from mdp_ui.worlds.grids import TERMINALS_DIAL
 from mdp_ui.worlds.world import Parameter, World
 
 
@@ -57,9 +61,10 @@ def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
 
 
 def _world(lesson: Lesson, visit: Visit) -> World | None:
-    if lesson.page.world:
-        return catalogue.WORLDS[lesson.page.world]
-    return (lesson.world or own_worlds.chosen_world)(visit)
+    if key := lesson.page.world_of(visit.address.text("step")):
+        return own_worlds.in_convention(visit, catalogue.WORLDS[key])
+    world = (lesson.world or own_worlds.chosen_world)(visit)
+    return world and own_worlds.in_convention(visit, world)
 
 
 def _steps(lesson: Lesson, visit: Visit) -> dict[str, Step]:
@@ -74,7 +79,7 @@ def _turn(lesson: Lesson, visit: Visit, direction: int) -> None:
     names = list(_steps(lesson, visit))
     position = names.index(visit.address.option("step", names, names[0])) + direction
     if position in range(len(names)):
-        visit.go_to_step(names[position])
+        visit.address.turn_to(names[position])
     elif page := course.neighbour(lesson.page.name, direction):
         if direction > 0:
             visit.go_to(page)
@@ -87,7 +92,7 @@ def _show_without_world(visit: Visit, trouble: str) -> None:
         st.title(f"This link's {visit.address.world} is not here", anchor=False)
         problem(trouble)
         with st.container(horizontal=True):
-            tools.world_picker(visit)
+            st.html(world_menu(visit, None), width="content")
             build = course.BY_NAME["build"]
             step = "table" if visit.address.world == "table" else "grid"
             st.button("Upload it", on_click=lambda: visit.go_to(build, step=step))
@@ -97,7 +102,8 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
     """layout.css gives each of these containers its place."""
     visit, words = view.visit, lesson.prose(step)
     with st.container(key="tools", horizontal=True, vertical_alignment="center"):
-        dialog = tools.show(view, can_change_world=not (lesson.page.world or lesson.world))
+        has_own_world = lesson.page.world_of(step.name) or lesson.world
+        dialog = tools.show(view, can_change_world=not has_own_world)
     with st.container(key="introduction"):
         prose.introduce(view, words)
     panel, stage, onward, below = (
@@ -110,7 +116,7 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
         with st.container(key=f"step_{step.name}"):
             is_drawn = _draw(view, step)
     if not view.presenting:
-        about = f"<summary>About {view.world.title.lower()}</summary><p>{view.world.story}</p>"
+        about = f"<summary>About this world</summary><p>{escape(view.world.story)}</p>"
         back, forth = bar.back(visit, lesson, step), bar.onward(visit, lesson, step)
         onward.html(f'<p class="onward">{back}{forth}</p>')
         panel.html(f'<p class="onward">{forth}</p>')  # For a phone, where the dials stay in view.
@@ -132,15 +138,18 @@ def _dials(view: View, step: Step) -> dict[Parameter, bool]:
     world, taken = view.world, {dial.name for dial in view.dials}
     wanted = [world.parameters[0].name if name == FIRST else name for name in step.dials]
     shared = {dial: dial.name in wanted for dial in world.dials if dial.name not in taken}
+    if world.conventions:
+        dial = replace(TERMINALS_DIAL, default=world.conventions.usual)
+        shared[dial] = dial.name in wanted
     return view.dials | shared | {dials.SEED: dials.SEED.name in wanted}
 
 
 def _notices(visit: Visit, trouble: str) -> None:
     if trouble:
         problem(trouble)
-    refusal = visit.part(storage.Storage).trouble
-    if refusal and (visit.work.made or refusal != storage.Trouble.REFUSED):
-        problem(refusal.value)
+    unstored = visit.part(storage.Storage).trouble
+    if unstored and (visit.work.made or unstored != storage.Trouble.REFUSED):
+        problem(unstored.value)
 
 
 def _draw(view: View, step: Step) -> bool:
@@ -149,7 +158,7 @@ def _draw(view: View, step: Step) -> bool:
         with fair_share(len(view.model.reward) > LARGE_MODEL, end_if_outdated):
             step.draw(view)
     except MDPError as error:
-        problem(explained(error))
+        refusal(error)
         if view.gamma > 0.99:
             controls.setter(view, "Set γ to 0.99", gamma=0.99)
         return False

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from mdp_ui.frame.notation import notation
 from mdp_ui.frame.sharing import share
-from mdp_ui.shell import own_worlds, storage
+from mdp_ui.frame.world_menu import world_menu
+from mdp_ui.shell import storage
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import Visit
 from mdp_ui.widgets import controls
@@ -21,7 +21,7 @@ def show(view: View, can_change_world: bool) -> Dialog:
     visit, dialog = view.visit, None
     if not view.presenting:
         if can_change_world:
-            world_picker(visit)
+            st.html(world_menu(visit, view.world), width="content")
         has_any = visit.work.made or visit.part(storage.Storage).trouble
         if has_any and st.button("Clear my work", type="tertiary"):
             dialog = partial(_confirm_clearing, visit)
@@ -31,22 +31,6 @@ def show(view: View, can_change_world: bool) -> Dialog:
     else:
         controls.setter(view, "Present", present=True)
     return partial(share, view) if wants_link else notation if wants_notation else dialog
-
-
-def world_picker(visit: Visit) -> None:
-    """While the link's world can't be had, nothing is chosen."""
-    titles, key = own_worlds.titles(visit), visit.address.world
-    chosen = key if key in titles and own_worlds.find(visit, key) else None
-
-    def choose(new: str | None) -> None:
-        own_worlds.choose(visit, new or key)
-
-    place = None if chosen is None else list(titles).index(chosen)
-    tie = controls.tie(visit, "world", chosen, choose)
-    look: dict[str, Any] = {"width": 190, "label_visibility": "collapsed"}
-    st.selectbox(
-        "World", titles, place, titles.__getitem__, placeholder="Choose a world", **look, **tie
-    )
 
 
 @st.dialog("Clear my work")

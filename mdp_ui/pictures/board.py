@@ -1,255 +1,205 @@
 """A grid world as a board. However large it is, it takes the same few traces."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mdp_core import MDP, Grid
-from mdp_core.arrays import Bools, Floats
-from mdp_core.files.maps import cell_text
-from mdp_core.grid import STEPS, Cell, cell_name
+from mdp_core import MDP
+from mdp_core.arrays import Bools, Floats, Ints
+from mdp_core.grid import STEPS, Place
 from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
-from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK, PAPER
+from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK
 from mdp_ui.pictures.scene import Figure, Picture, Scene
-from mdp_ui.words.numbers import NOISE, fixed, percent, signed
+from mdp_ui.pictures.scenery import Scenery, heatmap
+from mdp_ui.words.names import action_name
+from mdp_ui.words.numbers import NOISE, fixed, percent
+from mdp_ui.worlds.layouts import Floorplan
 
-#: Past this many cells a side, numbers give way to hovering.
-LABELLED_SIDE = 14
-#: Room for the numbers of the rows and columns, in cells.
-MARGIN = 0.4
 #: Where there is room for one sign only, a slanting arrow stands for a tie of two, and + for more.
 _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
 
 
 class Board(Picture):
-    legend = (
-        "Each cell is a state. S is the start, and dark cells are walls. A cell with a ring ends "
-        "the episode, and the number in the ring is its reward."
-    )
     action_sign, value_sign = "arrow", "number"
     marks = "Blue is above 0 and red below. Dotted cells are where the move may land."
     q_marks = (
-        "Each cell shows four Q-values, each on the side that its action moves to. The largest is "
+        "Each cell shows its Q-values, each on the side that its action moves to. The largest is "
         "in a white disc."
     )
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.rows, self.columns = np.array(grid.places).T.copy()
-        self.labelled = max(grid.height, grid.width) <= LABELLED_SIDE
-        self.live = np.flatnonzero([grid.cells[r][c].kind != "terminal" for r, c in grid.places])
-        self.x, self.y = self.columns[self.live].tolist(), self.rows[self.live].tolist()
-        self.targets = list(zip(self.x, self.y, self.live.tolist(), strict=True))
-        self._below = [y + 0.23 for y in self.y]
+    def __init__(self, plan: Floorplan) -> None:
+        self.plan, self.scenery = plan, Scenery(plan)
+        self.labelled, self.headings = self.scenery.labelled, np.array(plan.headings)
+        self.is_on_board = np.array([place is not None for place in plan.places])
+        self.rows, self.columns = np.array([at or (0, 0) for at in plan.places]).T.copy()
+        self.is_floor = np.array(
+            [bool(at and self.scenery.cells[at].kind != "terminal") for at in plan.places]
+        )
+        #: The states that have a value to show.
+        self.valued = np.flatnonzero(self.is_on_board if plan.has_exits else self.is_floor)
+        self.x, self.y = self.columns[self.valued].tolist(), self.rows[self.valued].tolist()
+        self.targets = list(zip(self.x, self.y, self.valued.tolist(), strict=True))
+        is_floor = self.is_floor[self.valued]
+        self._centred = (np.array(self.y) + 0.31 * ~is_floor).tolist()
+        self._below = (np.array(self.y) + np.where(is_floor, 0.23, 0.31)).tolist()
+        inks = list(map(self.scenery.ink, zip(self.y, self.x, strict=True)))
+        self._value_ink = inks if plan.has_exits else CELL_INK
+        self.legend = _legend(self.scenery)
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
-        numbered = self.labelled and not scene.compact
+        scenery, numbered = self.scenery, self.labelled and not scene.compact
         with_values = numbered and scene.values is not None and scene.q is None
-        traces = [self._floor(scene), self._fixtures, self._seams]
+        traces = [self._floor(scene), scenery.blocks, scenery.seams]
         if scene.chances:
             traces.append(self._tint(scene))
         traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
         traces.append(self._outline(scene.selected, CELL_ACCENT, 0.45))
         traces.append(self._outline(scene.read, colours.CELL_VALUE, 0.39, dash="dot"))
         if scene.q is not None and numbered:
-            traces += self._q_values(scene.q, scene.actions)
+            traces += self._q_values(model, scene.q, scene.actions)
         elif scene.actions is not None:
-            traces.append(self._arrows(scene.actions, with_values))
+            traces += self._actions(model, scene.actions, with_values)
         if with_values and scene.values is not None:
-            text = [scene.label(value) for value in scene.values[self.live].tolist()]
-            y = self.y if scene.actions is None else self._below
-            traces.append(labels(self.x, y, text, CELL_INK, "0.27u"))
+            text = [scene.label(value) for value in scene.values[self.valued].tolist()]
+            y = self._centred if scene.actions is None else self._below
+            traces.append(labels(self.x, y, text, self._value_ink, "0.27u"))
         if self.labelled:
-            traces += self._prizes(scene.compact, lift=0.13 if scene.chances else 0)
+            is_lifted = scene.chances or (with_values and self.plan.has_exits)
+            traces += [*scenery.prizes(scene.compact, 0.14 if is_lifted else 0), scenery.traps]
         if numbered:
-            traces += [self._corner_marks, self._chance_labels(scene)]
+            traces += [scenery.corner_marks, self._chance_labels(scene)]
         elif scene.agent is None:
-            traces.append(self._start_ring)
+            traces.append(scenery.start_ring)
         if scene.agent is not None:
-            x, y = self._at([scene.agent])
-            ended = bool(model.terminal[scene.agent])
-            style: Trace = {"symbol": "circle-open", "line": {"width": "0.08u"}} if ended else {}
-            traces.append(dots(x, y, CELL_ACCENT, "0.8u" if ended else "0.5u", **style))
-        edge = -0.5 if scene.compact else -0.5 - self._margin
+            traces.append(self._agent(model, scene, scene.agent))
+        edge = -0.5 if scene.compact else -0.5 - scenery.margin
         if not scene.compact:
-            traces.append(self._numbering)
-        figure = canvas(traces, (edge, self.grid.width - 0.5), (self.grid.height - 0.5, edge))
-        return figure | {"targets": self.targets, "isNarrow": self.grid.width <= 6}
+            traces.append(scenery.numbering)
+        figure = canvas(traces, (edge, scenery.width - 0.5), (scenery.height - 0.5, edge))
+        return figure | {"targets": self.targets, "isNarrow": scenery.width <= 6}
+
+    def can_pick_any_state(self, model: MDP) -> bool:
+        return bool(self.is_on_board[model.live].all())
 
     def on_paper(self) -> str:
-        def box(cell: Cell) -> str:
-            return f'<td class="{cell.kind}">{cell_text(cell).strip(".#").replace("-", "−")}</td>'
+        return self.scenery.on_paper()
 
-        header = "".join(f"<th>c{column + 1}</th>" for column in range(self.grid.width))
-        rows = (
-            f"<tr><th>r{r}</th>{''.join(map(box, row))}</tr>"
-            for r, row in enumerate(self.grid.cells, 1)
-        )
-        return f'<table class="board"><tr><td></td>{header}</tr>{"".join(rows)}</table>'
+    def _shown(self, states: Sequence[int]) -> list[int]:
+        return [state for state in states if self.is_on_board[state]]
 
     def _at(self, states: Sequence[int]) -> tuple[Any, Any]:
-        return self.columns[list(states)], self.rows[list(states)]
-
-    @cached_property
-    def _margin(self) -> float:
-        return MARGIN * max(1, max(self.grid.height, self.grid.width) / 6)
-
-    @cached_property
-    def _numbering(self) -> Trace:
-        """Every row and column or, on a large board, the first and every fifth."""
-        rows, columns = (
-            [i for i in range(count) if self.labelled or i == 0 or i % 5 == 4]
-            for count in (self.grid.height, self.grid.width)
-        )
-        edge = -0.5 - self._margin / 2
-        x, y = [edge] * len(rows) + columns, rows + [edge] * len(columns)
-        text = [str(i + 1) for i in rows + columns]
-        return labels(x, y, text, colours.MUTED, f"{0.5 * self._margin:.2f}u")
-
-    @cached_property
-    def _ends(self) -> dict[tuple[int, int], int]:
-        """Each terminal cell: 1 for a goal, −1 for a danger, and 0 for neither.
-
-        Where no ending pays anything, one that costs no more than a step usually does is a goal.
-        """
-        cells = {(r, c): self.grid.cells[r][c] for r, c in self.grid.places}
-        pays = {place: cell.reward for place, cell in cells.items() if cell.kind == "terminal"}
-        least = max([*pays.values(), -1])
-        return {at: 1 if paid >= least else int(np.sign(paid)) for at, paid in pays.items()}
-
-    @cached_property
-    def _names(self) -> list[list[str]]:
-        return [[cell_name(r, c) for c in range(self.grid.width)] for r in range(self.grid.height)]
-
-    def _heatmap(self, z: Any, scale: Any, low: float, high: float, **more: Any) -> Trace:
-        fixed_parts = {"type": "heatmap", "showscale": False, "hoverongaps": False}
-        return fixed_parts | {"z": z, "colorscale": scale, "zmin": low, "zmax": high, **more}
+        return self.columns[self._shown(states)], self.rows[self._shown(states)]
 
     def _floor(self, scene: Scene) -> Trace:
-        z = np.full((self.grid.height, self.grid.width), np.nan, dtype=np.float32)
+        z = np.full((self.scenery.height, self.scenery.width), np.nan, dtype=np.float32)
         z[self.y, self.x] = 0
         hover = "%{text}"
         if scene.values is not None:
             far = 1e38  # Stands for infinity, which JSON lacks.
-            z[self.y, self.x] = np.clip(np.nan_to_num(scene.values[self.live]), -far, far)
+            z[self.y, self.x] = np.clip(np.nan_to_num(scene.values[self.valued]), -far, far)
             z[np.abs(z) < NOISE] = 0
             if np.isfinite(scene.values).all():
                 hover += f": {scene.quantity} %{{z:.4~g}}"
         hover += "<extra></extra>"
-        return self._heatmap(z, *colours.colour_range(scene), text=self._names, hovertemplate=hover)
+        names = self.scenery.names
+        return heatmap(z, *colours.colour_range(scene), text=names, hovertemplate=hover)
 
-    @cached_property
-    def _fixtures(self) -> Trace:
-        """Walls and terminal cells."""
-        palette = [colours.PENALTY, colours.NOTHING, colours.PRIZE, colours.WALL]
-        z = [[3 if cell.kind == "wall" else None for cell in row] for row in self.grid.cells]
-        for (row, column), worth in self._ends.items():
-            z[row][column] = 1 + worth
-        text = [
-            [
-                {
-                    "wall": f"{name}: wall",
-                    "terminal": f"{name}: pays {signed(cell.reward)}, and ends",
-                }.get(cell.kind, "")
-                for name, cell in zip(names, row, strict=True)
-            ]
-            for names, row in zip(self._names, self.grid.cells, strict=True)
-        ]
-        scale = [[i / 3, colour] for i, colour in enumerate(palette)]
-        return self._heatmap(z, scale, 0, 3, text=text, hoverinfo="text")
+    def _agent(self, model: MDP, scene: Scene, state: int) -> Trace:
+        """Once it has left the board, it stays where it was last."""
+        x, y = (side[-1:] for side in self._at([*model.outcome_state[list(scene.route)], state]))
+        if self.is_floor[state]:
+            return dots(x, y, CELL_ACCENT, "0.5u")
+        return dots(x, y, CELL_ACCENT, "0.8u", symbol="circle-open", line={"width": "0.08u"})
 
-    @cached_property
-    def _seams(self) -> Trace:
-        width, height = self.grid.width, self.grid.height
-        down = [(c - 0.5, y) for c in range(width + 1) for y in (-0.5, height, None)]
-        across = [(x, r - 0.5) for r in range(height + 1) for x in (-0.5, width, None)]
-        x, y = zip(*down, *across, strict=True)
-        return line(x, y, PAPER, width="0.045u")
+    def _likely(self, scene: Scene) -> list[int]:
+        return self._shown([state for state, chance in scene.chances.items() if chance >= 0.005])
 
     def _tint(self, scene: Scene) -> Trace:
-        states = [state for state, chance in scene.chances.items() if chance >= 0.005]
-        strength = [0.35 + 0.65 * scene.chances[state] for state in states]
-        on_floor = np.isin(states, self.live)
+        states = self._likely(scene)
+        strength = [0.35 + 0.65 * scene.chances[state] for state in states] * self.is_floor[states]
         x, y = self._at(states)
-        return dots(
-            x, y, colours.CELL_PROBABILITY, "0.95u", symbol="square", opacity=strength * on_floor
-        )
+        return dots(x, y, colours.CELL_PROBABILITY, "0.95u", symbol="square", opacity=strength)
 
     def _chance_labels(self, scene: Scene) -> Trace:
-        states = [state for state, chance in scene.chances.items() if chance >= 0.005]
+        states = self._likely(scene)
         x, y = self._at(states)
-        ink = [self._ink(r, c) for r, c in zip(y, x, strict=True)]
+        ink = list(map(self.scenery.ink, zip(y, x, strict=True)))
         text = [percent(scene.chances[state], coarse=True) for state in states]
         return labels(x, y + 0.31, text, ink, "0.23u", weight=700)
 
-    def _ink(self, row: int, column: int) -> str:
-        return "#ffffff" if self._ends.get((row, column)) == -1 else CELL_INK
+    def _moves(self, model: MDP, marked: Bools) -> tuple[Ints, Ints, Ints]:
+        """The marked pairs of floor cells, with the state and the heading of each."""
+        pairs = np.flatnonzero(marked & self.is_floor[model.pair_state])
+        return pairs, model.pair_state[pairs], self.headings[model.pair_action[pairs]]
 
-    def _prizes(self, compact: bool, lift: float) -> list[Trace]:
-        """A reward stands in a ring, so that it isn't taken for a value."""
-        text = [signed(self.grid.cells[r][c].reward) for r, c in self._ends]
-        x, y = [c for _, c in self._ends], [r - lift for r, _ in self._ends]
-        ink, longest = [self._ink(*place) for place in self._ends], max(map(len, text), default=1)
-        if compact:
-            return [labels(x, y, text, ink, f"{min(0.42, 1.5 / longest):.3f}u", weight=700)]
-        rings = dots(x, y, ink, "0.56u", symbol="circle-open", line={"width": "0.025u"})
-        return [rings, labels(x, y, text, ink, f"{min(0.26, 0.76 / longest):.3f}u", weight=700)]
-
-    @cached_property
-    def _corner_marks(self) -> Trace:
-        """The S of the start, and the bonuses of cells that pay on entry."""
-        cells = [(x, y, self.grid.cells[y][x]) for x, y in zip(self.x, self.y, strict=True)]
-        marked = [(x, y, cell) for x, y, cell in cells if cell.kind == "start" or cell.reward]
-        text = [signed(cell.reward) if cell.reward else "S" for *_, cell in marked]
-        ink = [colours.CELL_REWARD if cell.reward else CELL_INK for *_, cell in marked]
-        x, y = [x - 0.39 for x, _, _ in marked], [y - 0.29 for _, y, _ in marked]
-        return labels(x, y, text, ink, "0.21u", "middle right", weight=700)
-
-    @cached_property
-    def _start_ring(self) -> Trace:
-        return dots(*self._at([self.grid.start]), CELL_INK, "0.8u", symbol="circle-open")
-
-    def _arrows(self, actions: Bools, above_values: bool) -> Trace:
-        """Actions that tie point outwards from one centre."""
-        chosen = actions.reshape(-1, 4)
+    def _actions(self, model: MDP, actions: Bools, above_values: bool) -> list[Trace]:
+        """Actions that tie point outwards from one centre. One that is no direction is named."""
+        pairs, states, headings = self._moves(model, actions)
+        is_arrow = headings >= 0
+        cells, headings = states[is_arrow], headings[is_arrow]
         if not self.labelled:
-            glyphs = _ONE_GLYPH[chosen @ (1, 2, 4, 8)].tolist()
-            return labels(self.x, self.y, glyphs, CELL_INK, "0.95u") | {"meta": "symbols"}
-        cell, action = np.nonzero(chosen)
+            codes = np.zeros(model.size, int)
+            np.bitwise_or.at(codes, cells, 2**headings)
+            glyphs = _ONE_GLYPH[codes[self.valued]].tolist()
+            return [labels(self.x, self.y, glyphs, CELL_INK, "0.95u") | {"meta": "symbols"}]
         lift, reach = (0.18, 0.2) if above_values else (0, 0.3)
-        centre = np.array(self.x)[cell] + 1j * (np.array(self.y)[cell] - lift)
-        heading = reach * (np.array(STEPS) @ (1j, 1))[action]
-        is_alone = (chosen.sum(axis=1) == 1)[cell, np.newaxis]
+        centre = self.columns[cells] + 1j * (self.rows[cells] - lift)
+        heading = reach * (np.array(STEPS) @ (1j, 1))[headings]
+        is_alone = (np.bincount(cells, minlength=1) == 1)[cells, np.newaxis]
         alone = np.array([-0.8, 0.8, 0.3 + 0.45j, 0.8, 0.3 - 0.45j, np.nan])
         tied = np.array([0.25, 1.05, 0.72 + 0.3j, 1.05, 0.72 - 0.3j, np.nan])
         points = (
             centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
         ).ravel()
-        return line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
+        arrows = line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
+        named: dict[int, list[str]] = {}
+        for pair, state in zip(pairs[~is_arrow].tolist(), states[~is_arrow].tolist(), strict=True):
+            named.setdefault(state, []).append(action_name(model, pair, 7))
+        x, y = self._at(list(named))
+        text = [names[0] + "…" * (len(names) > 1) for names in named.values()]
+        height = np.where(np.isin(list(named), cells), -0.42, lift)  # Clear of any arrows.
+        return [arrows, labels(x, y - height, text, CELL_INK, "0.2u", weight=700)]
 
-    def _q_values(self, q: Floats, best: Bools | None) -> list[Trace]:
-        offsets = np.array(STEPS) * (0.28, 0.245)
-        x = np.add.outer(self.x, offsets[:, 1]).ravel()
-        y = np.add.outer(self.y, offsets[:, 0]).ravel()
-        largest = np.abs(q).max()
+    def _q_values(self, model: MDP, q: Floats, best: Bools | None) -> list[Trace]:
+        pairs, states, headings = self._moves(model, self.headings[model.pair_action] >= 0)
+        offsets = (np.array(STEPS) * (0.28, 0.245))[headings]
+        x, y = self.columns[states] + offsets[:, 1], self.rows[states] + offsets[:, 0]
+        largest = np.abs(q[pairs]).max(initial=0)
         digits = 2 if largest < 1.5 else 1 if largest < 15 else 0
-        text = [fixed(round(value, digits), digits) for value in q.tolist()]
+        text = [fixed(round(value, digits), digits) for value in q[pairs].tolist()]
         if digits == 2:
             text = [number.replace("0.", ".") for number in text]
-        best = np.zeros(len(q), bool) if best is None else best
+        best = np.zeros(len(pairs), bool) if best is None else best[pairs]
         badge = dots(x[best], y[best], "#ffffff", "0.4u", opacity=0.85)
         return [
             badge,
             labels(x, y, text, CELL_INK, "0.2u", weight=np.where(best, 700, 400).tolist()),
         ]
 
+    def _passed(self, model: MDP, outcome: int) -> list[Place]:
+        """The cells that an outcome goes to: a trap if it falls into one, and where it lands."""
+        here, there = (
+            self.plan.places[end[outcome]] for end in (model.outcome_state, model.next_state)
+        )
+        if not (here and there):
+            return []
+        meant = self.headings[model.pair_action[model.outcome_pair[outcome]]]
+        for down, across in (STEPS[meant], *STEPS):
+            beside = here[0] + down, here[1] + across
+            if self.plan.jumps.get(beside) == there:
+                kind, reward, _ = self.scenery.cells[beside]
+                if kind == "trap" and reward == model.reward[outcome]:
+                    return [beside, there]
+        return [there]
+
     def _route(self, model: MDP, route: Sequence[int], faint: bool) -> Trace:
-        states = [*model.outcome_state[list(route[:1])], *model.next_state[list(route)]]
-        x, y = (np.array(side, dtype=float) for side in self._at(states))
-        if len(states) > 1 and model.terminal[states[-1]]:  # Stop short of the cell's number.
+        first = [self.plan.places[state] for state in model.outcome_state[list(route[:1])]]
+        places = [*filter(None, first), *(at for o in route for at in self._passed(model, o))]
+        y, x = np.array(places, dtype=float).reshape(-1, 2).T.copy()
+        if len(places) > 1 and self.scenery.cells[places[-1]].kind == "terminal":
+            # Stop short of the cell's number.
             x[-1], y[-1] = 0.35 * x[-2] + 0.65 * x[-1], 0.35 * y[-2] + 0.65 * y[-1]
         return line(
             x, y, CELL_ACCENT, width="0.3u" if faint else "0.16u", opacity=0.2 if faint else 0.45
@@ -264,3 +214,21 @@ class Board(Picture):
             for side, corners in zip(self._at(states), square, strict=True)
         )
         return line(x, y, colour, dash=dash, width="0.055u" if self.labelled else "0.2u")
+
+
+def _legend(scenery: Scenery) -> str:
+    sentences = ["Each cell is a state. S is the start, and dark cells are walls."]
+    if scenery.plan.has_exits:
+        sentences.append(
+            "A cell with a ring is an exit. The number in the ring is its reward, and any number "
+            "under that is its value."
+        )
+    elif scenery.of_kind("terminal"):
+        sentences.append(
+            "A cell with a ring ends the episode, and the number in the ring is its reward."
+        )
+    if scenery.of_kind("trap"):
+        sentences.append("A cell that names another is a trap. It is no state, as nobody stays.")
+    if scenery.of_kind("portal"):
+        sentences.append("A portal, such as A, leads to the cell marked A′.")
+    return " ".join(sentences)

@@ -13,11 +13,14 @@ from mdp_ui.pictures.colours import ACCENT, INK, MUTED, REWARD, RIVAL, VALUE
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies.learning import Updates
 from mdp_ui.studies.plans import Route, lead
+from mdp_ui.studies.rivals import Contest
 from mdp_ui.studies.tracks import Changes, Track
 from mdp_ui.studies.value_rounds import Convergence
 from mdp_ui.words.names import action_name, state_name
 from mdp_ui.words.numbers import at_most, count, fixed, short
 
+#: The episodes that a curve of rewards averages over.
+SMOOTHING = 10
 _OUTSIDE = {"textposition": "outside", "constraintext": "none"}
 
 
@@ -196,3 +199,16 @@ def updates_chart(updates: Updates, exact: float) -> Figure:
     )
     x = charts.axis("samples", range=[0, max(samples, 10) * 1.02])
     return charts.chart(traces, x, charts.axis("Q", range=[low - room, high + room]), [rule])
+
+
+def rewards_chart(found: Contest) -> Figure:
+    """The first episodes are far worse than the rest, and are left to run off the chart."""
+    traces, last = [], len(found.sarsa.rewards)
+    rivals = ("Q-learning", found.q_learning, RIVAL), ("SARSA", found.sarsa, VALUE)
+    for name, learned, colour in rivals:
+        means = np.convolve(learned.rewards, np.ones(SMOOTHING) / SMOOTHING, "valid")
+        traces.append(charts.line(np.arange(SMOOTHING, last + 1), means.round(1), colour, name))
+    late = [learned.late_reward for _, learned, _ in rivals]
+    reach = [min(2 * min(late), -100), max(1.2 * max(late), 0)]
+    x = charts.axis(f"episode (average of {count(found.runs, 'run')})", range=[0, last])
+    return charts.chart(traces, x, charts.axis("reward", range=reach))

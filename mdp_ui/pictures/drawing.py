@@ -1,33 +1,30 @@
 """Draw a scene in whichever picture suits the world's layout."""
 
-from functools import lru_cache
+import threading
+
+from cachetools import LRUCache, cached
 
 from mdp_core import Grid
 from mdp_ui.pictures.board import Board
-from mdp_ui.pictures.diagram import Diagram
+from mdp_ui.pictures.graph import Graph
 from mdp_ui.pictures.line import Line
 from mdp_ui.pictures.scene import Figure, Picture, Scene
-from mdp_ui.pictures.tree import Tree
-from mdp_ui.worlds.layouts import NumberLine, Placed
+from mdp_ui.worlds.layouts import Floorplan, NumberLine
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
 
+@cached(LRUCache(48), key=lambda world: world.cache_key, lock=threading.Lock())
 def picture_of(world: World) -> Picture:
-    if isinstance(world.layout, Grid):
-        return _board(world)
-    if isinstance(world.layout, NumberLine):
-        return Line(world.layout)
-    if isinstance(world.layout, Placed):
-        return Diagram(world.layout)
-    return Tree()
-
-
-@lru_cache(maxsize=32)
-def _board(world: World) -> Board:
     """Kept, because a board remembers its walls and seams."""
-    assert isinstance(world.layout, Grid)
-    return Board(world.layout)
+    match world.layout:
+        case Grid():
+            return Board(Floorplan.of(world.layout))
+        case Floorplan():
+            return Board(world.layout)
+        case NumberLine():
+            return Line(world.layout)
+    return Graph()
 
 
 def draw(setting: Setting, scene: Scene) -> Figure:

@@ -16,6 +16,7 @@ from mdp_ui.words.numbers import fixed
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
 #: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
+#: `lines` is the width, in lines of text, of a figure whose text has no room to be enlarged.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]
 
@@ -24,8 +25,6 @@ Figure = dict[str, Any]
 class Scene:
     #: A number for each state.
     values: Floats | None = None
-    #: Those of the round before. A picture that draws next states apart shows these in them.
-    values_before: Floats | None = None
     quantity: Literal["value", "loss", "visits"] = "value"
     #: The size of number that gets the strongest colour. Fix it to keep colours still in a film.
     scale: float | None = None
@@ -46,6 +45,8 @@ class Scene:
     focus: int | None = None
     #: A thumbnail, with as little text as possible.
     compact: bool = False
+    #: Its place is higher than it is wide.
+    is_tall: bool = False
 
     @property
     def limit(self) -> float:
@@ -67,7 +68,7 @@ def scale_of(values: Floats) -> float:
 
 class Picture(ABC):
     #: How to read it; how it shows a chosen action; and how it shows a value.
-    legend: ClassVar[str]
+    legend: str
     action_sign: ClassVar[str]
     value_sign: ClassVar[str]
     #: How it marks a backup, and how it shows Q-values.
@@ -76,6 +77,10 @@ class Picture(ABC):
 
     @abstractmethod
     def draw(self, model: MDP, scene: Scene) -> Figure: ...
+
+    def can_pick_any_state(self, model: MDP) -> bool:
+        """Whether it shows them all, large enough to click."""
+        return False
 
     def on_paper(self) -> str:
         """HTML for a worksheet, where the rules in words are not enough."""

@@ -41,7 +41,7 @@ class Address:
         """Start a run. The menu's links have no parameters, so the settings are carried along."""
         self.is_arriving = page != self.page
         if self.is_arriving or went_back or incoming not in self.recent:
-            self.left_behind[self._world_on(self.page)] = self.only(catalogue.DIAL_NAMES)
+            self.left_behind[self._world_shown] = self.only(catalogue.SETTINGS)
             is_from_menu = self.is_arriving and not (incoming or went_back)
             self.values = self.carried_to(page) if is_from_menu else dict(incoming)
             self.page = page
@@ -52,16 +52,27 @@ class Address:
     def world(self) -> str:
         return self.values.get("world") or catalogue.DEFAULT.key
 
-    def _world_on(self, page: Page | None) -> str:
-        return (page and page.world) or self.world
+    @property
+    def _world_shown(self) -> str:
+        return (self.page and self.page.world_of(self.text("step"))) or self.world
 
-    def carried_to(self, page: Page) -> dict[str, str]:
-        """Dials belong to a world, so they don't follow the reader to a page about another."""
-        if self._world_on(page) == self._world_on(self.page):
-            dials = self.only(catalogue.DIAL_NAMES)
-        else:
-            dials = self.left_behind.get(self._world_on(page), {})
-        return self.only(("world",)) | dials | self.only(LASTING)
+    def _settings_for(self, page: Page, step: str | None) -> dict[str, str]:
+        """They belong to a world, so they don't follow the reader to a step about another."""
+        world = page.world_of(step) or self.world
+        if world == self._world_shown:
+            return self.only(catalogue.SETTINGS)
+        return self.left_behind.get(world, {})
+
+    def carried_to(self, page: Page, step: str | None = None) -> dict[str, str]:
+        return self.only(("world",)) | self._settings_for(page, step) | self.only(LASTING)
+
+    def turn_to(self, step: str | None) -> None:
+        """Another step of the same page. Its film opens on the first frame."""
+        assert self.page
+        settings = self._settings_for(self.page, step)
+        self.left_behind[self._world_shown] = self.only(catalogue.SETTINGS)
+        self.put(**dict.fromkeys(catalogue.SETTINGS) | settings)
+        self.put(step=step, round=None, move=None, episode=None)
 
     def only(self, names: Collection[str]) -> dict[str, str]:
         return {name: text for name, text in self.values.items() if name in names}

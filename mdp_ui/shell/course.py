@@ -9,6 +9,11 @@ class Page(NamedTuple):
     blurb: str
     #: The one world that it is about, if it doesn't run on whichever the reader chose.
     world: str | None = None
+    #: The same for single steps: each one's name, and its world.
+    step_worlds: tuple[tuple[str, str], ...] = ()
+
+    def world_of(self, step: str | None) -> str | None:
+        return dict(self.step_worlds).get(step or "", self.world)
 
 
 PARTS = {
@@ -27,7 +32,13 @@ PARTS = {
     ),
     "Going further": (
         Page("tram", "The flaky tram", "A shortest path that can fail.", "tram"),
-        Page("q_learning", "Q-learning", "When the rules are unknown."),
+        Page("horizon", "Horizons", "When time runs out, or never does."),
+        Page(
+            "q_learning",
+            "Q-learning",
+            "When the rules are unknown.",
+            step_worlds=(("sarsa", "cliff_walking"),),
+        ),
     ),
     "Your turn": (
         Page("build", "Build a world", "Bring a map or a table."),

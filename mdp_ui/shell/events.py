@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from mdp_ui.paths import script
-from mdp_ui.shell import course
+from mdp_ui.shell import course, own_worlds
 from mdp_ui.shell.visit import Visit, is_behind
 
 KEY = "shell_events"
@@ -22,8 +22,10 @@ def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
         for kind, detail in visit.unseen(KEY):
             if kind == "turn":
                 on_turn(1 if detail == 1 else -1)
+            elif "world" in detail:
+                own_worlds.choose(visit, str(detail["world"]))
             elif (page := course.BY_NAME.get(detail["page"])) == address.page:
-                visit.go_to_step(detail.get("step"))
+                address.turn_to(detail.get("step"))
             elif page:
                 visit.go_to(page, **{"step": detail["step"]} if "step" in detail else {})
 

@@ -1,11 +1,13 @@
 """Which world an address means, now that a reader's own may be in the link or in their browser."""
 
 from mdp_core import MDPError, ModelError
+from mdp_core.grid import TERMINALS
 from mdp_ui.shell.address import LASTING
 from mdp_ui.shell.fairness import reading
 from mdp_ui.shell.storage import Storage
 from mdp_ui.shell.visit import Visit
 from mdp_ui.worlds import catalogue, custom, links
+from mdp_ui.worlds.grids import TERMINALS_DIAL
 from mdp_ui.worlds.world import World
 
 
@@ -59,14 +61,21 @@ def chosen_world(visit: Visit) -> World | None:
     )
 
 
-def titles(visit: Visit) -> dict[str, str]:
-    """The worlds on offer."""
-    own = {
-        kind: title
-        for kind, title in custom.TITLES.items()
+def in_convention(visit: Visit, world: World) -> World:
+    """With its terminal cells paying as the address says."""
+    if not world.conventions:
+        return world
+    terminals = visit.address.option(TERMINALS_DIAL.name, TERMINALS, world.conventions.usual)
+    return world.conventions.under(terminals)
+
+
+def own_titles(visit: Visit) -> dict[str, str]:
+    """Those of the reader's own worlds that are on offer. None has to be read for its title."""
+    return {
+        kind: custom.title_of(visit.work[kind].shown.good) or usual
+        for kind, usual in custom.TITLES.items()
         if visit.work[kind].own.good or (visit.work[kind].linked and find(visit, kind))
     }
-    return {key: world.title for key, world in catalogue.WORLDS.items()} | own
 
 
 def drop_broken_links(visit: Visit) -> None:
@@ -77,9 +86,9 @@ def drop_broken_links(visit: Visit) -> None:
 
 
 def choose(visit: Visit, key: str) -> None:
-    """A world comes with its own defaults."""
+    """A world comes with its own defaults. The reader's book stays, unless their map has a say."""
     drop_broken_links(visit)
-    visit.address.keep_only(*LASTING, "step")
+    visit.address.keep_only(*LASTING, "step", *([] if key == "map" else [TERMINALS_DIAL.name]))
     visit.address.left_behind.clear()
     visit.address.put(world=None if key == catalogue.DEFAULT.key else key)
 

@@ -51,6 +51,11 @@ class Visit:
         """Changes with whatever the reader does."""
         return dict(self.address.values), self.work.state, dict(self.heard), self.messages
 
+    def takes_a_draft(self) -> bool:
+        """Whether a dial is being moved. If so, the step will be asked for again once it rests."""
+        self.has_cut_corners |= self.is_turning_dial
+        return self.is_turning_dial
+
     def count_message(self) -> None:
         self.messages += 1
 
@@ -68,12 +73,8 @@ class Visit:
                 self.heard[key] = number
                 yield event
 
-    def go_to_step(self, name: str | None) -> None:
-        """A step's film opens on its first frame."""
-        self.address.put(step=name, round=None, move=None, episode=None)
-
     def go_to(self, page: Page, **parameters: str) -> None:
-        self.destination = page, self.address.carried_to(page) | parameters
+        self.destination = page, self.address.carried_to(page, parameters.get("step")) | parameters
 
 
 def arrive(page: Page) -> Visit:

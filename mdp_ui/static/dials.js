@@ -70,6 +70,24 @@ class Dial {
   }
 }
 
+// A setting that has a few named values.
+class Menu {
+  constructor(panel, spec) {
+    this.row = Object.assign(document.createElement("label"), { className: "dial" })
+    make(this.row, "span", { className: "name", textContent: spec.label, title: spec.help })
+    this.select = make(this.row, "select", { ariaLabel: spec.label })
+    for (const [value, textContent] of spec.options) make(this.select, "option", { value, textContent })
+    this.select.onchange = () => {
+      panel.change(spec.name, this.select.value)
+      panel.send()
+    }
+  }
+
+  update(spec, isBusy) {
+    if (!isBusy) this.select.value = spec.value
+  }
+}
+
 class Panel {
   constructor(parent) {
     this.root = make(parent, "div", { className: "dials" })
@@ -116,7 +134,7 @@ class Panel {
     }
     for (const [box, some] of [[this.main, shown], [this.rest, specs.filter(spec => !shown.includes(spec))]]) {
       some.forEach((spec, i) => {
-        if (!this.dials.has(spec.name)) this.dials.set(spec.name, new Dial(this))
+        if (!this.dials.has(spec.name)) this.dials.set(spec.name, spec.options ? new Menu(this, spec) : new Dial(this))
         const dial = this.dials.get(spec.name)
         dial.update(spec, spec.name in this.waiting || spec.name in this.sent)
         if (box.children[i] !== dial.row) box.insertBefore(dial.row, box.children[i] ?? null)

@@ -80,6 +80,7 @@ class Pane {
     this.box.classList.toggle("pickable", this.pickable)
     this.box.classList.toggle("paintable", Boolean(figure.isPaintable))
     this.box.style.setProperty("--shape", figure.span ? figure.span[0] / figure.span[1] : 1)
+    this.box.style.setProperty("--lines", figure.lines ?? 0)
     this.box.setAttribute("role", this.pickable ? "application" : "img")
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
     this.box.setAttribute("aria-label", alt + help)
@@ -97,7 +98,7 @@ class Pane {
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
     data.forEach((trace, index) => {
-      keepLegible(trace, look.smallest)
+      if (!this.figure.lines) keepLegible(trace, look.smallest)
       if (trace.type === "scatter") trace.uid = identity(trace, index)
     })
     const clear = "rgba(0,0,0,0)"

@@ -48,8 +48,9 @@ function onClick(event) {
   if (event.target.closest?.(".reveal")) reveal(true)
   // A link within the course keeps the visit, and with it the settings.
   const link = event.target.closest?.("a[data-page]")
-  const menu = document.querySelector(".menu[open]")
-  if (menu && (link || !menu.contains(event.target))) menu.open = false
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (link || !menu.contains(event.target)) menu.open = false
+  }
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault()
     inTurn(() => tell("open", { ...link.dataset }))

@@ -45,6 +45,7 @@ def extent(setting: Setting, across: Parameter, up: Parameter) -> tuple[Setting,
     def axis(dial: Parameter) -> Axis:
         low, high = dial.swept or (dial.low, dial.high)
         if not low <= setting.dials[dial.name] <= high:
+            dial = dial.reaching(setting.dials[dial.name])
             low, high = dial.low, dial.high
         count = int(np.clip(affordable(setting.model) ** 0.5, 5, MOST_POINTS))
         return Axis(dial.name, tuple(dial.spread(low, high, count)))

@@ -9,6 +9,7 @@ from mdp_core import NotConvergedError, evaluate_policy, q_learning
 from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import best_of, first_best
 from mdp_core.errors import check_time
+from mdp_core.q_learning import step_size
 from mdp_core.simulation import sample_outcomes
 from mdp_ui.cache import cached
 from mdp_ui.worlds.setting import Setting
@@ -43,6 +44,9 @@ class Regime(NamedTuple):
     epsilon: float
     seed: int
     start_anywhere: bool
+
+    def step_size(self, after: int) -> float:
+        return step_size(self.alpha, after, self.episodes)
 
 
 class Progress(NamedTuple):

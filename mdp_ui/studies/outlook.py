@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from mdp_core import MDP, endings
 from mdp_core.arrays import Ints
 from mdp_ui.cache import cached
@@ -26,10 +24,10 @@ class Outlook(NamedTuple):
 
 
 def ending_groups(world: World, model: MDP) -> dict[Ending, list[int]]:
-    """The terminal states of each ending."""
+    """The states of each ending. An episode is in one of them once at most."""
     groups: dict[Ending, list[int]] = {}
-    for state in np.flatnonzero(model.terminal).tolist():
-        groups.setdefault(world.ending(model, state), []).append(state)
+    for state, ending in world.endings(model).items():
+        groups.setdefault(ending, []).append(state)
     return groups
 
 
@@ -48,7 +46,7 @@ def behaviour_of(setting: Setting, policy: Ints, chances: Mapping[Ending, float]
 def outlook(setting: Setting, policy: Ints) -> Outlook:
     model = setting.model
     ends, groups = endings(model, policy), ending_groups(setting.world, model)
-    chances = {ending: float(ends.probability[states].sum()) for ending, states in groups.items()}
+    chances = {ending: float(ends.visits[states].sum()) for ending, states in groups.items()}
     if aims := likeliest(chances):
         route = routes.likeliest_route(model, policy, groups[aims[0]])
     else:

@@ -9,6 +9,7 @@ from numpy.polynomial import polynomial
 from mdp_core import MDP, find_flips
 from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
+from mdp_core.policies import last_actions
 from mdp_ui.cache import cached
 from mdp_ui.studies import routes
 from mdp_ui.studies.outlook import ending_groups, likeliest, optimal_outlook
@@ -39,9 +40,11 @@ class Route(NamedTuple):
 
 
 def _outcome(model: MDP, move: Move) -> int:
+    """Where the action can't lead there, as when every move slips, another that can."""
     state, action, next_state = move
-    outcomes = model.outcomes(model.pair(state, action))
-    return next(o for o in outcomes if model.states[model.next_state[o]] == next_state)
+    is_it = model.outcome_state == model.index[state]
+    ways = np.flatnonzero(is_it & (model.next_state == model.index[next_state])).tolist()
+    return max(ways, key=lambda outcome: model.action_of(model.outcome_pair[outcome]) == action)
 
 
 @cached
@@ -50,6 +53,9 @@ def contrasting_routes(setting: Setting) -> list[Route]:
     model, world = setting.model, setting.world
 
     def route(title: str, outcomes: list[int]) -> Route:
+        last = int(model.next_state[outcomes[-1]])
+        if last in world.endings(model) and not model.terminal[last]:  # Its exit pays.
+            outcomes = [*outcomes, model.outcomes(model.pairs(last)[0])[0]]
         return Route(title, outcomes, model.reward[outcomes])
 
     if world.routes:
@@ -67,9 +73,7 @@ def contrasting_routes(setting: Setting) -> list[Route]:
     if len(found) < 2:
         grabbing = first_best(model, model.expected_reward)
         found.append(route("Grab the best reward", routes.wander(model, grabbing)))
-        found.append(
-            route("Always the last action", routes.wander(model, model.first_pair[1:] - 1))
-        )
+        found.append(route("Always the last action", routes.wander(model, last_actions(model))))
     return sorted(found, key=lambda each: -each.rewards.sum())[:3]
 
 
@@ -137,8 +141,8 @@ def _hoped_for(setting: Setting) -> tuple[Ending | None, list[int]]:
     chances, route = outlook.chances, outlook.route
     aim = next(iter(likeliest(chances)), None)
     if hazard and aim == hazard.ending:  # A gambler usually goes broke, but that is not the plan.
-        hoped = max((ending for ending in chances if ending != aim), key=chances.__getitem__)
-        if chances[hoped] > WORTH_A_TRY:
+        hoped = max(chances, key=lambda ending: chances[ending] if ending != aim else 0)
+        if hoped != aim and chances[hoped] > WORTH_A_TRY:
             goal = ending_groups(setting.world, setting.model)[hoped]
             aim, route = hoped, routes.likeliest_route(setting.model, setting.solution.policy, goal)
     return aim, route[:LONGEST_PLAN]

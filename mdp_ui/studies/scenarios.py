@@ -29,7 +29,7 @@ def check(setting: Setting, seed: int) -> Check:
     running, interval = sampling.running_mean(played.returns, points=2), None
     if hazard := setting.world.hazard:
         feared = ending_groups(setting.world, setting.model)[hazard.ending]
-        hits = np.isin(played.last_state, feared)
+        hits = np.isin(played.last_state, feared) | np.isin(played.last_but_one, feared)
         interval = sampling.share_interval(int(hits.sum()), len(hits))
     return Check(
         running.mean[-1], running.margin[-1], interval, played.cut_off, int(played.steps.max())

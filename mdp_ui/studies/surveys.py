@@ -40,7 +40,7 @@ def survey_grid(
     models = [world.build(**setting.parameters | each) if each else model for each in variants]
     swept = sweep(models, gammas)
     chances = {
-        ending: swept.endings[..., states].sum(axis=-1).tolist()
+        ending: swept.visits[..., states].sum(axis=-1).tolist()
         for ending, states in ending_groups(world, model).items()
     }
 

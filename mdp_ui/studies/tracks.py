@@ -68,7 +68,8 @@ class Changes(NamedTuple):
 
 
 def changes(setting: Setting, name: str) -> Changes:
-    return _changes(setting.but(**{name: setting.world.dial(name).default}), name)
+    dial = setting.world.dial(name).reaching(setting.dials[name])
+    return _changes(setting.but(**{name: dial.default}), dial)
 
 
 def _behave_apart(one: Found, other: Found) -> bool:
@@ -81,8 +82,8 @@ def _act_apart(one: Found, other: Found) -> bool:
 
 
 @cached
-def _changes(setting: Setting, name: str) -> Changes:
-    dial = setting.world.dial(name)
+def _changes(setting: Setting, dial: Parameter) -> Changes:
+    name = dial.name
     points, found = track(setting, name, dial.low, dial.high)
     digits, tolerance = (4, 1e-5) if len(setting.model.reward) < LARGE else (2, 2e-3)
     # What happens only at the very end of the range is a special case, not a change.

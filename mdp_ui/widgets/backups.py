@@ -56,9 +56,7 @@ def reads_and_writes(
     """The values that a backup reads, beside those that it writes. A phone has room for one."""
     read = states_read(setting.model, pairs)
     reading = replace(before, read=read, focus=state)
-    writing = replace(
-        after, selected=[state], focus=state, values_before=before.values if pairs else None
-    )
+    writing = replace(after, selected=[state], focus=state)
     return [draw(setting, reading) | {"isWideOnly": True}, draw(setting, writing)]
 
 
@@ -91,5 +89,12 @@ def show_q_values(view: View, scene: Scene, marked: Bools | None, spare: float =
     pairs = model.pairs(state)
     working.html(backup_table(model, view.gamma, scene.values, pairs, marked, spare=spare))
     marks = picture_of(view.world).marks
-    terminal = " A terminal state is worth 0: its reward is paid on the way in."
-    working.html(layout.picture_key(marks + terminal if model.terminal.any() else marks))
+    working.html(layout.picture_key(f"{marks} {_about_endings(view)}"))
+
+
+def _about_endings(view: View) -> str:
+    if not view.model.terminal.any():
+        return ""
+    if view.world.conventions and view.world.conventions.chosen == "exit":
+        return "An exit is worth its number: its reward is paid on the way out."
+    return "A terminal state is worth 0: its reward is paid on the way in."

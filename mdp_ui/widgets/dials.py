@@ -20,16 +20,15 @@ _component = st.components.v2.component(
 
 
 def _described(view: View, dial: Parameter, is_in_view: bool) -> dict[str, Any]:
+    common = {"name": dial.name, "label": dial.label, "help": dial.help, "isInView": is_in_view}
+    if dial.options:
+        chosen = view.address.option(dial.name, list(dict(dial.options)), dial.default)
+        return common | {"value": chosen, "options": dial.options}
     low, high = dial.limits
-    value, is_whole = (
-        view.address.number(dial.name, dial.default, low, high),
-        isinstance(dial.default, int),
-    )
+    value = view.address.number(dial.name, dial.default, low, high)
+    is_whole = isinstance(dial.default, int)
     kind = "a whole number" if is_whole else "a number"
-    return {
-        "name": dial.name,
-        "label": dial.label,
-        "help": dial.help,
+    return common | {
         "value": value,
         "text": short(value),
         "low": dial.low,
@@ -39,7 +38,6 @@ def _described(view: View, dial: Parameter, is_in_view: bool) -> dict[str, Any]:
         "rule": f"Type {kind} from {short(low)} to {short(high)}.",
         "isWhole": is_whole,
         "isLogarithmic": dial.is_logarithmic,
-        "isInView": is_in_view,
     }
 
 

@@ -14,7 +14,7 @@ from mdp_ui.widgets import controls, plot
 from mdp_ui.widgets.pickers import action_labels
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import figures, span
-from mdp_ui.words.names import state_name
+from mdp_ui.words.names import escape, state_name
 from mdp_ui.words.numbers import count, fixed
 from mdp_ui.words.stories import latest_move
 
@@ -55,7 +55,7 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
             plot.Frame(moves, "", [picture_after(view, game.outcomes[:moves])])
             for moves in range(first, len(game.outcomes) + 1)
         ]
-        alt = f"{view.world.title}. You are at {state_name(model, game.state(model))}."
+        alt = f"{escape(view.world.title)}. You are at {state_name(model, game.state(model))}."
         is_compass = actions == list(ARROWS)
         plot.play(
             view,
@@ -138,7 +138,7 @@ def _story(view: View, game: Game) -> str:
     model = view.model
     if not game.outcomes:
         start = state_name(model, model.start)
-        return f"{view.world.story} You are at <b>{start}</b>."
+        return f"{escape(view.world.story)} You are at <b>{start}</b>."
     if game.agent_from is None:
         story = latest_move(model, view.gamma, game.outcomes, "You")
         if game.has_ended(model):
@@ -156,7 +156,9 @@ def _story(view: View, game: Game) -> str:
             f"<b>{total}</b>. Its episode has not ended."
         )
     moves = count(len(game.outcomes) - game.agent_from, "move")
-    ending = view.world.ending_words(model, view.world.ending(model, game.state(model)))
+    endings = view.world.endings(model)
+    last = next(s for s in model.next_state[game.outcomes].tolist() if s in endings)
+    ending = view.world.ending_words(model, endings[last])
     return (
         f"After {moves} the optimal agent ends at <b>{ending}</b>, with a return of "
         f"<b>{total}</b>. It is best on average, which is no promise about one game."

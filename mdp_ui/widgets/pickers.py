@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mdp_core import MDP, Grid, uniform_policy
+from mdp_core import MDP, uniform_policy
 from mdp_core.arrays import Bools
 from mdp_core.policies import Policy, marks
+from mdp_ui.pictures.drawing import picture_of
 from mdp_ui.shell import own_policy
 from mdp_ui.shell.view import View
 from mdp_ui.widgets import controls, undoing
 from mdp_ui.words.names import abbreviations, as_markdown
-from mdp_ui.worlds.layouts import Placed
 
 LONGEST_MENU = 300
 BUTTONS = 4
@@ -48,8 +48,7 @@ def state_picker(view: View, state: int) -> None:
 
 
 def state_picker_if_needed(view: View, state: int) -> bool:
-    """A board and a diagram show every state large enough to click."""
-    is_needed = not isinstance(view.world.layout, Grid | Placed)
+    is_needed = not picture_of(view.world).can_pick_any_state(view.model)
     if is_needed:
         state_picker(view, state)
     return is_needed

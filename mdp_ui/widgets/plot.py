@@ -112,8 +112,7 @@ def reel(
     places = places_with(asked)
     at = min(places, key=lambda place: abs(place - asked))
     wanted = tuple(pairwise([places[0], *places]))
-    if view.visit.is_turning_dial:
-        view.visit.has_cut_corners = True
+    if view.visit.takes_a_draft():
         wanted = (wanted[places.index(at)],)
     return Reel(name, places, at, wanted)
 

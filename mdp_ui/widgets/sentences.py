@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from mdp_core import MDPError
 from mdp_ui.shell.view import View
 from mdp_ui.words.names import escape
+from mdp_ui.words.problems import explained
 
 LONGEST_REMARK = 1200
 
@@ -20,7 +22,15 @@ def say(view: View, *sentences: str, secret: bool = True) -> None:
 
 def problem(message: str) -> None:
     """Plain text, which may quote what the reader typed."""
-    st.html(f'<p class="say problem brief" role="alert">{escape(message)}</p>')
+    _alert(escape(message))
+
+
+def refusal(error: MDPError) -> None:
+    _alert(explained(error))
+
+
+def _alert(markup: str) -> None:
+    st.html(f'<p class="say problem brief" role="alert">{markup}</p>')
 
 
 def remarks(texts: Sequence[str]) -> None:

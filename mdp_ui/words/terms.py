@@ -24,6 +24,8 @@ DEFINITIONS = {
     "greedy": "Taking an action with the largest Q-value.",
     "arg max": "The action at which the maximum is reached, and not the maximum itself.",
     "parameter sweep": "Solving a world again and again while one of its numbers changes.",
+    "horizon": "The number of moves after which an episode is stopped.",
+    "backward induction": "Finding the values with k moves left from those with k − 1, up from 0.",
     "step size": "α: the share of the way that a learner moves its estimate towards a target.",
     "exploration": "Trying an action at random, in case it is better than it seems.",
 }

@@ -1,6 +1,7 @@
 """Worlds made from a reader's own map or table, which they are given packed (see `links`)."""
 
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -8,11 +9,15 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from mdp_core import MDP, Grid, ModelError, read_map, write_map, write_table
+from mdp_core.about import About
+from mdp_core.files.labels import labelled
 from mdp_core.files.sources import MEGABYTE
 from mdp_core.files.tables import read_saved_table
 from mdp_ui.paths import example
 from mdp_ui.worlds import links
+from mdp_ui.worlds.floorplans import floorplan_of
 from mdp_ui.worlds.grids import grid_world
+from mdp_ui.worlds.layouts import Floorplan
 from mdp_ui.worlds.world import Parameter, World
 
 TITLES = {"map": "Your map", "table": "Your table"}
@@ -27,8 +32,17 @@ _ELSEWHERE = "The command line, python -m mdp_core, takes more."
 # Not called step_cost, or one left over from a grid would quietly change the table's rewards.
 EXTRA_COST = Parameter(
     "extra_cost", "Extra cost", 0.0, 0.0, 5.0, 0.01, "Taken off every reward in the table.",
-    swept=(0, 4.8),
+    swept=(0, 4.8), typed=(-100, 100),
 )  # fmt: skip
+
+
+@cached(LRUCache(256), key=links.digest, lock=threading.Lock())
+def title_of(packed: str) -> str:
+    """A map or a table that the app has written has it in its first line."""
+    with suppress(ModelError):
+        if line := labelled(1, links.unpack_text(packed)[:1000].partition("\n")[0], ["title"]):
+            return About(line.text).tidied().title
+    return ""
 
 
 def pack_map(grid: Grid) -> str:
@@ -37,11 +51,12 @@ def pack_map(grid: Grid) -> str:
 
 @lru_cache(maxsize=32)
 def map_world(packed: str) -> World:
+    grid = read_map(links.unpack_text(packed), MAX_SIDE, MAX_BYTES, is_saved=True)
     return grid_world(
-        read_map(links.unpack_text(packed), MAX_SIDE, MAX_BYTES, is_saved=True),
+        grid,
         key="map",
-        title=TITLES["map"],
-        story="A grid of your own. Change it under Your turn, Build a world.",
+        title=grid.about.title or TITLES["map"],
+        story=grid.about.story or "A grid of your own. Change it under Your turn, Build a world.",
         credit="",
         gamma=GAMMA,
         digest=links.digest(packed),
@@ -93,8 +108,15 @@ def table_model(packed: str) -> MDP:
     return model
 
 
+@cached(LRUCache(32), key=links.digest, lock=threading.Lock())
+def _looks(packed: str) -> tuple[About, Floorplan | None]:
+    model = table_model(packed)
+    return model.about, floorplan_of(model, MAX_SIDE)
+
+
 def table_world(packed: str) -> World:
-    """The table is not read until its model is needed."""
+    """It doesn't hold its model, which may be large."""
+    about, floorplan = _looks(packed)
 
     def build(extra_cost: float) -> MDP:
         model = table_model(packed)
@@ -102,13 +124,14 @@ def table_world(packed: str) -> World:
 
     return World(
         key="table",
-        title=TITLES["table"],
-        story="An MDP of your own. Change it under Your turn, Build a world.",
+        title=about.title or TITLES["table"],
+        story=about.story or "An MDP of your own. Change it under Your turn, Build a world.",
         credit="",
         gamma=GAMMA,
         parameters=(EXTRA_COST,),
         build=build,
-        layout=None,
+        layout=floorplan,
+        noun="cell" if floorplan else "state",
         rules=lambda extra_cost: "",
         scenarios={
             "As given": {},

@@ -1,58 +1,132 @@
-"""The grid worlds."""
+"""What any grid has as a world: its dials, its rules in words, and its usual experiments."""
 
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import Any
 
-from mdp_core import Grid, named_policy, read_map, solve
-from mdp_core.arrays import Ints
-from mdp_ui.words.numbers import short, signed
-from mdp_ui.worlds.behaviour import Ending, Goal, first_move
-from mdp_ui.worlds.world import Hazard, NamedPolicy, Parameter, World
+import numpy as np
 
+from mdp_core import MDP, Grid, named_policy, solve
+from mdp_core.arrays import Ints
+from mdp_core.grid import Cell, Place, Terminals, cell_name
+from mdp_ui.words.names import listed
+from mdp_ui.words.numbers import short, signed
+from mdp_ui.worlds.behaviour import Ending, first_move
+from mdp_ui.worlds.world import Conventions, NamedPolicy, Parameter, World
+
+MOST_JUMPING_RULES = 8
 SLIP = Parameter(
     "slip", "Slip", 0.2, 0.0, 1.0, 0.01, "The chance that a move goes astray.",
     swept=(0, 0.4), on_paper=(0.1, 0.2, 0.3, 0.4),
 )  # fmt: skip
 STEP_COST = Parameter(
-    "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, (
-        "Paid for each move that doesn't end the episode."
-    ),
-    swept=(0, 4.8),
+    "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, "Paid for a move. Type a number below 0 to "
+    "reward living.", swept=(0, 4.8), typed=(-100, 100),
 )  # fmt: skip
 
 
+TERMINALS_DIAL = Parameter(
+    "terminals", "Terminal cells pay", "entry", 0, 0, 0, "Books differ in this.",
+    options=(
+        ("entry", "on entry (Cliffside's own rule)"),
+        ("entry_and_step", "on entry, less the step (Sutton and Barto)"),
+        ("exit", "on exit (CS188; Russell and Norvig, 3rd ed.)"),
+    ),
+)  # fmt: skip
+_ENDING_RULES = {
+    "entry": "Entering a terminal cell pays its number and ends the episode.",
+    "entry_and_step": "Entering a terminal cell pays its number less the step cost of {cost}, and "
+    "ends the episode.",
+    "exit": "A cell with a ring has one action, exit, which pays its number and ends the episode. "
+    "Entering it is an ordinary move.",
+}
+
+
 def _always(action: str) -> NamedPolicy:
-    return NamedPolicy(
-        f"Always {action}",
-        lambda model: named_policy(model, {model.states[s]: action for s in model.live}),
-    )
+    def policy(model: MDP) -> Ints:
+        moving = np.flatnonzero(model.action_count > 1)
+        return named_policy(model, {model.states[state]: action for state in moving})
+
+    return NamedPolicy(f"Always {action}", policy)
 
 
-def _rules(grid: Grid, slip: float, step_cost: float) -> str:
+def _moving_rule(grid: Grid, slip: float) -> str:
     if not slip:
-        moving = "Every move goes as intended."
-    elif grid.slide == "sideways":
-        moving = (
+        return "Every move goes as intended."
+    if grid.slide == "sideways":
+        return (
             f"A move goes as intended with probability {short(1 - slip)}, and slips to each side "
             f"with probability {short(slip / 2)}."
         )
-    else:
-        moving = (
-            f"With probability {short(slip)} the agent slips and goes in one of the four "
-            "directions at random, the intended one included. Otherwise it goes as intended."
-        )
-    paying = f"Any other move pays {short(-step_cost)}."
-    if any(cell.kind == "floor" and cell.reward for row in grid.cells for cell in row):
-        paying = f"Any other move pays {short(-step_cost)}, plus the bonus of a cell it enters."
     return (
-        f"{moving} A wall or the edge leaves the agent in place. Entering a terminal cell pays its "
-        f"number and ends the episode. {paying} Cell r2c3 is in row 2, column 3."
+        f"With probability {short(slip)} the agent slips and goes in one of the four "
+        "directions at random, the intended one included. Otherwise it goes as intended."
     )
 
 
-def grid_world(
+def _jumping_rules(grid: Grid, step_cost: float) -> Iterator[str]:
+    alike: dict[tuple[Cell, Place], list[str]] = defaultdict(list)
+    for (r, c), target in grid.jumps.items():
+        alike[grid.cells[r][c], target].append(cell_name(r, c))
+    for (cell, target), names in islice(alike.items(), MOST_JUMPING_RULES):
+        onward = cell_name(*target)
+        if cell.kind == "trap":
+            trap = f"a cell marked “{signed(cell.reward)} to {onward}”"
+            yield f"Entering {trap} pays {short(cell.reward)} and leads straight to {onward}."
+        else:
+            paid = short(cell.reward - step_cost)
+            yield f"In {listed(names, 'or')}, any action pays {paid} and leads to {onward}."
+    if len(alike) > MOST_JUMPING_RULES:
+        yield "The other traps and portals work alike."
+
+
+def _rules(grid: Grid, slip: float, step_cost: float) -> str:
+    rules = [_moving_rule(grid, slip), "A wall or the edge leaves the agent in place."]
+    if grid.bump:
+        rules.append(f"Such a bump pays {short(grid.bump - step_cost)}.")
+    if grid.places_of("terminal"):
+        rules.append(_ENDING_RULES[grid.terminals].format(cost=short(step_cost)))
+    rules += _jumping_rules(grid, step_cost)
+    if any(cell.kind == "floor" and cell.reward for row in grid.cells for cell in row):
+        rules.append(
+            f"Any other move pays {short(-step_cost)}, plus the bonus of a cell it enters."
+        )
+    else:
+        rules.append(f"Any other move pays {short(-step_cost)}.")
+    return " ".join([*rules, "Cell r2c3 is in row 2, column 3."])
+
+
+def _ending_for_nothing(grid: Grid) -> Grid:
+    rows = (
+        tuple(Cell("terminal") if cell.kind == "terminal" else cell for cell in row)
+        for row in grid.cells
+    )
+    return replace(grid, cells=tuple(rows))
+
+
+def grid_world(usual: Grid, ends_pay_the_step: bool = False, **details: Any) -> World:
+    """A world that can be had under each convention for its terminal cells.
+
+    With `ends_pay_the_step`, their numbers only stand in for the cost of the last step. Where a
+    convention charges that anyway they are 0, so that the book's values hold under all of them.
+    """
+
+    @cache
+    def under(terminals: Terminals) -> World:
+        grid = replace(usual, terminals=terminals)
+        if ends_pay_the_step and terminals != "entry":
+            grid = _ending_for_nothing(grid)
+        conventions = Conventions(terminals, usual.terminals, under)
+        has_choice = bool(grid.places_of("terminal"))
+        return _world(grid, conventions=conventions if has_choice else None, **details)
+
+    return under(usual.terminals)
+
+
+def _world(
     grid: Grid,
     slip: Parameter = SLIP,
     step_cost: Parameter = STEP_COST,
@@ -61,9 +135,7 @@ def grid_world(
 ) -> World:
     """Terminal cells that pay the same are one ending. `names` says what to call some of those."""
     pays: dict[Hashable, float] = {
-        state: cell.reward
-        for state, (r, c) in zip(grid.states, grid.places, strict=True)
-        if (cell := grid.cells[r][c]).kind == "terminal"
+        cell_name(r, c): grid.cells[r][c].reward for r, c in grid.places_of("terminal")
     }
     amounts: dict[Ending, str] = {amount: signed(amount) for amount in pays.values()}
 
@@ -81,6 +153,8 @@ def grid_world(
             "ignore_slips": NamedPolicy("Ignore slips", lambda _: firm_floor()),
         },
         "poor_policy": "ignore_slips",
+        "habit": first_move("goes"),
+        "wrong_guess": ("slip", 0.0),
         "scenarios": {
             "Firm floor": {"slip": 0},
             "Slippery": {"slip": slippery},
@@ -94,126 +168,6 @@ def grid_world(
         build=grid.model,
         layout=grid,
         rules=lambda **values: _rules(grid, **values),
-        wrong_guess=("slip", 0.0),
         noun="cell",
-        habit=first_move("goes"),
         **usual | details,
     )
-
-
-CLIFF = grid_world(
-    read_map("""
-          .   .   .   .   .   .
-          .   #   .   #   .   .
-          .   #  +1   .   .  +10
-          S   .   .   .   .   .
-        -10 -10 -10 -10 -10 -10
-    """),
-    key="cliff",
-    title="The cliff",
-    story="A small prize lies near and a large one far. The short way runs along a cliff edge.",
-    credit="A variation on the cliff and discount grids of many AI courses.",
-    gamma=0.9,
-    names={-10: "the cliff"},
-    hazard=Hazard(-10, "Falls off"),
-    example=("r4c2", "right"),
-    watched="r3c4",
-    goals=(
-        Goal("hugs the cliff on its way to +10", "right", (10,)),
-        Goal("settles for +1", endings=(1,)),
-        Goal("jumps off the cliff", "down", (-10,)),
-    ),
-)
-
-VOLCANO = grid_world(
-    read_map("""
-        .  .  -50  20
-        S  .  -50   .
-        2  .    .   .
-        slip: any direction
-    """),
-    slip=replace(SLIP, default=0.1),
-    key="volcano",
-    title="Volcano crossing",
-    story="A fine view lies beyond the lava, and a dull one next door. A slip can go any way.",
-    credit="From Stanford's CS221.",
-    gamma=1,
-    names={-50: "the lava"},
-    hazard=Hazard(-50, "Burns"),
-    example=("r3c3", "right"),
-    watched="r2c4",
-    scenarios={
-        "Firm ground": {"slip": 0},
-        "A few slips": {},
-        "More slips": {"slip": 0.2},
-        "Treacherous": {"slip": 0.3},
-        "Impatient": {"gamma": 0.5},
-    },
-)
-
-FOUR_BY_THREE = grid_world(
-    read_map("""
-        .  .  .  +1
-        .  #  .  -1
-        S  .  .   .
-    """),
-    step_cost=replace(STEP_COST, default=0.04, swept=(0, 2)),
-    key="four_by_three",
-    title="The 4×3 world",
-    story="The textbook's first MDP: reach +1, and keep away from the −1 beside it.",
-    credit="From Russell and Norvig. Their third edition also charges for the last step, so at "
-    "their settings its table is 0.04 lower.",
-    gamma=1,
-    hazard=Hazard(-1, "Ends at −1"),
-    example=("r2c3", "up"),
-    watched="r1c3",
-    scenarios={
-        "Firm floor": {"slip": 0},
-        "Textbook": {},
-        "No hurry": {"step_cost": 0.01},
-        "In a hurry": {"step_cost": 0.4},
-        "Unbearable": {"step_cost": 2},
-    },
-)
-
-CORNERS = grid_world(
-    read_map("""
-        -1  .  .   .
-         .  S  .   .
-         .  .  .   .
-         .  .  .  -1
-    """),
-    slip=replace(SLIP, default=0.0),
-    step_cost=replace(STEP_COST, default=1.0),
-    key="corners",
-    title="Two corners",
-    story="There is nothing to win. The episode ends in either of two corners.",
-    credit="From Sutton and Barto, example 4.1.",
-    gamma=1,
-    shared_endings={},
-    poor_policy="random",
-    watched="r1c3",
-    ending_names={"r1c1": "the top corner", "r4c4": "the bottom corner"},
-    scenarios={
-        "Textbook": {},
-        "Slippery": {"slip": 0.3},
-        "Impatient": {"gamma": 0.5},
-        "Free steps": {"step_cost": 0},
-        "Costly steps": {"step_cost": 3},
-    },
-)
-
-FROZEN_LAKE = grid_world(
-    read_map("SFFF\nFHFH\nFFFH\nHFFG"),
-    slip=replace(SLIP, default=2 / 3, swept=(0, 0.8)),
-    step_cost=replace(STEP_COST, swept=(0, 0.4)),
-    key="frozen_lake",
-    title="Frozen lake",
-    story="Cross the ice to the goal. A hole, marked 0, ends the episode with nothing.",
-    credit="From Gymnasium's FrozenLake.",
-    gamma=0.99,
-    names={0: "a hole"},
-    hazard=Hazard(0, "Falls in"),
-    example=("r3c3", "down"),
-    watched="r4c3",
-)

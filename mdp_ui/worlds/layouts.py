@@ -1,9 +1,10 @@
 """How a world's states are laid out. `pictures.drawing` has a picture for each kind."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mdp_core import Grid
+from mdp_core.grid import Cell, Place
 
 
 @dataclass(frozen=True)
@@ -14,19 +15,32 @@ class NumberLine:
     action_title: str
 
 
-@dataclass(frozen=True)
-class Placed:
-    """A graph that its author has laid out."""
+@dataclass(frozen=True, eq=False)
+class Floorplan:
+    """States in the cells of a board."""
 
-    span: tuple[float, float]
-    states: Mapping[Hashable, tuple[float, float]]
-    #: By (state, action): x and y, then the offset of the label.
-    actions: Mapping[tuple[Hashable, Hashable], tuple[float, float, float, float]]
-    #: By (state, action, next state): how far the arrow bows to its left.
-    bends: Mapping[tuple[Hashable, Hashable, Hashable], float]
-    #: By (action, next state): where to draw that state again, for these arrows to end at.
-    copies: Mapping[tuple[Hashable, Hashable], tuple[float, float]] = field(default_factory=dict)
+    #: A terminal cell's reward is nan if it depends on the way in.
+    cells: tuple[tuple[Cell, ...], ...]
+    #: By state: its cell, or None if it is off the board; and what it is called there.
+    places: Sequence[Place | None]
+    names: Sequence[str]
+    #: By action: its position in `STEPS`, or −1 if it is no direction.
+    headings: Sequence[int]
+    row_labels: Sequence[int]
+    column_labels: Sequence[int]
+    #: Whether the terminal cells are states with an exit, and so with a value.
+    has_exits: bool
+    jumps: Mapping[Place, Place] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, grid: Grid) -> "Floorplan":
+        places = [*grid.places, None] if grid.has_exits else grid.places
+        rows, columns = range(1, grid.height + 1), range(1, grid.width + 1)
+        headings = (0, 1, 2, 3, -1)
+        return cls(
+            grid.cells, places, grid.states, headings, rows, columns, grid.has_exits, grid.jumps
+        )
 
 
-#: A table comes with no layout.
-Layout = Grid | NumberLine | Placed | None
+#: With none, the world is drawn as a graph.
+Layout = Grid | Floorplan | NumberLine | None

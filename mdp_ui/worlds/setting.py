@@ -33,7 +33,7 @@ class Setting:
 
     @property
     def cache_key(self) -> Hashable:
-        return self.world.key, self.world.digest, *self.dials.values()
+        return self.world.cache_key, *self.dials.values()
 
     @cached_property
     def model(self) -> MDP:

@@ -1,13 +1,14 @@
 """What a world says about itself. The sidebar, the sweeps and the pictures follow from this."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Ints
+from mdp_core.grid import Terminals
 from mdp_ui.words.names import listed, state_name
 from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
 from mdp_ui.worlds.layouts import Layout
@@ -31,6 +32,8 @@ class Parameter:
     typed: tuple[float, float] | None = None
     #: Whether its slider moves by powers of ten.
     is_logarithmic: bool = False
+    #: For a menu in place of a slider: each value, and its words.
+    options: tuple[tuple[str, str], ...] = ()
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -40,6 +43,13 @@ class Parameter:
     def word(self) -> str:
         """Its name within a sentence."""
         return "γ" if self.name == "gamma" else self.label.lower()
+
+    def reaching(self, value: float) -> "Parameter":
+        """With its slider stretched, in doublings of its length, to take in a typed value."""
+        low, high, (least, most) = self.low, self.high, self.limits
+        while not low <= value <= high:
+            low, high = (2 * low - high, high) if value < low else (low, 2 * high - low)
+        return replace(self, low=max(low, least), high=min(high, most))
 
     def spread(self, low: float, high: float, points: int) -> list[float]:
         """Evenly spaced values that its slider can take."""
@@ -68,23 +78,32 @@ class Hazard(NamedTuple):
     label: str
 
 
+class Conventions(NamedTuple):
+    """How a grid's terminal cells pay, how they usually do, and the world under any convention."""
+
+    chosen: Terminals
+    usual: Terminals
+    under: Callable[[Terminals], "World"]
+
+
 @dataclass(frozen=True, eq=False)
 class World:
     key: str
+    #: These two are plain text, and may be a reader's own. The story is true at any setting.
     title: str
-    #: True at any setting.
     story: str
     credit: str
     gamma: float
     parameters: tuple[Parameter, ...]
     build: Callable[..., MDP]
-    layout: Layout
     #: The rules in words, for the given parameters: enough to work out any transition.
     rules: Callable[..., str]
     #: Settings worth comparing, as changes to the defaults.
     scenarios: Mapping[str, Mapping[str, float]]
     #: A parameter, and the value that a planner might wrongly assume for it.
     wrong_guess: tuple[str, float]
+    layout: Layout = None
+    conventions: Conventions | None = None
     noun: str = "state"
     #: By their names in the address.
     policies: Mapping[str, NamedPolicy] = field(default_factory=dict)
@@ -94,7 +113,8 @@ class World:
     example: tuple[Hashable, Hashable] | None = None
     #: A state whose first few backups are worth watching.
     watched: Hashable | None = None
-    #: For terminal states that count as one ending, its key. Any other is known by its own name.
+    #: The key of the ending that each of these states stands for: it is terminal, or has nothing
+    #: but an exit. By default, each terminal state is an ending of its own.
     shared_endings: Mapping[Hashable, Ending] = field(default_factory=dict)
     ending_names: Mapping[Ending, str] = field(default_factory=dict)
     hazard: Hazard | None = None
@@ -107,6 +127,10 @@ class World:
     digest: str = ""
 
     @property
+    def cache_key(self) -> Hashable:
+        return self.key, self.digest, self.conventions and self.conventions.chosen
+
+    @property
     def dials(self) -> tuple[Parameter, ...]:
         """The discount, then the world's own parameters."""
         return (discount(self.gamma), *self.parameters)
@@ -114,8 +138,11 @@ class World:
     def dial(self, name: str) -> Parameter:
         return next(dial for dial in self.dials if dial.name == name)
 
-    def ending(self, model: MDP, state: int) -> Ending:
-        return self.shared_endings.get(model.states[state], model.states[state])
+    def endings(self, model: MDP) -> dict[int, Ending]:
+        """The states in which it is settled how an episode ends, each with its ending."""
+        if self.shared_endings:
+            return {model.index[name]: ending for name, ending in self.shared_endings.items()}
+        return {state: model.states[state] for state in np.flatnonzero(model.terminal).tolist()}
 
     def ending_words(self, model: MDP, ending: Ending) -> str:
         return self.ending_names.get(ending) or state_name(model, model.index[ending])

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from mdp_ui.pictures.board import MARGIN
+from mdp_ui.pictures.scenery import MARGIN
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -122,8 +122,8 @@ def parameters(page):
 
 def use_menu(page, title):
     settle(page)
-    page.locator(".menu summary").click()
-    page.locator(".menu").get_by_role("link", name=title).click()
+    page.locator(".lessons summary").click()
+    page.locator(".lessons").get_by_role("link", name=title).click()
     page.wait_for_function("title => document.title.startsWith(title)", arg=title)
     catch_up(page)
 
@@ -131,6 +131,12 @@ def use_menu(page, title):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).click()
+    catch_up(page)
+
+
+def choose_world(page, title):
+    page.locator(".worlds summary").click()
+    page.locator(".worlds").get_by_role("link", name=title).click()
     catch_up(page)
 
 

@@ -11,7 +11,7 @@ from mdp_ui.worlds import links
 from tests.browser.driving import (
     button,
     catch_up,
-    choose,
+    choose_world,
     click_cell,
     go_to_step,
     open_page,
@@ -63,7 +63,7 @@ def test_a_large_table_outlasts_a_reload_and_the_server_and_stays_private(page, 
             expect(other.get_by_role("alert")).to_contain_text("this browser doesn't have it")
             reload(other)
             expect(other.get_by_role("alert")).to_contain_text("this browser doesn't have it")
-            choose(other, "World", "The cliff")
+            choose_world(other, "The cliff")
             expect(said(other)).to_contain_text("2.854")
     with server(port=urlsplit(address).port):
         expect(page.locator(".stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
@@ -127,7 +127,7 @@ def test_a_policy_outlasts_a_new_visit_and_a_change_of_world(page, go):
     go("evaluation?step=loss&policy=own")
     click_cell(page, 4, 1)
     expect(said(page)).to_contain_text("loses most at r4c1")
-    choose(page, "World", "The forest")
+    choose_world(page, "The forest")
     go("evaluation?step=loss&policy=own")
     expect(said(page)).to_contain_text("loses most at r4c1")
     go("evaluation?step=loss&policy=own&own=none")

@@ -23,7 +23,9 @@ from tests.cases import HEADER
 from tests.pages.visiting import (
     GENERAL_VIEWS,
     checked,
+    choose_world,
     control,
+    dials,
     films,
     markup,
     press,
@@ -134,7 +136,7 @@ def test_a_damaged_link_is_explained(packed):
     for _ in range(3):
         assert "can't be opened" in words(checked(app.run()))
         assert not films(app)
-    assert "2.854" in words(checked(control(app, "world").set_value("cliff").run()))
+    assert "2.854" in words(choose_world(app, "cliff"))
     assert 'role="alert"' not in markup(app)
     assert not app.query_params
 
@@ -148,7 +150,7 @@ def test_a_missing_world_is_named_on_every_page(page, world):
 
 
 def test_the_sample_is_not_called_the_readers_own():
-    assert "About a sample table" in words(visit("build", step="table"))
+    assert "A machine that wears out" in words(visit("build", step="table"))
 
 
 @pytest.mark.parametrize("write", [write_results, write_workbook])
@@ -166,7 +168,7 @@ def test_a_policy_outlasts_try_this_and_a_change_of_world():
     checked(control(app, "own_24").set_value("stake 3").run())
     made = dict(app.query_params)
     press(app, "Wander at random between two corners")
-    checked(control(app, "world").set_value("gambler").run())
+    choose_world(app, "gambler")
     assert words(revisit(app, world="gambler", step="loss", policy="own")).count("capital 25")
     assert app.query_params["own"] == made["own"] == "24.2"
     assert "loses nothing" in words(press(app, "Undo"))
@@ -209,3 +211,27 @@ def test_a_visit_holds_no_model_once_its_run_is_over():
     gc.collect()
     assert model() is None
     assert "The start, s0" in words(checked(app.run()))
+
+
+@pytest.mark.parametrize(("kind", "step"), [("map", "grid"), ("table", "table")])
+def test_a_title_and_a_story_travel_in_the_link_and_stay_text(kind, step):
+    app = visit("build", step=step)
+    checked(
+        app.text_input(f"{'cliff' if kind == 'map' else kind}_title").set_value("<i>Mine").run()
+    )
+    checked(app.text_input(f"{kind}_story").set_value("It is <b>, and short.").run())
+    link = app.session_state["visit"].address.only(("world", kind))
+    for page in ("start", "exercises", "transitions"):
+        shown = markup(visit(page, **link))
+        assert "&lt;i&gt;Mine" in shown
+        assert "It is &lt;b&gt;, and short." in shown
+        assert "<i>Mine" not in shown
+
+
+def test_the_maps_text_and_the_choice_of_book_follow_each_other():
+    app = visit("build", terminals="exit")
+    assert app.text_area("map_text").value.endswith("terminals: exit")
+    checked(app.text_area("map_text").set_value("S +1\nterminals: entry_and_step").run())
+    assert dials(app)["terminals"]["value"] == "entry_and_step"
+    checked(app.number_input("columns").set_value(3).run())
+    assert app.text_area("map_text").value.endswith("terminals: entry_and_step")

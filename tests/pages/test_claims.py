@@ -169,7 +169,7 @@ def test_routes_and_endings_agree_with_their_words(key):
         model, world, policy = setting.model, setting.world, setting.solution.policy_by_name
         where, chances = Plain(model, setting.gamma).in_the_end(policy), Counter()
         for state in np.flatnonzero(model.terminal):
-            chances[world.ending(model, state)] += where[model.states[state]]
+            chances[world.endings(model)[state]] += where[model.states[state]]
         outlook = optimal_outlook(setting)
         assert outlook.chances == pytest.approx(dict(chances), abs=1e-6)
 
@@ -181,11 +181,11 @@ def test_routes_and_endings_agree_with_their_words(key):
             state = model.next_state[outcome]
         likeliest = max([*chances.values(), 1 - chances.total()])
         if model.terminal[state]:
-            assert chances[world.ending(model, state)] == pytest.approx(likeliest, abs=1e-6)
+            assert chances[world.endings(model)[state]] == pytest.approx(likeliest, abs=1e-6)
         else:
             assert 1 - chances.total() == pytest.approx(likeliest, abs=1e-6)
         if world.habit.counts_endings:
-            drawn = (world.ending(model, state),) if model.terminal[state] else ()
+            drawn = (world.endings(model)[state],) if model.terminal[state] else ()
             assert outlook.behaviour.endings[:1] == drawn
 
 
@@ -260,9 +260,10 @@ def test_long_names_are_never_taken_for_one_another():
         film["frames"][0]["figures"][0] for film in films(visit("bellman", step="q", **own))
     )
     assert len(set(bars["layout"]["xaxis"]["ticktext"])) == 2
-    assert len({*board["data"][-2]["text"]}) == 3
+    assert len({*board["data"][-1]["text"]}) == 3
 
 
-def test_a_tree_shows_the_round_that_the_formula_reads():
+def test_a_graph_shows_the_round_that_the_formula_reads():
     app = visit("value_iteration", world="table", table=links.pack(HEADER + "a,go,a,1,1"), round=2)
-    assert films(app)[0]["frames"][2]["figures"][1]["data"][-2]["text"] == ["1.90", "1.00"]
+    texts = [figure["data"][-1]["text"] for figure in films(app)[0]["frames"][2]["figures"]]
+    assert texts == [["<b>a</b><br>1.00"], ["<b>a</b><br>1.90"]]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import product
 
 import plotly.graph_objects as go
 import pytest
@@ -38,6 +39,8 @@ OWN_WORLDS = {
     "one move": ("table", "s,a,s',p,r\nx,go,y,1,0"),
     "two rewards for one landing": ("table", "s,a,s',p,r\nx,go,x,.5,1e12\nx,go,x,.5,-1e-9"),
     "no limit": ("table", "s,a,s',p,r\nx,go,y,1,1\ny,go,x,1,-1\nx,out,z,1,-5"),
+    "exits and jumps": ("map", "title: <i>x\nS ~-3>r2c1 +5\n. 2>S -1\nterminals: exit\nbump: -1"),
+    "cells": ("table", "s;a;s';p;r\n(0,0);E;(1,0);1;0\n(0,0);rest;(0,0);1;-1\n(1,0);x;out;1;3"),
     "inventory": ("table", (ROOT / "examples/inventory.csv").read_text()),
 }
 
@@ -61,7 +64,8 @@ def assert_answers_if_it_can(app, world):
 
 def slider_ends(app):
     """Each slider at each end on its own, then all at the bottom, and all at the top."""
-    ends = {name: (d["low"], d["high"]) for name, d in dials(app).items() if d["low"] < d["high"]}
+    sliders = {name: dial for name, dial in dials(app).items() if "options" not in dial}
+    ends = {name: (d["low"], d["high"]) for name, d in sliders.items() if d["low"] < d["high"]}
     alone = [{name: end} for name, both in ends.items() for end in both]
     return [*alone, *({name: both[side] for name, both in ends.items()} for side in (0, 1))]
 
@@ -88,6 +92,22 @@ def test_slider_ends(page, world):
         for ends in slider_ends(app):
             assert_answers_if_it_can(revisit(app, step=step, world=world, **ends), shown)
             assert all(dials(app)[name]["value"] == end for name, end in ends.items())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", dict(GENERAL_VIEWS))
+def test_every_convention_and_typed_step_costs(page):
+    app = visit(page)
+    for step in steps_of(page):
+        for key, terminals in product(("cliff", "cliff_walking"), ("entry_and_step", "exit")):
+            revisit(app, step=step, world=key, terminals=terminals)
+            assert_sound(app)
+            assert 'role="alert"' not in markup(app)
+        for cost, gamma in product((-100, -0.1, 100), (0.9, 1)):
+            revisit(app, step=step, step_cost=cost, gamma=gamma)
+            assert_answers_if_it_can(
+                app, WORLDS["cliff"] if step != "table" else custom.sample_world()
+            )
 
 
 @pytest.mark.slow
@@ -129,7 +149,8 @@ def test_every_button_and_option(page):
 
 PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
 policy own move episodes tolerance round follow other error assumed dial axes from alpha epsilon
-episode beside anywhere brush question initial done zoom around10 show check"""
+episode beside anywhere brush question initial done zoom around10 show check
+terminals moves restart"""
 
 
 @pytest.mark.parametrize("page", course.BY_NAME)
@@ -186,5 +207,5 @@ def test_settings_go_along_to_every_page_about_the_same_world():
 def test_the_policy_on_screen_stays_from_step_to_step():
     for first, policy in (("episode", "ignore_slips"), ("loss", "random")):
         app = visit("evaluation", step=first)
-        app.session_state["visit"].go_to_step("episodes")
+        app.session_state["visit"].address.turn_to("episodes")
         assert control(checked(app.run()), "policy").value == policy

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
-from tests.pages.visiting import checked, control, dials, markup, press, visit, words
+from mdp_ui.worlds.catalogue import WORLDS
+from mdp_ui.worlds.setting import Setting
+from tests.pages.visiting import choose_world, dials, markup, press, visit, words
+
+CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost": 0}
 
 
 @pytest.mark.parametrize(
@@ -123,6 +127,35 @@ from tests.pages.visiting import checked, control, dials, markup, press, visit, 
             ["a tie always goes to the first"],
         ),
         ("q_learning", {"step": "training", "episode": 100}, ["the learned policy is worth"]),
+        (
+            "value_iteration",
+            CS188 | {"step": "every_round", "round": 3},
+            [
+                "r1c3 0.000 0.000 0.720 0.785",
+                "r1c4 0.000 1.000 1.000",
+                "r2c3 0.000 0.000 0.000 0.428",
+            ],
+        ),
+        ("bellman", CS188 | {"state": "r1c4"}, ["exit 1 (1 + 0.9 × 0) 1.000", "on the way out"]),
+        ("start", CS188, ["one action, exit", "Best possible average 0.491"]),
+        ("discount", {"terminals": "exit"}, ["0.9⁶ × 10 = 5.314"]),
+        ("sweep", {"terminals": "exit"}, ["most often ends at +10", "Falls off 0.65%"]),
+        ("exercises", {"terminals": "entry_and_step"}, ["its number less the step cost"]),
+        ("bellman", {"step_cost": -0.1}, ["0.8 (0.1 + 0.9 ×"]),
+        ("bellman", {"world": "racecar"}, ["fast is best", "15.500"]),
+        ("bellman", {"world": "teleports", "state": "r1c2"}, ["all actions tie", "24.419"]),
+        ("bellman", {"world": "cliff_walking"}, ["−13.000", "−113.000"]),
+        ("horizon", {"moves": 6}, ["0.705", "up with 1 to 5, right with 6 to 10 and up with 11"]),
+        (
+            "horizon",
+            {"step": "backwards", "world": "inventory"},
+            ["stock 0 4.188 order 3 2.000 order 2 0.000 order 0", "8.063", "12.125", "14.188"],
+        ),
+        ("horizon", {"step": "average", "world": "inventory"}, ["2.205 a step", "every state"]),
+        ("horizon", {"step": "average", "world": "racecar"}, ["1.500", "overheated it is 0.000"]),
+        ("horizon", {"step": "average", "restart": False}, ["0.000 a step", "every step pays 0"]),
+        ("horizon", {"step": "patience", "world": "forest"}, ["26.244 = 2.624", "gain is 3.240"]),
+        ("q_learning", {"step": "sarsa"}, ["Q-learning takes 13 moves in 20 of 20 runs"]),
         ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
 )
@@ -142,7 +175,7 @@ def test_a_game_on_a_firm_floor():
 
 def test_changing_world_brings_its_own_defaults():
     app = visit("bellman", gamma=0.5, slip=0.4)
-    checked(control(app, "world").set_value("volcano").run())
+    choose_world(app, "volcano")
     assert (dials(app)["gamma"]["value"], dials(app)["slip"]["value"]) == (1, 0.1)
     assert "13.776" in words(app)
 
@@ -152,3 +185,33 @@ def test_the_tram_sources_differ_in_one_line():
         "values = chosen_by(model, q, policy)",
         "values = best_of(model, q)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("page", "step"),
+    [("bellman", "check"), ("value_iteration", "converge"), ("evaluation", "q")],
+)
+def test_an_infinite_total_points_to_the_horizons(page, step):
+    app = visit(page, step=step, world="forest", gamma=1)
+    assert 'data-page="horizon" data-step="average"' in markup(app)
+
+
+@pytest.mark.parametrize("key", WORLDS)
+def test_every_world_has_a_table_of_values(key):
+    frame = visit("bellman", step="answer", world=key).dataframe[0].value
+    solution = Setting.default(WORLDS[key]).solution
+    assert frame.iloc[:, 0].tolist() == list(solution.model.states)
+    assert frame["Value"].tolist() == pytest.approx(solution.values)
+
+
+def test_a_step_with_a_world_of_its_own_keeps_its_dials_apart():
+    app = visit("q_learning", gamma=0.5, slip=0.4)
+    app.session_state["visit"].address.turn_to("sarsa")
+    assert (dials(app.run())["gamma"]["value"], dials(app)["slip"]["value"]) == (1, 0)
+    app.session_state["visit"].address.turn_to("training")
+    assert (dials(app.run())["gamma"]["value"], dials(app)["slip"]["value"]) == (0.5, 0.4)
+
+
+def test_the_readers_book_stays_from_world_to_world():
+    app = choose_world(visit("bellman", terminals="exit"), "four_by_three")
+    assert "0.705" in words(app)

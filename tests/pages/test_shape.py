@@ -67,6 +67,7 @@ PRINTS = {
     "value_iteration order": "{'in': 11.99999",
     "sweep drag": "0.9000",
     "policy_iteration rounds": "{'in': 'stay'}",
+    "horizon backwards": "{1: {'in': 'quit'}, 2: {'in': 'stay'}, 3: {'in': 'stay'}}",
 }
 
 
@@ -92,6 +93,8 @@ def test_the_code_runs_if_it_is_pasted(name, tmp_path):
         "sweep drag",
         "policy_iteration rounds",
         "q_learning training",
+        "q_learning sarsa",
+        "horizon backwards",
     ],
 )
 def test_every_algorithm_has_pseudocode_and_a_listing(name):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from mdp_ui.shell import course
+from mdp_ui.shell import course, own_worlds
 from mdp_ui.shell.lesson import declared
 from mdp_ui.words.markup import plain
 
@@ -80,6 +80,13 @@ def words(app):
 
 def press(app, label):
     return checked(next(button for button in app.button if button.label == label).click().run())
+
+
+def choose_world(app, key):
+    """As a click in the menu does."""
+    assert f'data-world="{key}"' in markup(app)
+    own_worlds.choose(app.session_state["visit"], key)
+    return checked(app.run())
 
 
 def control(app, name):

@@ -9,13 +9,14 @@ from mdp_core.remarks import unreachable_states
 from mdp_ui.shell import own_worlds
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import Visit
-from mdp_ui.widgets import controls, files, plot, sentences, undoing
-from mdp_ui.widgets.editors import map_edits, painting
+from mdp_ui.widgets import controls, files, plot, sentences, undoing, value_table
+from mdp_ui.widgets.editors import map_edits, naming, painting
 from mdp_ui.widgets.editors.map_edits import change, grid_of
 from mdp_ui.widgets.editors.outcome import solved_scene, whereabouts
 from mdp_ui.words.markup import value_text
 from mdp_ui.worlds import catalogue, custom, links
 from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import World
 
 BRUSHES = {
     "floor": "Floor",
@@ -30,9 +31,14 @@ STARTS = {"blank": "A blank grid"} | {
 }
 
 
+def _like(world: World, before: Grid) -> Grid:
+    """A world's grid, under the convention that the reader had."""
+    return grid_of(world.conventions.under(before.terminals) if world.conventions else world)
+
+
 def _start_from(visit: Visit, key: str | None) -> None:
     if world := catalogue.WORLDS.get(key or ""):
-        change(visit, lambda _: grid_of(world), Setting.default(world))
+        change(visit, lambda before: _like(world, before), Setting.default(world))
     elif key:
         change(visit, lambda _: painting.blank(5, 6))
 
@@ -121,7 +127,7 @@ def show(view: View) -> None:
         sentences.problem(f"{fault} Your last good map is kept.")
     else:
         if trouble:
-            sentences.problem(trouble)
+            sentences.refusal(trouble)
         else:
             worth = f"The start is worth {value_text(view.setting.start_value)}."
             sentences.say(view, worth, whereabouts(view, "map"), secret=False)
@@ -129,8 +135,11 @@ def show(view: View) -> None:
         sentences.remarks([*history.shown.remarks, *unreachable])
     if view.presenting:
         return
+    naming.show(view, lambda part, text: map_edits.rename(visit, part, text), disabled=bool(typed))
     with st.container(horizontal=True):
         files.offer("Map", "map.txt", lambda: write_map(grid).encode())
         if not trouble:
             files.offer_results(view)
     files.upload(view, "Upload a map", lambda data: change(visit, lambda _: map_edits.read(data)))
+    if not trouble:
+        value_table.show(view, rows=10)

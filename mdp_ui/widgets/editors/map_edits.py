@@ -16,7 +16,8 @@ from mdp_ui.worlds.world import World
 def edited_world(visit: Visit) -> World:
     """The reader's map if they have one, or else the grid world that they came from."""
     world = own_worlds.find(visit, "map") or catalogue.WORLDS.get(visit.address.world)
-    return world if world and isinstance(world.layout, Grid) else catalogue.DEFAULT
+    world = world if world and isinstance(world.layout, Grid) else catalogue.DEFAULT
+    return own_worlds.in_convention(visit, world)
 
 
 def grid_of(world: World) -> Grid:
@@ -46,6 +47,11 @@ def change(visit: Visit, edit: Callable[[Grid], Grid], setting: Setting | None =
         visit.work["map"].refusal = str(error)
     else:
         _commit(visit, lambda _: Version(custom.pack_map(grid), remarks=grid.remarks), setting)
+        visit.address.put(terminals=None)  # The map's text says it now.
+
+
+def rename(visit: Visit, part: str, text: str) -> None:
+    change(visit, lambda grid: replace(grid, about=grid.about._replace(**{part: text})))
 
 
 def read(data: str | bytes) -> Grid:

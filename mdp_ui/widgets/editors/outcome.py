@@ -4,17 +4,16 @@ from mdp_core import MDPError
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.storage import Storage
 from mdp_ui.shell.view import View
-from mdp_ui.words.problems import explained
 from mdp_ui.worlds import links
 
 
-def solved_scene(view: View) -> tuple[Scene, str]:
+def solved_scene(view: View) -> tuple[Scene, MDPError | None]:
     """The values and best actions, or else the bare world and why it has none."""
     try:
         solution = view.setting.solution
     except MDPError as error:
-        return Scene(focus=view.state()), explained(error)
-    return Scene(solution.values, actions=solution.best, focus=view.state()), ""
+        return Scene(focus=view.state()), error
+    return Scene(solution.values, actions=solution.best, focus=view.state()), None
 
 
 def whereabouts(view: View, kind: str) -> str:

@@ -1,6 +1,7 @@
 """Edits to a grid. Each returns a new one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mdp_core import Grid, ModelError
 from mdp_core.grid import Cell, cell_name
@@ -25,7 +26,7 @@ def paint(grid: Grid, stroke: Sequence[tuple[int, int]], brush: Cell) -> Grid:
     for row, column in places:
         if cells[row][column] != START:
             cells[row][column] = brush
-    return Grid(tuple(map(tuple, cells)), grid.slide)
+    return replace(grid, cells=tuple(map(tuple, cells)), remarks=())
 
 
 def resize(grid: Grid, height: int, width: int) -> Grid:
@@ -33,4 +34,4 @@ def resize(grid: Grid, height: int, width: int) -> Grid:
     cells = [[*line, *[FLOOR] * width][:width] for line in [*grid.cells, *[()] * height][:height]]
     row, column = grid.places[grid.start]
     cells[min(row, height - 1)][min(column, width - 1)] = START
-    return Grid(tuple(map(tuple, cells)), grid.slide)
+    return replace(grid, cells=tuple(map(tuple, cells)), remarks=())

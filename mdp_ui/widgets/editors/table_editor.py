@@ -1,5 +1,8 @@
 """Edit a transition table in place, or upload one."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from mdp_core import write_table
@@ -7,8 +10,8 @@ from mdp_ui.paths import example
 from mdp_ui.shell import own_worlds
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import Visit
-from mdp_ui.widgets import controls, files, pickers, plot, sentences, undoing
-from mdp_ui.widgets.editors import column_picker, table_edits, table_grid
+from mdp_ui.widgets import controls, files, pickers, plot, sentences, undoing, value_table
+from mdp_ui.widgets.editors import column_picker, naming, table_edits, table_grid
 from mdp_ui.widgets.editors.outcome import solved_scene, whereabouts
 from mdp_ui.widgets.editors.table_draft import EDITABLE_ROWS, PREVIEW_ROWS, Draft, draft_of
 from mdp_ui.words.markup import value_text
@@ -69,18 +72,21 @@ def _editor(view: View, draft: Draft) -> None:
             sentences.problem(f"{fault} The picture and the lessons keep the last good table.")
     scene, trouble = solved_scene(view)
     with picture:
-        alt = "The table as a graph, with values and best actions."
-        plot.show(view, "editor", view.draw(scene), alt, view.pick_state)
+        alt = "The model, with its values and best actions."
+        plot.show(view, "editor", view.draw(replace(scene, is_tall=True)), alt, view.pick_state)
     if not fault:
         if trouble:
-            sentences.problem(trouble)
+            sentences.refusal(trouble)
         else:
             start, value = state_name(model, model.start), value_text(view.setting.start_value)
             worth = f"The start, {start}, is worth {value}."
             sentences.say(view, worth, whereabouts(view, "table"), secret=False)
         remarks = [*history.shown.remarks, *model.remarks]
         sentences.remarks(remarks if model.terminal.any() else [*remarks, "No state is terminal."])
+    if not trouble:
+        value_table.show(view, rows=6)
     if not view.presenting:
+        naming.show(view, partial(table_edits.rename, view.visit), disabled=bool(draft.error))
         packed = table_edits.shown(view.visit).good or custom.sample_table()
 
         def as_csv() -> bytes:

@@ -1,6 +1,7 @@
 """What each action in the table editor does to the reader's table."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 
 from mdp_core import MDP, MDPError
@@ -54,14 +55,23 @@ def edit(visit: Visit, cells: list[Cells]) -> None:
         start = model.index.get(_model(before).states[_model(before).start])
         if start is not None and not model.terminal[start]:
             model = replace(model, start=start)
-        return _commit(visit, _taken(model, cells))
+        return _commit(visit, _taken(replace(model, about=_model(before).about), cells))
     except MDPError:
         return _commit(visit, replace(before, typed=links.pack(json.dumps(cells))))
 
 
 def start_at(visit: Visit, state: int) -> None:
+    _amend(visit, lambda model: replace(model, start=state))
+
+
+def rename(visit: Visit, part: str, text: str) -> None:
+    _amend(visit, lambda model: replace(model, about=model.about._replace(**{part: text})))
+
+
+def _amend(visit: Visit, change: Callable[[MDP], MDP]) -> None:
+    """Change what is not in the rows."""
     before = shown(visit)
-    draft, model = draft_of(before), replace(_model(before), start=state)
+    draft, model = draft_of(before), change(_model(before))
     if not draft.error:
         with reading(len(before.good)):
             version = _taken(model, draft.cells if draft.is_editable else None)

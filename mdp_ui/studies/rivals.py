@@ -1,0 +1,76 @@
+"""SARSA against Q-learning, over many runs of training."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mdp_core import MDP, q_learning, sarsa
+from mdp_core.arrays import Floats, Ints
+from mdp_core.bellman import first_best
+from mdp_core.q_learning import Training
+from mdp_ui.cache import cached
+from mdp_ui.worlds.setting import Setting
+
+EPISODES, LONGEST_EPISODE, MOST_RUNS = 500, 200, 20
+#: No new run is begun after so many moves, so that long episodes don't make a long wait.
+MOST_MOVES = 600_000
+#: The last episodes, whose rewards are averaged.
+LATE = 100
+
+
+class Learned(NamedTuple):
+    #: By episode, the total reward averaged over the runs.
+    rewards: Floats
+    #: The greedy route that most runs end up with, how many they are, and the policy of one.
+    route: list[int]
+    runs_on_route: int
+    policy: Ints
+    arrives: bool
+
+    @property
+    def late_reward(self) -> float:
+        return float(self.rewards[-LATE:].mean())
+
+
+class Contest(NamedTuple):
+    runs: int
+    q_learning: Learned
+    sarsa: Learned
+
+
+def _greedy_route(model: MDP, policy: Ints) -> tuple[int, ...]:
+    """By the likeliest outcomes, until it ends or comes back to a state."""
+    route, seen = [], [model.start]
+    while not (model.terminal[seen[-1]] or seen[-1] in seen[:-1]):
+        route.append(max(model.outcomes(policy[seen[-1]]), key=model.probability.__getitem__))
+        seen.append(int(model.next_state[route[-1]]))
+    return tuple(route)
+
+
+def _learned(model: MDP, runs: list[Training]) -> Learned:
+    policies = [first_best(model, run.q[-1]) for run in runs]
+    routes = [_greedy_route(model, policy) for policy in policies]
+    arriving = [route for route in routes if model.terminal[model.next_state[route[-1]]]]
+    route, times = Counter(arriving or routes).most_common(1)[0]
+    rewards = np.mean([run.rewards for run in runs], axis=0)
+    return Learned(rewards, list(route), times, policies[routes.index(route)], bool(arriving))
+
+
+@cached
+def contest(setting: Setting, alpha: float, epsilon: float, seed: int, most_runs: int) -> Contest:
+    model, moves = setting.model, 0
+    runs: dict[Callable[..., Training], list[Training]] = {q_learning: [], sarsa: []}
+    for number in range(most_runs):
+        for learn, done in runs.items():
+            done.append(
+                learn(
+                    model, setting.gamma, EPISODES, alpha, epsilon, seed * MOST_RUNS + number,
+                    start_anywhere=False, max_steps=LONGEST_EPISODE, decay=False,
+                )
+            )  # fmt: skip
+            moves += int(done[-1].visits[-1].sum())
+        if moves > MOST_MOVES:
+            break
+    return Contest(len(runs[sarsa]), *(_learned(model, done) for done in runs.values()))

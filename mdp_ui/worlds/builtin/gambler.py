@@ -1,0 +1,89 @@
+"""The gambler's problem."""
+
+from enum import Enum
+from itertools import pairwise
+
+from mdp_core import MDP, first_actions
+from mdp_core.arrays import Ints
+from mdp_core.policies import last_actions
+from mdp_ui.words.numbers import short
+from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.layouts import NumberLine
+from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
+
+GOAL = 100
+
+
+def _gambler(heads: float) -> MDP:
+    return MDP.from_rows(
+        (
+            (
+                f"capital {capital}",
+                f"stake {stake}",
+                f"capital {capital + won}",
+                chance,
+                capital + won == GOAL,
+            )
+            for capital in range(1, GOAL)
+            for stake in range(1, min(capital, GOAL - capital) + 1)
+            for won, chance in ((stake, heads), (-stake, 1 - heads))
+        ),
+        start="capital 25",
+    )
+
+
+def _bets(*capitals: int) -> list[Move]:
+    return [(f"capital {a}", f"stake {abs(b - a)}", f"capital {b}") for a, b in pairwise(capitals)]
+
+
+class Stake(Enum):
+    LEAST = "stakes 1"
+    SOME = "stakes some"
+    ALL = "stakes all"
+
+
+def _first_stake(model: MDP, policy: Ints) -> Stake:
+    pairs = model.pairs(model.start)
+    return {pairs[0]: Stake.LEAST, pairs[-1]: Stake.ALL}.get(policy[model.start], Stake.SOME)
+
+
+GAMBLER = World(
+    key="gambler",
+    title="The gambler",
+    story="Stake whole coins on the toss of a coin, until you reach 100 or lose them all.",
+    credit="From Sutton and Barto, example 4.3.",
+    gamma=1,
+    parameters=(
+        Parameter(
+            "heads", "Chance of heads", 0.4, 0.05, 0.95, 0.01,
+            "The chance of winning each toss.", (0.3, 0.7), (0.3, 0.4, 0.45),
+        ),
+    ),
+    build=_gambler,
+    layout=NumberLine("capital", "stake"),
+    rules=lambda heads: (
+        f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching "
+        f"{GOAL} pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
+    ),
+    scenarios={
+        "Textbook": {},
+        "Poor odds": {"heads": 0.25},
+        "Good odds": {"heads": 0.55},
+        "Good odds, hurried": {"heads": 0.55, "gamma": 0.99},
+    },
+    wrong_guess=("heads", 0.55),
+    policies={
+        "timid": NamedPolicy("Timid", first_actions),
+        "bold": NamedPolicy("Bold", last_actions),
+    },
+    example=("capital 25", "stake 10"),
+    watched="capital 50",
+    poor_policy="timid",
+    ending_names={"capital 0": "ruin", f"capital {GOAL}": "the goal"},
+    hazard=Hazard("capital 0", "Goes broke"),
+    routes=lambda _: {
+        "Five small wins": _bets(25, 40, 55, 70, 85, 100),
+        "Two bold wins": _bets(25, 50, 100),
+    },
+    habit=Habit(_first_stake, lambda _, stake: stake.value),
+)  # fmt: skip

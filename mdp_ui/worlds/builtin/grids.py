@@ -1,0 +1,218 @@
+"""The grids of the textbooks, and the course's own cliff."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from mdp_core import MDP, read_map
+from mdp_core.arrays import Ints
+from mdp_core.grid import END
+from mdp_ui.worlds.behaviour import Goal, Habit
+from mdp_ui.worlds.grids import SLIP, STEP_COST, grid_world
+from mdp_ui.worlds.world import Hazard, Move
+
+CLIFF = grid_world(
+    read_map("""
+          .   .   .   .   .   .
+          .   #   .   #   .   .
+          .   #  +1   .   .  +10
+          S   .   .   .   .   .
+        -10 -10 -10 -10 -10 -10
+    """),
+    key="cliff",
+    title="The cliff",
+    story="A small prize lies near and a large one far. The short way runs along a cliff edge.",
+    credit="A variation on the cliff and discount grids of many AI courses.",
+    gamma=0.9,
+    names={-10: "the cliff"},
+    hazard=Hazard(-10, "Falls off"),
+    example=("r4c2", "right"),
+    watched="r3c4",
+    goals=(
+        Goal("hugs the cliff on its way to +10", "right", (10,)),
+        Goal("settles for +1", endings=(1,)),
+        Goal("jumps off the cliff", "down", (-10,)),
+    ),
+)
+
+VOLCANO = grid_world(
+    read_map("""
+        .  .  -50  20
+        S  .  -50   .
+        2  .    .   .
+        slip: any direction
+    """),
+    slip=replace(SLIP, default=0.1),
+    key="volcano",
+    title="Volcano crossing",
+    story="A fine view lies beyond the lava, and a dull one next door. A slip can go any way.",
+    credit="From Stanford's CS221.",
+    gamma=1,
+    names={-50: "the lava"},
+    hazard=Hazard(-50, "Burns"),
+    example=("r3c3", "right"),
+    watched="r2c4",
+    scenarios={
+        "Firm ground": {"slip": 0},
+        "A few slips": {},
+        "More slips": {"slip": 0.2},
+        "Treacherous": {"slip": 0.3},
+        "Impatient": {"gamma": 0.5},
+    },
+)
+
+FOUR_BY_THREE = grid_world(
+    read_map("""
+        .  .  .  +1
+        .  #  .  -1
+        S  .  .   .
+    """),
+    step_cost=replace(STEP_COST, default=0.04, swept=(0, 2)),
+    key="four_by_three",
+    title="The 4×3 world",
+    story="The textbook's first MDP: reach +1, and keep away from the −1 beside it.",
+    credit="From Russell and Norvig. For their third edition's table, let terminal cells pay on "
+    "exit. For CS188's, also set γ to 0.9 and the step cost to 0.",
+    gamma=1,
+    hazard=Hazard(-1, "Ends at −1"),
+    example=("r2c3", "up"),
+    watched="r1c3",
+    scenarios={
+        "Firm floor": {"slip": 0},
+        "Textbook": {},
+        "No hurry": {"step_cost": 0.01},
+        "In a hurry": {"step_cost": 0.4},
+        "Unbearable": {"step_cost": 2},
+    },
+)
+
+CORNERS = grid_world(
+    read_map("""
+        -1  .  .   .
+         .  S  .   .
+         .  .  .   .
+         .  .  .  -1
+    """),
+    slip=replace(SLIP, default=0.0),
+    step_cost=replace(STEP_COST, default=1.0),
+    ends_pay_the_step=True,
+    key="corners",
+    title="Two corners",
+    story="There is nothing to win. The episode ends in either of two corners.",
+    credit="From Sutton and Barto, example 4.1.",
+    gamma=1,
+    shared_endings={"r1c1": "r1c1", "r4c4": "r4c4"},
+    poor_policy="random",
+    watched="r1c3",
+    ending_names={"r1c1": "the top corner", "r4c4": "the bottom corner"},
+    scenarios={
+        "Textbook": {},
+        "Slippery": {"slip": 0.3},
+        "Impatient": {"gamma": 0.5},
+        "Free steps": {"step_cost": 0},
+        "Costly steps": {"step_cost": 3},
+    },
+)
+
+FROZEN_LAKE = grid_world(
+    read_map("SFFF\nFHFH\nFFFH\nHFFG"),
+    slip=replace(SLIP, default=2 / 3, swept=(0, 0.8)),
+    step_cost=replace(STEP_COST, swept=(0, 0.4)),
+    key="frozen_lake",
+    title="Frozen lake",
+    story="Cross the ice to the goal. A hole, marked 0, ends the episode with nothing.",
+    credit="From Gymnasium's FrozenLake.",
+    gamma=0.99,
+    names={0: "a hole"},
+    hazard=Hazard(0, "Falls in"),
+    example=("r3c3", "down"),
+    watched="r4c3",
+)
+
+
+def _walk(model: MDP, policy: Ints) -> list[Hashable]:
+    """The cells that the policy passes on a long walk, if every move goes the likeliest way."""
+    states = [model.start]
+    while len(states) <= model.size and not model.terminal[states[-1]]:
+        outcome = max(model.outcomes(policy[states[-1]]), key=model.probability.__getitem__)
+        states.append(int(model.next_state[outcome]))
+    return [model.states[state] for state in states]
+
+
+_USES: dict[Hashable, str] = {"r1c2": "keeps to teleport A", "r1c4": "keeps to teleport B"}
+
+
+def _teleport_used(model: MDP, policy: Ints) -> Hashable:
+    return next((cell for cell in reversed(_walk(model, policy)) if cell in _USES), None)
+
+
+TELEPORTS = grid_world(
+    read_map("""
+        .  +10>r5c2  .  +5>r3c4  .
+        .         .  .        S  .
+        .         .  .        .  .
+        .         .  .        .  .
+        .         .  .        .  .
+        bump: -1
+    """),
+    slip=replace(SLIP, default=0.0),
+    key="teleports",
+    wrong_guess=("slip", 0.8),
+    title="Two teleports",
+    story="Two cells pay you and send you down the board, and you walk back. It never ends.",
+    credit="From Sutton and Barto, example 3.5.",
+    gamma=0.9,
+    poor_policy="random",
+    example=("r1c2", "down"),
+    watched="r1c3",
+    habit=Habit(_teleport_used, lambda _, cell: _USES.get(cell, "uses no teleport"), False),
+    scenarios={
+        "Textbook": {},
+        "Slippery": {"slip": 0.4},
+        "Patient": {"gamma": 0.99},
+        "Impatient": {"gamma": 0.5},
+    },
+)
+
+
+_ROWS = {1: "walks along the top", 2: "keeps one row from the edge", 3: "walks along the edge"}
+
+
+def _highest_row(model: MDP, policy: Ints) -> int | None:
+    """None if it doesn't get to the goal."""
+    cells = _walk(model, policy)
+    return min(int(str(cell)[1]) for cell in cells if cell != END) if "r4c12" in cells else None
+
+
+def _along(row: int) -> list[Move]:
+    return [
+        *((f"r{r}c1", "up", f"r{r - 1}c1") for r in range(4, row, -1)),
+        *((f"r{row}c{c}", "right", f"r{row}c{c + 1}") for c in range(1, 12)),
+        *((f"r{r}c12", "down", f"r{r + 1}c12") for r in range(row, 4)),
+    ]
+
+
+CLIFF_WALKING = grid_world(
+    read_map((". " * 12 + "\n") * 3 + "S " + "~-100>S " * 10 + "-1"),
+    slip=replace(SLIP, default=0.0),
+    step_cost=replace(STEP_COST, default=1.0),
+    ends_pay_the_step=True,
+    key="cliff_walking",
+    wrong_guess=("slip", 0.2),
+    poor_policy="random",
+    title="Cliff walking",
+    story="Walk to the far corner in few steps. Whoever falls pays dearly, and starts again.",
+    credit="From Sutton and Barto, example 6.6.",
+    gamma=1,
+    shared_endings={"r4c12": "goal"},
+    ending_names={"goal": "the goal"},
+    example=("r3c2", "down"),
+    watched="r3c11",
+    habit=Habit(_highest_row, lambda _, row: _ROWS.get(row, "seldom heads for the goal"), False),
+    routes=lambda _: {"Along the edge": _along(3), "Along the top": _along(1)},
+    scenarios={
+        "Textbook": {},
+        "A few slips": {"slip": 0.02},
+        "Slippery": {"slip": 0.2},
+        "Impatient": {"slip": 0.02, "gamma": 0.5},
+    },
+)

@@ -1,0 +1,210 @@
+"""What if time runs out, or never does?"""
+
+import numpy as np
+
+from mdp_core import MDP, finite_horizon, listings
+from mdp_core.arrays import Floats
+from mdp_core.horizon import TimeLimited
+from mdp_ui.frame.page import show
+from mdp_ui.pictures.horizons import countdown_chart, per_step_chart, scaled_chart
+from mdp_ui.pictures.scene import Figure, Scene
+from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.shell.view import View
+from mdp_ui.studies import horizons
+from mdp_ui.widgets import controls, layout, pickers, plot
+from mdp_ui.widgets.sentences import say
+from mdp_ui.words.arithmetic import backup_table
+from mdp_ui.words.markup import span, table, value_text
+from mdp_ui.words.names import listed, marked_actions, state_name
+from mdp_ui.words.numbers import count, fixed, short
+from mdp_ui.words.sums import working
+from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import Parameter, discount
+
+MOVES = Parameter(
+    "moves", "Moves left", 3, 1, 20, 1, "Then the episode is stopped.", typed=(1, 100)
+)
+TABLE_COLUMNS, TABLE_ROWS = 4, 300
+
+lesson = Lesson(
+    __file__,
+    tries={
+        "Run along the cliff's edge": {"world": "cliff", "moves": 8},
+        "Have time to go round": {"world": "cliff", "moves": 11},
+        "Plan three months of stock": {"world": "inventory", "step": "backwards"},
+        "Race for ever": {"world": "racecar", "step": "average"},
+    },
+    question=Question(
+        "With a time limit, an agent comes to the same state twice. Is the same action best?",
+        ["Yes, by the Markov property", "Not necessarily"],
+        right=1,
+        why="The second time it has fewer moves left, so other prizes are in reach. The Markov "
+        "property still holds, once the moves left are counted as part of the state.",
+    ),
+)
+
+
+def timed(view: View) -> tuple[Setting, TimeLimited]:
+    """A time limit keeps totals finite, so here the discount begins at 1."""
+    moves = view.dial(MOVES)
+    setting = view.setting.but(gamma=view.dial(discount(1)))
+    return setting, finite_horizon(setting.model, setting.gamma, moves)
+
+
+def in_full(view: View, scene: Scene) -> Figure:
+    """Its numbers matter, so on a phone it doesn't shrink for the chart."""
+    return view.draw(scene) | {"isNarrow": False}
+
+
+def stretches_in_words(stretches: list[horizons.Stretch], names: list[str]) -> str:
+    if len(stretches) == 1:
+        return f"That is so with anything from 1 to {stretches[0].last} moves left."
+    if len(stretches) > 4:
+        return f"From 1 to {stretches[-1].last} moves left, it changes {len(stretches) - 1} times."
+    parts = [
+        f"{name} with {first}" if first == last else f"{name} with {first} to {last}"
+        for (first, last, _), name in zip(stretches, names, strict=True)
+    ]
+    return f"That depends on the moves left: {listed(parts)}."
+
+
+@lesson.step("A time limit", [FIRST])
+def deadline(view: View) -> None:
+    (setting, now), model, state = timed(view), view.model, view.state()
+    with layout.toolbar():
+        has_picker = pickers.state_picker_if_needed(view, state)
+    found = horizons.countdown(setting, state, max(MOVES.high, now.horizon))
+    names = [
+        marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 2)
+        for each in found.stretches
+    ]
+    route = horizons.route_in_time(now, state)
+    scene = Scene(now.values, actions=now.best, route=route, selected=[state], focus=state)
+    name, left = state_name(model, state), count(now.horizon, "move")
+    plot.show_row(
+        view,
+        "deadline",
+        [in_full(view, scene), countdown_chart(found, names, now.horizon)],
+        [f"With {left} left", f"The value and best action at {name}"],
+        view.pick_state,
+        spare=3 * has_picker,
+        headed=True,
+    )
+    say(
+        view,
+        f"With {left} left, {name} is worth {value_text(now.values[state])}, and the best there "
+        f"is <b>{marked_actions(model, now.best, state, 'or', 3)}</b>.",
+        stretches_in_words(found.stretches, names),
+    )
+
+
+def stages_table(model: MDP, now: TimeLimited, state: int) -> str:
+    """In the order in which they are lived, which is the reverse of how they are found."""
+    stages = list(reversed(now.stages.values()))[:TABLE_COLUMNS]
+    states = sorted({*model.live[:TABLE_ROWS].tolist(), state})
+
+    def cell(stage: TimeLimited, row: int) -> str:
+        actions = marked_actions(model, stage.best, row, "or", 2)
+        return f"{span('value', fixed(stage.values[row]))}<small>{actions}</small>"
+
+    rows = [[state_name(model, s, 16), *(cell(stage, s) for stage in stages)] for s in states]
+    header = ["Moves left", *(str(stage.horizon) for stage in stages)]
+    sheet = table(header, rows, "l" + "r" * len(stages), [states.index(state)], spare=3)
+    return f'<div class="stages">{sheet}</div>'
+
+
+@lesson.step(
+    "Working backwards",
+    [],
+    Code([listings.q_value, listings.backward_induction], "backward_induction(dice, 1, 3)"),
+)
+def backwards(view: View) -> None:
+    (setting, now), model, state = timed(view), view.model, view.state(view.world.watched)
+    with layout.toolbar():
+        pickers.state_picker(view, state)
+    stages, backup = layout.split()
+    stages.html(stages_table(model, now, state))
+    backup.html(
+        backup_table(model, setting.gamma, now.later, model.pairs(state), now.best, spare=3)
+    )
+    name, k = state_name(model, state), now.horizon
+    say(
+        view,
+        f"With {count(k, 'move')} left, the backup at {name} reads the values with {k - 1} left, "
+        f"and gives V<sub>{k}</sub> = {value_text(now.values[state])}.",
+        f"That is just what round {k} of value iteration gives at γ = {short(setting.gamma)}.",
+    )
+
+
+def for_ever(view: View, state: int) -> tuple[Setting, bool, horizons.LongRun]:
+    """The setting with its discount left aside, whether episodes start over, and the gains."""
+    setting, restarts = view.setting.but(gamma=0), False
+    with layout.toolbar():
+        pickers.state_picker_if_needed(view, state)
+        if view.model.terminal.any():
+            usual = horizons.needs_restarts(Setting.default(view.world))
+            restarts = controls.toggle(view, "Start again whenever it ends", "restart", usual)
+    return setting, restarts, horizons.long_run(setting, restarts)
+
+
+def other_gains(view: View, gains: Floats, state: int) -> str:
+    furthest = int(np.abs(gains - gains[state]).argmax())
+    if fixed(gains[furthest]) == fixed(gains[state]):
+        return "It is the same from every state."
+    return f"From {state_name(view.model, furthest)} it is {fixed(gains[furthest])}."
+
+
+@lesson.step("No end at all", [FIRST])
+def average(view: View) -> None:
+    model, state = view.model, view.state()
+    setting, restarts, (gains, best) = for_ever(view, state)
+    totals, name = horizons.totals(setting, restarts, state), state_name(model, state)
+    plot.show_row(
+        view,
+        "average",
+        [
+            in_full(view, Scene(gains, actions=best, selected=[state], focus=state)),
+            per_step_chart(totals, gains[state]),
+        ],
+        ["The gain, and the actions that earn it", f"Reward per step from {name}"],
+        view.pick_state,
+        spare=3,
+        headed=True,
+    )
+    say(
+        view,
+        f"From {name}, the best that can be had in the long run is "
+        f"{span('reward', f'<b>{fixed(gains[state])}</b>')} a step.",
+        other_gains(view, gains, state),
+        f"The best total in {len(totals)} moves is {value_text(totals[-1])}.",
+        "Once an episode has ended, every step pays 0."
+        if model.terminal.any() and not (restarts or gains[state])
+        else "",
+    )
+
+
+@lesson.step("Patience")
+def patience(view: View) -> None:
+    gamma, state = view.gamma, view.state()
+    setting, restarts, (gains, _) = for_ever(view, state)
+    gammas, scaled = horizons.scaled_values(setting, restarts)
+    name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
+    if gamma < 1:
+        value = horizons.discounted(view.setting, restarts)[state]
+        now = (1 - gamma) * value
+        product = working(
+            lambda pen: (pen.given(1) - pen.given(gamma)).whole * pen.found(value, "value"), now
+        )
+        sentence = f"At {name}, (1 − γ) V* = {product} = <b>{fixed(now)}</b>. The gain is {gain}."
+    else:
+        now = gains[state]
+        sentence = f"At γ = 1 the product says nothing. Its limit at {name} is the gain, {gain}."
+    figure = scaled_chart(gammas, scaled[:, state], gains[state]) | {"marker": [gamma, now]}
+    plot.show(
+        view, "patience", figure, "(1 − γ) V* over γ, rising or falling to the gain.", spare=3
+    )
+    say(view, sentence)
+
+
+if __name__ == "__main__":
+    show(lesson)
