@@ -17,6 +17,7 @@ from mdp_ui.words.names import action_name
 from mdp_ui.words.numbers import NOISE, fixed, percent
 from mdp_ui.worlds.layouts import Floorplan
 
+SIDE_FOR_Q = 8
 #: Where there is room for one sign only, a slanting arrow stands for a tie of two, and + for more.
 _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
 
@@ -24,10 +25,6 @@ _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
 class Board(Picture):
     action_sign, value_sign = "arrow", "number"
     marks = "Blue is above 0 and red below. Dotted cells are where the move may land."
-    q_marks = (
-        "Each cell shows its Q-values, each on the side that its action moves to. The largest is "
-        "in a white disc."
-    )
 
     def __init__(self, plan: Floorplan) -> None:
         self.plan, self.scenery = plan, Scenery(plan)
@@ -47,17 +44,25 @@ class Board(Picture):
         inks = list(map(self.scenery.ink, zip(self.y, self.x, strict=True)))
         self._value_ink = inks if plan.has_exits else CELL_INK
         self.legend = _legend(self.scenery)
+        self.has_room_for_q = max(self.scenery.height, self.scenery.width) <= SIDE_FOR_Q
+        self.q_marks = (
+            "Each cell shows its Q-values, each on the side that its action moves to. The largest "
+            "is in a white disc."
+            if self.has_room_for_q
+            else "The cells are too small for Q-values, so each shows where the largest leads."
+        )
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
         scenery, numbered = self.scenery, self.labelled and not scene.compact
-        with_values = numbered and scene.values is not None and scene.q is None
+        with_q = numbered and self.has_room_for_q and scene.q is not None
+        with_values = numbered and scene.values is not None and not with_q
         traces = [self._floor(scene), scenery.blocks, scenery.seams]
         if scene.chances:
             traces.append(self._tint(scene))
         traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
         traces.append(self._outline(scene.selected, CELL_ACCENT, 0.45))
         traces.append(self._outline(scene.read, colours.CELL_VALUE, 0.39, dash="dot"))
-        if scene.q is not None and numbered:
+        if with_q and scene.q is not None:
             traces += self._q_values(model, scene.q, scene.actions)
         elif scene.actions is not None:
             traces += self._actions(model, scene.actions, with_values)

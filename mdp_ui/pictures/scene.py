@@ -73,7 +73,7 @@ class Picture(ABC):
     value_sign: ClassVar[str]
     #: How it marks a backup, and how it shows Q-values.
     marks: ClassVar[str]
-    q_marks: ClassVar[str]
+    q_marks: str
 
     @abstractmethod
     def draw(self, model: MDP, scene: Scene) -> Figure: ...

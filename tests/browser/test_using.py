@@ -10,6 +10,7 @@ from mdp_ui.shell.course import PAGES
 from tests.browser.driving import (
     ROOT,
     catch_up,
+    choose_world,
     click_cell,
     open_page,
     parameters,
@@ -222,3 +223,23 @@ def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, ad
         catch_up(page)
     assert titles == [f"{lesson.title} · Cliffside" for lesson in PAGES]
     assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
+
+
+def test_choosing_a_book_a_world_and_a_state_of_a_tangle(page, go):
+    go("bellman?step=answer")
+    page.get_by_role("combobox", name="Terminal cells pay").select_option("exit")
+    catch_up(page)
+    choose_world(page, "The 4×3 world")
+    expect(said(page)).to_contain_text("0.705")
+    assert parameters(page) == {"step": "answer", "terminals": "exit", "world": "four_by_three"}
+    choose_world(page, "The shop's stock")
+    expect(page.locator(".pane")).to_contain_text("Only the outcomes of the policy")
+    at = page.locator(".pane text", has_text="stock 2").bounding_box()
+    page.mouse.click(at["x"] + at["width"] / 2, at["y"] + at["height"] / 2)
+    expect(page.locator(".pane")).to_contain_text("Only the outcomes of stock 2")
+
+
+def test_an_infinite_total_leads_to_the_average_of_the_same_world(page, go):
+    go("bellman?world=forest&gamma=1")
+    page.get_by_role("link", name="the reward per step").click()
+    expect(said(page)).to_contain_text("3.240 a step")

@@ -145,6 +145,13 @@ def _teleport_used(model: MDP, policy: Ints) -> Hashable:
     return next((cell for cell in reversed(_walk(model, policy)) if cell in _USES), None)
 
 
+def _teleport_routes(_: MDP) -> dict[str, list[Move]]:
+    to_a = [("r2c4", "left", "r2c3"), ("r2c3", "left", "r2c2"), ("r2c2", "up", "r1c2")]
+    round_a = [("r1c2", "up", "r5c2"), *((f"r{r}c2", "up", f"r{r - 1}c2") for r in (5, 4, 3, 2))]
+    round_b = [("r2c4", "up", "r1c4"), ("r1c4", "up", "r3c4"), ("r3c4", "up", "r2c4")]
+    return {"Round and round A": [*to_a, *round_a * 3][:15], "Round and round B": [*round_b * 5]}
+
+
 TELEPORTS = grid_world(
     read_map("""
         .  +10>r5c2  .  +5>r3c4  .
@@ -156,6 +163,7 @@ TELEPORTS = grid_world(
     """),
     slip=replace(SLIP, default=0.0),
     key="teleports",
+    routes=_teleport_routes,
     wrong_guess=("slip", 0.8),
     title="Two teleports",
     story="Two cells pay you and send you down the board, and you walk back. It never ends.",
