@@ -122,15 +122,17 @@ def answer(view: View) -> None:
         plot.show(view, "answer", view.draw(scene), alt, view.pick_state)
     with panel:
         value_table.show(view, rows=13)
-    best = max(model.live.tolist(), key=solution.values.__getitem__)
+    best = max(model.live.tolist(), key=lambda s: (solution.values[s], s == model.start))
     ties = int((np.bincount(model.pair_state[solution.best]) > 1).sum())
     noun = view.world.noun
     say(
         view,
         f"The start, {state_name(model, model.start)}, is worth "
         f"{value_text(view.setting.start_value)}.",
-        f"No {noun} with actions is worth more than {state_name(model, best)}, at "
-        f"{value_text(solution.values[best])}.",
+        f"The best {noun} to be in is {state_name(model, best)}, at "
+        f"{value_text(solution.values[best])}."
+        if best != model.start
+        else "",
         f"Best actions tie in {count(ties, noun)}." if ties else "",
     )
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mdp_core import MDP, finite_horizon, listings
-from mdp_core.arrays import Floats
 from mdp_core.horizon import TimeLimited
 from mdp_ui.frame.page import show
+from mdp_ui.pictures.drawing import picture_of
 from mdp_ui.pictures.horizons import countdown_chart, per_step_chart, scaled_chart
 from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
@@ -51,9 +51,9 @@ def timed(view: View) -> tuple[Setting, TimeLimited]:
     return setting, finite_horizon(setting.model, setting.gamma, moves)
 
 
-def in_full(view: View, scene: Scene) -> Figure:
+def in_full(view: View, model: MDP, scene: Scene) -> Figure:
     """Its numbers matter, so on a phone it doesn't shrink for the chart."""
-    return view.draw(scene) | {"isNarrow": False}
+    return picture_of(view.world).draw(model, scene) | {"isNarrow": False}
 
 
 def stretches_in_words(stretches: list[horizons.Stretch], names: list[str]) -> str:
@@ -75,7 +75,7 @@ def deadline(view: View) -> None:
         has_picker = pickers.state_picker_if_needed(view, state)
     found = horizons.countdown(setting, state, max(MOVES.high, now.horizon))
     names = [
-        marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 2)
+        marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 3)
         for each in found.stretches
     ]
     route = horizons.route_in_time(now, state)
@@ -84,7 +84,7 @@ def deadline(view: View) -> None:
     plot.show_row(
         view,
         "deadline",
-        [in_full(view, scene), countdown_chart(found, names, now.horizon)],
+        [in_full(view, model, scene), countdown_chart(found, names, now.horizon)],
         [f"With {left} left", f"The value and best action at {name}"],
         view.pick_state,
         spare=3 * has_picker,
@@ -147,23 +147,30 @@ def for_ever(view: View, state: int) -> tuple[Setting, bool, horizons.LongRun]:
     return setting, restarts, horizons.long_run(setting, restarts)
 
 
-def other_gains(view: View, gains: Floats, state: int) -> str:
-    furthest = int(np.abs(gains - gains[state]).argmax())
-    if fixed(gains[furthest]) == fixed(gains[state]):
-        return "It is the same from every state."
-    return f"From {state_name(view.model, furthest)} it is {fixed(gains[furthest])}."
+def about_the_gains(model: MDP, found: horizons.LongRun, state: int, restarts: bool) -> str:
+    states = model.live if restarts else np.arange(model.size)
+    furthest = int(states[np.abs(found.gains[states] - found.gains[state]).argmax()])
+    if fixed(found.gains[furthest]) != fixed(found.gains[state]):
+        return f"From {state_name(model, furthest)} it is {fixed(found.gains[furthest])}."
+    if restarts and found.best.sum() > 2 * len(model.live):
+        return "Many actions tie: there is no hurry when the end only starts it all again."
+    return "It is the same from every state."
 
 
 @lesson.step("No end at all", [FIRST])
 def average(view: View) -> None:
     model, state = view.model, view.state()
-    setting, restarts, (gains, best) = for_ever(view, state)
+    setting, restarts, found = for_ever(view, state)
+    gains, scene = (
+        found.gains,
+        Scene(found.gains, actions=found.best, selected=[state], focus=state),
+    )
     totals, name = horizons.totals(setting, restarts, state), state_name(model, state)
     plot.show_row(
         view,
         "average",
         [
-            in_full(view, Scene(gains, actions=best, selected=[state], focus=state)),
+            in_full(view, horizons.endless(model, restarts), scene),
             per_step_chart(totals, gains[state]),
         ],
         ["The gain, and the actions that earn it", f"Reward per step from {name}"],
@@ -175,7 +182,7 @@ def average(view: View) -> None:
         view,
         f"From {name}, the best that can be had in the long run is "
         f"{span('reward', f'<b>{fixed(gains[state])}</b>')} a step.",
-        other_gains(view, gains, state),
+        about_the_gains(model, found, state, restarts),
         f"The best total in {len(totals)} moves is {value_text(totals[-1])}.",
         "Once an episode has ended, every step pays 0."
         if model.terminal.any() and not (restarts or gains[state])
@@ -185,12 +192,12 @@ def average(view: View) -> None:
 
 @lesson.step("Patience")
 def patience(view: View) -> None:
-    gamma, state = view.gamma, view.state()
+    gamma, state = view.dial(discount(min(view.world.gamma, 0.9))), view.state()
     setting, restarts, (gains, _) = for_ever(view, state)
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
     if gamma < 1:
-        value = horizons.discounted(view.setting, restarts)[state]
+        value = horizons.discounted(setting.but(gamma=gamma), restarts)[state]
         now = (1 - gamma) * value
         product = working(
             lambda pen: (pen.given(1) - pen.given(gamma)).whole * pen.found(value, "value"), now

@@ -226,7 +226,7 @@ def sarsa(view: View) -> None:
         view,
         f"Acting greedily at the end, Q-learning {route_words(found.q_learning, found.runs)}, and "
         f"SARSA {route_words(found.sarsa, found.runs)}.",
-        f"While still exploring, in their last {rivals.LATE} episodes, Q-learning earns {greedy} "
+        f"In their last {rivals.LATE} episodes of training, Q-learning earns {greedy} "
         f"an episode and SARSA {careful}.",
     )
     view.mention(episodes=str(rivals.EPISODES), longest=str(rivals.LONGEST_EPISODE))

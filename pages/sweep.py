@@ -61,6 +61,12 @@ def risk(world: World, outlook: Outlook) -> list[tuple[str, str]]:
     return [(hazard.label, percent(outlook.chances[hazard.ending]))] if hazard else []
 
 
+def swept_dials(world: World) -> list[Parameter]:
+    """The discount, and next the dial that matters most to a planner."""
+    gamma, *others = (dial for dial in world.dials if dial.swept)
+    return [gamma, *sorted(others, key=lambda dial: dial.name != world.wrong_guess[0])]
+
+
 def doing(setting: Setting) -> str:
     return setting.world.behaviour_words(setting.model, optimal_behaviour(setting))
 
@@ -136,11 +142,9 @@ def zoomed(view: View, dial: Parameter) -> Parameter:
 )
 def drag(view: View) -> None:
     setting, model, world = view.setting, view.model, view.world
-    labels = {dial.name: dial.label for dial in world.dials if dial.swept}
+    labels = {dial.name: dial.label for dial in swept_dials(world)}
     with layout.toolbar():
-        name = controls.choice(
-            view, "Dial", "dial", labels, world.parameters[0].name, menu=True, width=175
-        )
+        name = controls.choice(view, "Dial", "dial", labels, list(labels)[1], menu=True, width=175)
         usual = world.dial(name)
         dial = zoomed(view, usual.reaching(setting.dials[name]))
         # Only a zoom changes the slider. One that stretched would shrink again in mid-drag.
@@ -271,7 +275,7 @@ def wrong_plan(view: View) -> None:
 @lesson.step("The map", [])
 def atlas(view: View) -> None:
     setting, world = view.setting, view.world
-    dials = [dial for dial in world.dials if dial.swept]
+    dials = swept_dials(world)
     pairs = {f"{a.name}-{b.name}": (a, b) for i, a in enumerate(dials) for b in dials[i + 1 :]}
     with layout.toolbar():
         labels = {key: f"{a.word} and {b.word}" for key, (a, b) in pairs.items()}

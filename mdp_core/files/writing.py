@@ -28,12 +28,15 @@ def start_first(model: MDP) -> Iterator[Row]:
     yield from islice(model.rows(), stop, None)
 
 
+def _heading(model: MDP) -> list[list[str]]:
+    return [[f"# {line}"] for line in about_lines(model.about)]
+
+
 def write_table(model: MDP) -> str:
     """The model as CSV, which `read_table` reads back."""
-    heading = as_csv([f"# {line}"] for line in about_lines(model.about))
-    if not heading and _fits_format_1(model):
+    if not _heading(model) and _fits_format_1(model):
         return as_csv(chain([COLUMNS], start_first(model)))
-    return heading + _marked_csv(COLUMNS, start_first(model))
+    return as_csv(_heading(model)) + _marked_csv(COLUMNS, start_first(model))
 
 
 def write_values(solution: Solution) -> str:
@@ -53,7 +56,8 @@ def write_results(solution: Solution, settings: Mapping[str, float] | None = Non
         (*row, q[row[0]][row[1]], *states[row[0]], *recorded.values())
         for row in start_first(solution.model)
     )
-    return _marked_csv((*COLUMNS, "q", *RESULT_COLUMNS[1:], *recorded), rows)
+    header = (*COLUMNS, "q", *RESULT_COLUMNS[1:], *recorded)
+    return as_csv(_heading(solution.model)) + _marked_csv(header, rows)
 
 
 def write_rounds(model: MDP, values: Sequence[Floats], q: Sequence[Floats]) -> str:
@@ -114,7 +118,7 @@ def write_workbook(solution: Solution, settings: Mapping[str, float] | None = No
     tables: dict[str, Rows] = {
         "Values": [RESULT_COLUMNS, *solution.records()],
         "Q": [("state", "action", "q"), *q],
-        "Transitions": [(*COLUMNS, DISCOUNT_COLUMN), *transitions],
+        "Transitions": [*_heading(solution.model), (*COLUMNS, DISCOUNT_COLUMN), *transitions],
         "Settings": [*_recorded(solution, settings).items(), (FORMAT_COLUMN, NEWEST_FORMAT)],
     }
     for title, table in tables.items():

@@ -159,13 +159,14 @@ class Board(Picture):
             centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
         ).ravel()
         arrows = line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
+        letters = 12 if self.scenery.width <= 6 else 7
         named: dict[int, list[str]] = {}
         for pair, state in zip(pairs[~is_arrow].tolist(), states[~is_arrow].tolist(), strict=True):
-            named.setdefault(state, []).append(action_name(model, pair, 7))
+            named.setdefault(state, []).append(action_name(model, pair, letters))
         x, y = self._at(list(named))
-        text = [names[0] + "…" * (len(names) > 1) for names in named.values()]
+        text = [f"{names[0]}, …" if names[1:] else names[0] for names in named.values()]
         height = np.where(np.isin(list(named), cells), -0.42, lift)  # Clear of any arrows.
-        return [arrows, labels(x, y - height, text, CELL_INK, "0.2u", weight=700)]
+        return [arrows, labels(x, y - height, text, CELL_INK, f"{1.7 / letters:.2f}u", weight=700)]
 
     def _q_values(self, model: MDP, q: Floats, best: Bools | None) -> list[Trace]:
         pairs, states, headings = self._moves(model, self.headings[model.pair_action] >= 0)

@@ -1,6 +1,6 @@
 """Which of a model's states, actions and outcomes a graph has room for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,34 +39,39 @@ def whole(model: MDP) -> Excerpt | None:
     return Excerpt(range(model.size), branches)
 
 
-def part(model: MDP, scene: Scene) -> Excerpt:
-    """Every state if they are few, or else one with its neighbours."""
+def parts(model: MDP, scene: Scene) -> Iterator[Excerpt]:
+    """Ever smaller ones: with every state if they are few, or else one and its neighbours."""
+    focus = _focus(model, scene)
     if scene.compact and scene.actions is not None:
         first = dict.fromkeys([model.start, *model.live[:THUMBNAIL_STATES].tolist()])
-        return Excerpt(list(first)[:THUMBNAIL_STATES], {}, is_ring=True)
-    focus = _focus(model, scene)
-    if model.size > MOST_STATES:
-        return _around(model, scene, model.start if focus is None else focus)
-    branches, note = _among_all_states(model, scene, focus)
-    return Excerpt(range(model.size), branches, note=note, is_ring=True)
+        yield Excerpt(list(first)[:THUMBNAIL_STATES], {}, is_ring=True)
+    elif model.size > MOST_STATES:
+        yield _around(model, scene, model.start if focus is None else focus)
+    else:
+        for branches, note in _among_all_states(model, scene, focus):
+            yield Excerpt(range(model.size), branches, note=note, is_ring=True)
 
 
-def _among_all_states(model: MDP, scene: Scene, focus: int | None) -> tuple[Branches, str]:
-    """The outcomes of the chosen state or, with none chosen, of the route or the policy."""
-    if focus is None and len(scene.route):
-        branches: Branches = {}
-        for outcome in list(dict.fromkeys(scene.route))[:MOST_IN_PART]:
-            branches.setdefault(int(model.outcome_pair[outcome]), []).append(int(outcome))
-        if scene.actions is None:
-            return branches, "Only the moves of the route"
+def _among_all_states(
+    model: MDP, scene: Scene, focus: int | None
+) -> Iterator[tuple[Branches, str]]:
+    """With no state chosen, the policy or the route. Then one state, and its chosen action."""
     if focus is None and scene.actions is not None:
         pairs = first_marked(model, scene.actions)[model.live]
         branches = {pair: list(model.outcomes(pair)) for pair in pairs[pairs >= 0].tolist()}
         if 0 < sum(map(len, branches.values())) <= MOST_IN_PART:
-            return branches, "Only the outcomes of the policy"
+            yield branches, "Only the outcomes of the policy"
+    elif focus is None and len(scene.route):
+        branches = {}
+        for outcome in list(dict.fromkeys(scene.route))[:MOST_IN_PART]:
+            branches.setdefault(int(model.outcome_pair[outcome]), []).append(int(outcome))
+        yield branches, "Only the moves of the route"
     focus = model.start if focus is None else focus
     branches = _branches(model, scene, focus)
-    return branches, f"Only {_outcomes_of(model, focus, branches)}"
+    yield branches, f"Only {_outcomes_of(model, focus, branches)}"
+    if scene.actions is not None and (taken := [p for p in branches if scene.actions[p]]):
+        branches = {taken[0]: branches[taken[0]]}
+        yield branches, f"Only {_outcomes_of(model, focus, branches)}"
 
 
 def _focus(model: MDP, scene: Scene) -> int | None:

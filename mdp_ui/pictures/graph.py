@@ -27,13 +27,15 @@ UNIT = 4.5
 FONT = f"{1 / UNIT:.3f}u"
 #: In lines. A small graph is given margins, so that its text doesn't grow too large.
 LEAST_WIDTH = 25
+MOST_FAINT_LINKS = 24
 
 
 class Graph(Picture):
     legend = (
         "A circle is a state, and a square ends the episode. Each action is a line with its name. "
         "If chance has a say, it forks at a diamond, and each branch shows its probability. "
-        "Rewards are in brackets. Where lines are left out, each state names its action."
+        "Rewards are in brackets. Where there is no room for all that, a faint arrow shows "
+        "only where a state can lead, each state names its action, and a click shows its outcomes."
     )
     action_sign, value_sign = "thick line", "number"
     marks = "The purple ring is the chosen state, and blue rings are where it may lead."
@@ -46,12 +48,16 @@ class Graph(Picture):
         wiring = best_wiring(model, scene)
         layout = wiring.layout
         traces = [*_links(model, scene, wiring, layout), *_states(model, scene, wiring, layout)]
+        if wiring.excerpt.is_ring and wiring.excerpt.note:
+            traces.insert(0, _other_links(model, wiring, layout))
         low, high = complex(-0.4, -0.4), layout.corner + complex(0.4, 0.4)
         if (note := wiring.excerpt.note) and not scene.compact:
             low -= 1.5j
             place = complex(layout.corner.real / 2, low.imag + 0.7)
             traces.append(labels(*_xy([place]), [note], MUTED, FONT))
-        least = max(LEAST_WIDTH * (not scene.compact), width_of(wiring.excerpt.note))
+        least = max(
+            LEAST_WIDTH / 1.4 if scene.compact else LEAST_WIDTH, width_of(wiring.excerpt.note)
+        )
         margin = max(least - (high - low).real, 0) / 2
         targets = [
             (place.real / UNIT, place.imag / UNIT, state)
@@ -94,7 +100,7 @@ def _words(scene: Scene, wire: Wire, is_strong: bool) -> str:
 
 def _links(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Trace]:
     """The route taken or else the chosen actions are drawn thick, and the rest thin."""
-    route = set() if scene.compact and scene.actions is not None else set(scene.route)
+    route = set(scene.route)
     pairs = set(model.outcome_pair[list(route)].tolist())
     if not route and scene.actions is not None:
         pairs = {pair for pair in wiring.excerpt.branches if scene.actions[pair]}
@@ -113,6 +119,19 @@ def _links(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Tra
         dots(*_xy(forks), tints, _size(FORK), symbol="diamond"),
         labels(*_xy(layout.labels), texts, INK, FONT),
     ]
+
+
+def _other_links(model: MDP, wiring: Wiring, layout: Layout) -> Trace:
+    """Faint arrows for where the other states can lead, if those are few."""
+    is_left_out = ~np.isin(model.outcome_pair, list(wiring.excerpt.branches))
+    ends = model.outcome_state[is_left_out].tolist(), model.next_state[is_left_out].tolist()
+    links = {(tail, head) for tail, head in zip(*ends, strict=True) if tail != head}
+    points: list[complex] = []
+    for tail, head in sorted(links) if len(links) <= MOST_FAINT_LINKS else ():
+        start, end = layout.places[tail], layout.places[head]
+        rim = (start - end) / abs(start - end) * (wiring.nodes[head].size / 2 + 0.1)
+        points += [*_with_head([start, end + rim]), GAP]
+    return line(*_xy(points), MUTED, width=_size(0.07), opacity=0.3)
 
 
 def _state_words(model: MDP, scene: Scene, wiring: Wiring, state: int, number: str) -> str:
@@ -139,7 +158,7 @@ def _states(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Tr
     if scene.values is not None:
         scale, low, high = colours.colour_range(scene)
         shade = np.clip(np.nan_to_num(scene.values[states]), low, high)
-        numbers = [scene.label(value) for value in scene.values[states].tolist()]
+        numbers = ["" if scene.compact else scene.label(v) for v in scene.values[states].tolist()]
     else:
         scale, low, high = colours.COUNTING, 0, 1.2
         chances = [scene.chances.get(state, 0) for state in states]

@@ -76,14 +76,18 @@ def in_layers(nodes: tuple[Node, ...], links: tuple[Link, ...], room: complex) -
 
 
 @lru_cache(maxsize=256)
-def in_a_ring(nodes: tuple[Node, ...], links: tuple[Link, ...], fixed: int) -> Layout:
+def in_a_ring(
+    nodes: tuple[Node, ...], links: tuple[Link, ...], fixed: int, room: complex
+) -> Layout:
     """The first `fixed` nodes stand in a ring, whatever the links are. Labels sit on the lines."""
     spacing = max(node.size for node in nodes) + (1.4 if links else 0.6)
     radius = max(fixed * spacing / (2 * np.pi), 10.5 if links else spacing / 2)
     ring = -radius * np.exp(-2j * np.pi * np.arange(fixed) / fixed)
     lines = ['overlap=vpsc; sep="+4"; esep="+1"; splines=true', *_node_lines(nodes)]
+    across, down = (1.3, 0.9) if room.real > room.imag else (0.9, 1.3)
     for number, place in enumerate(ring):
-        lines.append(f'{number} [pos="{_inches(1.3 * place.real)},{_inches(0.9 * place.imag)}!"]')
+        x, y = _inches(across * place.real), _inches(down * place.imag)
+        lines.append(f'{number} [pos="{x},{y}!"]')
     for number, (tail, head, (width, height)) in enumerate(links):
         label = len(nodes) + number
         lines.append(f"{label} [shape=box, width={_inches(width)}, height={_inches(height)}]")

@@ -17,19 +17,23 @@ def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figur
     values, longest = found.values, len(found.values)
     low, high = min(*values, 0), max(*values, 0)
     room = (high - low) or 1
-    bands, middles, words = [], [], []
+    bands, names_in_bands = [], []
     for place, ((first, last, _), name) in enumerate(zip(found.stretches, names, strict=True)):
         bands.append(charts.band(first - 0.5, last + 0.5, RIVAL if place % 2 else VALUE))
-        if (last - first + 1) / longest >= len(name) / 45:
-            middles.append((first + last) / 2)
-            words.append(name)
-    traces = [
-        charts.line(np.arange(1, longest + 1), values, VALUE, "value"),
-        charts.labels(middles, [high + 0.11 * room] * len(words), words, INK, weight=700),
-    ]
+        share = (last - first + 1) / longest
+        if share >= 0.04:
+            is_flat = share >= len(name) / 45
+            words: charts.Trace = {"text": name, "yanchor": "top"}
+            words |= {} if is_flat else {"textangle": -90, "yanchor": "middle", "padding": 55}
+            frame = {"opacity": 1, "fillcolor": "rgba(0,0,0,0)"}
+            label = words | {"textposition": "top center", "font": {"color": INK, "weight": 700}}
+            names_in_bands.append(bands[-1] | frame | {"label": label})
+    traces = [charts.line(np.arange(1, longest + 1), values, VALUE, "value")]
     x = charts.axis("moves left", range=[0.5, longest + 0.5])
     y = charts.axis("value", range=[low - 0.05 * room, high + 0.2 * room])
-    return charts.chart(traces, x, y, bands) | {"marker": [moves, values[moves - 1]]}
+    return charts.chart(traces, x, y, bands + names_in_bands) | {
+        "marker": [moves, values[moves - 1]]
+    }
 
 
 def _towards(gain: float, x: Floats, y: Floats, x_axis: charts.Trace, title: str) -> Figure:

@@ -16,7 +16,7 @@ from mdp_ui.words.numbers import fixed
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
 #: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
-#: `lines` is the width, in lines of text, of a figure whose text has no room to be enlarged.
+#: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]
 
@@ -58,6 +58,8 @@ class Scene:
             return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
         if np.isnan(number):
             return "?"
+        if 1000 <= abs(number) < 1e6:
+            return f"{fixed(number / 1000, int(abs(number) < 10_000))}k"
         digits = 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0
         return fixed(number, max(digits - coarse, 0))
 

@@ -69,7 +69,7 @@ class Wiring:
     def layout(self) -> Layout:
         nodes, links = tuple(self.nodes), tuple(self.links)
         if self.excerpt.is_ring:
-            return in_a_ring(nodes, links, len(self.excerpt.states))
+            return in_a_ring(nodes, links, len(self.excerpt.states), self.room)
         return in_layers(nodes, links, self.room)
 
 
@@ -83,13 +83,13 @@ def _room(label: Label, has_q: bool) -> tuple[float, float]:
     return chance + reward, LEADING
 
 
-def _nodes(model: MDP, excerpt: Excerpt, names_actions: bool) -> list[Node]:
-    """Each has room for its name and a number, and perhaps an action."""
+def _nodes(model: MDP, scene: Scene, excerpt: Excerpt, names_actions: bool) -> list[Node]:
+    """Each has room for its name, and for any number and action under that."""
     action = min(max(len(str(action)) for action in model.actions), ACTION_WIDTH) * LETTER
     nodes = []
     for state in excerpt.states:
         lines = name_lines(model, state)
-        width, height = max(map(width_of, lines)), len(lines) + 1
+        width, height = max(map(width_of, lines)), len(lines) + (not scene.compact)
         if names_actions:
             width, height = max(width, action), height + 1
         size = max(width + 0.6 * height - 0.5, LEADING * height + 1.1)
@@ -101,7 +101,7 @@ def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
     # In a whole model the thick lines show the actions.
     names_actions = bool(excerpt.note or not excerpt.branches) and scene.actions is not None
     room = TALL_ROOM if scene.is_tall else ROOM
-    wiring = Wiring(excerpt, room, names_actions, _nodes(model, excerpt, names_actions))
+    wiring = Wiring(excerpt, room, names_actions, _nodes(model, scene, excerpt, names_actions))
     node_of = {state: number for number, state in enumerate(excerpt.states)}
 
     def join(tail: int, head: int, wire: Wire) -> None:
@@ -139,11 +139,15 @@ def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
 
 def best_wiring(model: MDP, scene: Scene) -> Wiring:
     """The whole model, in layers or else in a ring, unless that would be a tangle."""
-    if whole := excerpts.whole(model):
+    is_thumbnail = scene.compact and scene.actions is not None
+    if not is_thumbnail and (whole := excerpts.whole(model)):
         for is_ring in (False, True):
             wiring = wired(model, scene, whole._replace(is_ring=is_ring))
             crowding = min(map(wiring.layout.crowding, (wiring.room, ROOM)))
-            fits = crowding <= (0.8 if scene.compact else 1.1)
-            if fits and wiring.layout.crossings <= MOST_CROSSINGS:
+            if crowding <= 1.1 and wiring.layout.crossings <= MOST_CROSSINGS:
                 return wiring
-    return wired(model, scene, excerpts.part(model, scene))
+    for excerpt in excerpts.parts(model, scene):
+        wiring = wired(model, scene, excerpt)
+        if wiring.layout.crossings <= MOST_CROSSINGS:
+            break
+    return wiring

@@ -1,6 +1,7 @@
 // One Plotly figure of a player (plot.js): draws it in place, and takes clicks, strokes and keys.
 
 const CLICK_SLACK_PX = 12
+const MOST_ENLARGED = 1.15 // For text in a graph, which has been given only so much room.
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
@@ -98,7 +99,8 @@ class Pane {
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
     data.forEach((trace, index) => {
-      if (!this.figure.lines) keepLegible(trace, look.smallest)
+      const line = this.figure.lines && width / this.figure.lines
+      keepLegible(trace, line ? Math.min(look.smallest, MOST_ENLARGED * line) : look.smallest)
       if (trace.type === "scatter") trace.uid = identity(trace, index)
     })
     const clear = "rgba(0,0,0,0)"

@@ -55,7 +55,7 @@ def route_in_time(solution: TimeLimited, state: int) -> list[int]:
     return route
 
 
-def _endless(model: MDP, restarts: bool) -> MDP:
+def endless(model: MDP, restarts: bool) -> MDP:
     """With `restarts`, a move that would end the episode leads to the start."""
     is_sent_back = model.terminal[model.next_state] & restarts
     return replace(model, next_state=np.where(is_sent_back, model.start, model.next_state))
@@ -68,10 +68,8 @@ class LongRun(NamedTuple):
 
 @cached
 def long_run(setting: Setting, restarts: bool) -> LongRun:
-    model = setting.model
-    found = long_run_average(_endless(model, restarts))
-    gains = np.where(model.terminal & restarts, found.values[model.start], found.values)
-    return LongRun(gains, found.best)
+    found = long_run_average(endless(setting.model, restarts))
+    return LongRun(found.values, found.best)
 
 
 def needs_restarts(setting: Setting) -> bool:
@@ -83,7 +81,7 @@ def needs_restarts(setting: Setting) -> bool:
 @cached
 def totals(setting: Setting, restarts: bool, state: int) -> Floats:
     """The state's best total reward with 1 to `LONG_RUN` moves left."""
-    model = _endless(setting.model, restarts)
+    model = endless(setting.model, restarts)
     rounds = islice(value_sweeps(model, 1, np.zeros(model.size)), LONG_RUN)
     return np.array([values[state] for values in rounds])
 
@@ -91,7 +89,7 @@ def totals(setting: Setting, restarts: bool, state: int) -> Floats:
 @cached
 def discounted(setting: Setting, restarts: bool) -> Floats:
     """V*, for a discount below 1."""
-    return solve(_endless(setting.model, restarts), setting.gamma).values
+    return solve(endless(setting.model, restarts), setting.gamma).values
 
 
 @cached
@@ -99,5 +97,5 @@ def scaled_values(setting: Setting, restarts: bool) -> tuple[Floats, Floats]:
     """Discounts that crowd towards 1, and a row of (1 − γ) V* for each."""
     points = int(np.clip(affordable(setting.model) // 4, 6, 30))
     gammas = 1 - np.linspace(1, 0.04, points) ** 2
-    values = sweep([_endless(setting.model, restarts)], gammas).values[:, 0]
+    values = sweep([endless(setting.model, restarts)], gammas).values[:, 0]
     return gammas, (1 - gammas[:, np.newaxis]) * values

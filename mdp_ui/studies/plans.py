@@ -44,7 +44,7 @@ def _outcome(model: MDP, move: Move) -> int:
     state, action, next_state = move
     is_it = model.outcome_state == model.index[state]
     ways = np.flatnonzero(is_it & (model.next_state == model.index[next_state])).tolist()
-    return max(ways, key=lambda outcome: model.action_of(model.outcome_pair[outcome]) == action)
+    return max(ways, key=lambda way: model.outcome_pair[way] == model.pair(state, action))
 
 
 @cached

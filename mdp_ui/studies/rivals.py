@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ LATE = 100
 class Learned(NamedTuple):
     #: By episode, the total reward averaged over the runs.
     rewards: Floats
-    #: The greedy route that most runs end up with, how many they are, and the policy of one.
+    #: A greedy route of the commonest length, how many runs have one so long, and its policy.
     route: list[int]
     runs_on_route: int
     policy: Ints
@@ -53,7 +54,8 @@ def _learned(model: MDP, runs: list[Training]) -> Learned:
     policies = [first_best(model, run.q[-1]) for run in runs]
     routes = [_greedy_route(model, policy) for policy in policies]
     arriving = [route for route in routes if model.terminal[model.next_state[route[-1]]]]
-    route, times = Counter(arriving or routes).most_common(1)[0]
+    length, times = Counter(map(len, arriving or routes)).most_common(1)[0]
+    route = mode(each for each in arriving or routes if len(each) == length)
     rewards = np.mean([run.rewards for run in runs], axis=0)
     return Learned(rewards, list(route), times, policies[routes.index(route)], bool(arriving))
 

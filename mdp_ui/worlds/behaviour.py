@@ -12,7 +12,7 @@ Ending = Hashable
 
 
 class Behaviour(NamedTuple):
-    #: What the world's `Habit` finds worth noting, such as the first action.
+    #: What the world's `Habit` finds worth noting, such as the first action. Never None.
     habit: Hashable
     #: The likeliest ending, or all that tie for it. Empty if it is likelier never to end.
     endings: tuple[Ending, ...] = ()

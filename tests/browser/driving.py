@@ -142,7 +142,7 @@ def choose_world(page, title):
 
 def type_into(page, column, row, text, end="Enter"):
     """A cell of the table editor, from 1. `row` counts the rows in view."""
-    grid = page.get_by_test_id("stDataFrame")
+    grid = page.get_by_test_id("stDataFrame").first
     x = (0.22, 0.37, 0.54, 0.74, 0.92)[column - 1] * grid.bounding_box()["width"]
     grid.dblclick(position={"x": x, "y": 35 * row + 17})
     page.locator(".gdg-input").fill(text)

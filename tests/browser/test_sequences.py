@@ -165,7 +165,8 @@ def test_new_rows_are_numbered_and_undone_one_edit_at_a_time(page, go):
     page.set_viewport_size({"width": 1280, "height": 720})
     go("build?step=table")
     assert (
-        page.locator(".dvn-scroller").evaluate("grid => grid.scrollWidth - grid.clientWidth") == 0
+        page.locator(".dvn-scroller").first.evaluate("grid => grid.scrollWidth - grid.clientWidth")
+        == 0
     )
     for column, text in enumerate(["worn", "sell", "sold", "0.5", "30"], 1):
         type_into(page, column, 6, text)

@@ -24,6 +24,7 @@ from mdp_core import (
 )
 from mdp_core.__main__ import main
 from mdp_core.about import About
+from mdp_core.files.writing import write_results, write_workbook
 from mdp_core.grid import TERMINALS
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
@@ -214,6 +215,8 @@ def test_a_title_and_a_story_travel_with_the_file(story, tmp_path, capsys):
     assert read_map(write_map(grid)) == grid
     again = read_table(write_table(table).encode("utf-8-sig"))
     assert (again.about, list(again.rows()), again.file_remarks) == (about, list(table.rows()), ())
+    for write in (write_results, write_workbook):
+        assert read_table(write(solve(table, 0.9))).about == about
     (tmp_path / "map.txt").write_text(write_map(grid), "utf-8")
     assert main([str(tmp_path / "map.txt"), "--gamma", "0.5"]) == 0
     assert "r1c4,1,exit" in capsys.readouterr().out

@@ -131,6 +131,7 @@ def test_every_puzzle_is_solved_by_its_key(world):
     usual = Setting.default(WORLDS[world])
     for goal, solution in puzzles(usual):
         assert goal.is_met(optimal_behaviour(usual.but(**solution)))
+        assert not goal.is_met(optimal_behaviour(usual))
 
 
 def test_only_a_grid_speaks_of_slipping():

@@ -155,7 +155,11 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         ("horizon", {"step": "average", "world": "racecar"}, ["1.500", "overheated it is 0.000"]),
         ("horizon", {"step": "average", "restart": False}, ["0.000 a step", "every step pays 0"]),
         ("horizon", {"step": "patience", "world": "forest"}, ["26.244 = 2.624", "gain is 3.240"]),
-        ("q_learning", {"step": "sarsa"}, ["Q-learning takes 13 moves in 20 of 20 runs"]),
+        (
+            "q_learning",
+            {"step": "sarsa"},
+            ["takes 13 moves in 20 of 20 runs", "17 moves in 18 of 20"],
+        ),
         ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
 )

@@ -83,9 +83,9 @@ def _editor(view: View, draft: Draft) -> None:
             sentences.say(view, worth, whereabouts(view, "table"), secret=False)
         remarks = [*history.shown.remarks, *model.remarks]
         sentences.remarks(remarks if model.terminal.any() else [*remarks, "No state is terminal."])
-    if not trouble:
-        value_table.show(view, rows=6)
     if not view.presenting:
+        if not trouble:
+            value_table.show(view, rows=6)
         naming.show(view, partial(table_edits.rename, view.visit), disabled=bool(draft.error))
         packed = table_edits.shown(view.visit).good or custom.sample_table()
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import product
 
-from mdp_core import MDP, read_map
+from mdp_core import MDP, named_policy, read_map
 from mdp_core.arrays import Ints
 from mdp_core.grid import END
 from mdp_ui.worlds.behaviour import Goal, Habit
 from mdp_ui.worlds.grids import SLIP, STEP_COST, grid_world
-from mdp_ui.worlds.world import Hazard, Move
+from mdp_ui.worlds.world import Hazard, Move, NamedPolicy
 
 CLIFF = grid_world(
     read_map("""
@@ -142,14 +143,17 @@ _USES: dict[Hashable, str] = {"r1c2": "keeps to teleport A", "r1c4": "keeps to t
 
 
 def _teleport_used(model: MDP, policy: Ints) -> Hashable:
-    return next((cell for cell in reversed(_walk(model, policy)) if cell in _USES), None)
+    return next((cell for cell in reversed(_walk(model, policy)) if cell in _USES), "")
 
 
 def _teleport_routes(_: MDP) -> dict[str, list[Move]]:
     to_a = [("r2c4", "left", "r2c3"), ("r2c3", "left", "r2c2"), ("r2c2", "up", "r1c2")]
     round_a = [("r1c2", "up", "r5c2"), *((f"r{r}c2", "up", f"r{r - 1}c2") for r in (5, 4, 3, 2))]
     round_b = [("r2c4", "up", "r1c4"), ("r1c4", "up", "r3c4"), ("r3c4", "up", "r2c4")]
-    return {"Round and round A": [*to_a, *round_a * 3][:15], "Round and round B": [*round_b * 5]}
+    return {
+        "Round and round A": [*to_a, *round_a, *round_a, *round_a[:2]],
+        "Round and round B": [*round_b] * 5,
+    }
 
 
 TELEPORTS = grid_world(
@@ -185,10 +189,10 @@ TELEPORTS = grid_world(
 _ROWS = {1: "walks along the top", 2: "keeps one row from the edge", 3: "walks along the edge"}
 
 
-def _highest_row(model: MDP, policy: Ints) -> int | None:
-    """None if it doesn't get to the goal."""
+def _highest_row(model: MDP, policy: Ints) -> int:
+    """0 if it doesn't get to the goal."""
     cells = _walk(model, policy)
-    return min(int(str(cell)[1]) for cell in cells if cell != END) if "r4c12" in cells else None
+    return min(int(str(cell)[1]) for cell in cells if cell != END) if "r4c12" in cells else 0
 
 
 def _along(row: int) -> list[Move]:
@@ -199,14 +203,27 @@ def _along(row: int) -> list[Move]:
     ]
 
 
+def _keeping_to(title: str, row: int) -> NamedPolicy:
+    def action(r: int, c: int) -> str:
+        return "down" if c == 12 or r < row else "up" if r > row else "right"
+
+    cells = [(4, 1), *product(range(1, 4), range(1, 13))]
+    actions: dict[Hashable, Hashable] = {f"r{r}c{c}": action(r, c) for r, c in cells}
+    return NamedPolicy(title, lambda model: named_policy(model, actions))
+
+
 CLIFF_WALKING = grid_world(
-    read_map((". " * 12 + "\n") * 3 + "S " + "~-100>S " * 10 + "-1"),
+    read_map((". " * 12 + "\n") * 3 + "S " + "~-100>S " * 10 + "-1\nterminals: entry_and_step"),
     slip=replace(SLIP, default=0.0),
     step_cost=replace(STEP_COST, default=1.0),
     ends_pay_the_step=True,
     key="cliff_walking",
     wrong_guess=("slip", 0.2),
-    poor_policy="random",
+    policies={
+        "along_the_top": _keeping_to("Along the top", 1),
+        "along_the_edge": _keeping_to("Along the edge", 3),
+    },
+    poor_policy="along_the_top",
     title="Cliff walking",
     story="Walk to the far corner in few steps. Whoever falls pays dearly, and starts again.",
     credit="From Sutton and Barto, example 6.6.",

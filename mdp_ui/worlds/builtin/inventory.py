@@ -33,15 +33,15 @@ def _inventory(fee: float, price: float, storage: float) -> MDP:
     return MDP.from_rows(rows())
 
 
-def _orders(model: MDP, policy: Ints) -> tuple[int, int] | None:
+def _orders(model: MDP, policy: Ints) -> tuple[int, ...]:
     """The most stock at which it orders, and how much it orders when it has none."""
     orders = (policy - model.first_pair[:-1]).tolist()
     ordering = [stock for stock, order in enumerate(orders) if order]
-    return (max(ordering), orders[0]) if ordering else None
+    return (max(ordering), orders[0]) if ordering else ()
 
 
-def _orders_words(_: MDP, orders: tuple[int, int] | None) -> str:
-    if orders is None:
+def _orders_words(_: MDP, orders: tuple[int, ...]) -> str:
+    if not orders:
         return "never orders"
     most, target = orders
     if most:
@@ -58,7 +58,7 @@ INVENTORY = World(
     gamma=0.9,
     parameters=(
         Parameter(
-            "fee", "Fee for an order", 4.0, 0.0, 12.0, 0.25, "Paid once, however much is ordered.",
+            "fee", "Order fee", 4.0, 0.0, 12.0, 0.25, "Paid once, however much is ordered.",
             (0, 12), (2, 3, 4, 5),
         ),
         Parameter("price", "Price", 8.0, 0.0, 20.0, 0.5, "What a sale pays.", (2, 20)),
