@@ -13,6 +13,7 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies import evaluation
 from mdp_ui.studies.choices import choice
 from mdp_ui.widgets import backups, layout, pickers, plot, value_table
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import shown_q
 from mdp_ui.words.markup import value_text
@@ -74,9 +75,14 @@ def check(view: View) -> None:
     solution, state = view.setting.solution, view.state()
     with layout.toolbar():
         pickers.state_picker(view, state)
-    level = choice(view.setting, state).level
+    level, name = choice(view.setting, state).level, state_name(view.model, state)
+    loops = state in backups.states_read(view.model, view.model.pairs(state))
+    own = (
+        f" V is the value of {name} itself, which must come out as the largest Q." if loops else ""
+    )
+    view.asks(f"Work out the Q-values at {name}. Which action is best?{own}", state)
     backups.show_q_values(view, Scene(solution.values, actions=solution.best), level, spare=3)
-    name, value = state_name(view.model, state), value_text(solution.values[state])
+    value = value_text(solution.values[state])
     say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds.")
 
 
@@ -88,6 +94,9 @@ def q(view: View) -> None:
         solution.values[state],
         choice(view.setting, state),
     )
+    if view.asks(f"Which action is best at {name}, and what would the worst one cost?", state):
+        pose(view, backups.masked(model, Scene(solution.values), state))
+        return
     shown = shown_q(model, view.gamma, solution.values)
     picture, panel = layout.split(3, 2)
     with picture:
@@ -154,7 +163,8 @@ def fixed_policy(view: View) -> None:
         )
         return
     best = greedy(model, gamma, values)
-    backups.show_q_values(view, scene, best, spare=3)
+    view.asks(f"Is the value of {name} its largest Q-value?", state, view.address.text("policy"))
+    backups.show_q_values(view, scene, best, spare=3, value_tells=False)
     failing = evaluation.improvable(model, picked.policy, best)
     largest = value_text(shown_q(model, gamma, values)[model.pairs(state)].max())
     if state in failing:

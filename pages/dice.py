@@ -14,9 +14,10 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies import sampling
 from mdp_ui.studies.dice import Bet, Dice
 from mdp_ui.widgets import game, layout, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words import formulas
-from mdp_ui.words.markup import span, table, value_text
+from mdp_ui.words.markup import table, value_text
 from mdp_ui.words.names import listed
 from mdp_ui.words.numbers import fixed, short
 from mdp_ui.words.sums import working
@@ -87,6 +88,9 @@ def play(view: View) -> None:
 @lesson.step("The first equation")
 def answer(view: View) -> None:
     dice = Dice.of(view.setting)
+    if view.asks("What is always staying worth? Is that more than quitting?"):
+        pose(view)
+        return
     picture, panel = layout.split()
     with picture:
         staying = view.world.policies["always_stay"].of(view.model)
@@ -106,7 +110,7 @@ def answer(view: View) -> None:
     )
     played = sampling.running_mean(sampling.play(view.setting, staying, view.seed).returns, 2)
     panel.html(
-        f'<p class="muted secret">As a check, {sampling.EPISODES:,} games average '
+        f'<p class="muted">As a check, {sampling.EPISODES:,} games average '
         f"{fixed(played.mean[-1], 2)} ± {played.margin[-1]:.2f}.</p>"
     )
     guess = view.visit.part(Bet).guess
@@ -120,6 +124,9 @@ def answer(view: View) -> None:
 
 @lesson.step("Stay, then quit", ["quit_pays", "gamma"])
 def mix(view: View) -> None:
+    if view.asks("Can staying for a few rounds, and then quitting, beat both pure policies?"):
+        pose(view)
+        return
     dice, rounds = Dice.of(view.setting), np.arange(13.0)
     stay, leave, worth = dice.stay, dice.quit_pays, dice.stay_then_quit(rounds)
     over, under = ("bottom", "top") if stay >= leave else ("top", "bottom")
@@ -166,6 +173,9 @@ def winning_ranges(dice: Dice) -> list[tuple[str, str, str]]:
 
 @lesson.step("When it flips", DIAL_NAMES)
 def flips(view: View) -> None:
+    if view.asks("At which discount are staying and quitting worth the same?"):
+        pose(view)
+        return
     dice, solution = Dice.of(view.setting), view.setting.solution
     gammas, level = np.linspace(0, 1, 101), dice.level_gamma
     picture, panel = layout.split(6, 5)
@@ -180,8 +190,7 @@ def flips(view: View) -> None:
         alt = "The values of staying and of quitting, as curves over the discount."
         plot.show(view, "flips", charts.chart(traces, x, y, rules), alt)
     with panel:
-        rows = [(name, now, span("secret", wins)) for name, now, wins in winning_ranges(dice)]
-        st.html(table(("Change only", "Now", "Staying wins"), rows, "lrr"))
+        st.html(table(("Change only", "Now", "Staying wins"), winning_ranges(dice), "lrr"))
         figure = view.draw(Scene(solution.values, actions=solution.best))
         plot.show(view, "best", figure, "The game, with its better action.", spare=9.5)
     say(

@@ -1,5 +1,7 @@
 """Returns, the discount, and why an answer has to be a policy."""
 
+import math
+
 import numpy as np
 
 from mdp_core import listings
@@ -54,7 +56,9 @@ def route(view: View) -> None:
     routes, gamma = plans.contrasting_routes(view.setting.but(gamma=0)), view.gamma
     labels = {number: as_markdown(plain(each.title)) for number, each in enumerate(routes, 1)}
     chosen = routes[controls.choice(view, "Route", "route", labels) - 1]
-    pictures = [view.draw(Scene(route=chosen.outcomes)), weighing_chart(chosen.rewards, gamma)]
+    is_hidden = view.asks("What does this route return, if all goes as drawn?", chosen.title)
+    bars = weighing_chart(chosen.rewards, gamma, with_products=not is_hidden)
+    pictures = [view.draw(Scene(route=chosen.outcomes)), bars]
     pictures[0]["isWideOnly"] = True
     alts = [f"The route: {chosen.title}.", "Bars of each reward, its weight, and their product."]
     plot.show_row(view, "route", pictures, alts, spare=3)
@@ -73,6 +77,14 @@ def compare(view: View) -> None:
     gamma, largest = view.gamma, view.model.reward_bound
     first, second, *_ = plans.contrasting_routes(view.setting.but(gamma=0))
     crossings, lead = plans.crossings(first, second), plans.lead(first, second, gamma)
+    if view.asks(f"Which route returns more at γ = {short(gamma)}? At which γ would that change?"):
+        titles = [f"{each.title} ({count(len(each.rewards), 'step')})" for each in (first, second)]
+        both = [view.draw(Scene(route=each.outcomes)) for each in (first, second)]
+        plot.show_row(view, "compare", both, titles, headed=True)
+        say(view)
+        return
+    if below := [at for at in crossings if at < gamma]:
+        view.then("Lower γ past the flip", gamma=math.floor(100 * below[-1] - 1e-6) / 100)
     winner, loser = (second, first) if lead < 0 else (first, second)
     pictures = [
         view.draw(Scene(route=winner.outcomes)),
@@ -107,8 +119,11 @@ def compare(view: View) -> None:
 def policy(view: View) -> None:
     plan = plans.plan(view.setting)
     likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]
+    chances = {state: float(plan.after[state]) for state in likely}
+    if view.asks("How often does this list of moves go exactly as planned?"):
+        chances = {}
     scenes = (
-        Scene(chances={state: float(plan.after[state]) for state in likely}, route=plan.route),
+        Scene(chances=chances, route=plan.route),
         Scene(actions=view.setting.solution.best, focus=view.state()),
     )
     headings = [

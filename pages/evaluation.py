@@ -16,6 +16,7 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies import evaluation, films, sampling
 from mdp_ui.widgets import backups, controls, game, layout, pickers, plot
 from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
@@ -58,7 +59,7 @@ lesson = Lesson(
 def draw_again(view: View) -> None:
     view.next_seed()
     view.address.put(move=None)
-    view.visit.part(plot.Cue).is_given = True
+    view.visit.part(plot.Autoplay).is_given = True
 
 
 def moves_table(view: View, route: list[int]) -> str:
@@ -91,7 +92,9 @@ def episode(view: View) -> None:
         st.button("Again", on_click=draw_again, args=(view,))
     longest = LONGEST_ROLLOUT if model.size <= 400 else 20
     route, frames = rollout(model, picked.policy, view.seed, longest, model.start), []
-    reel = plot.reel(view, "move", lambda _: list(range(len(route) + 1)))
+    reel = plot.reel(
+        view, "move", lambda _: list(range(len(route) + 1)), plot.first_and_last("Move", len(route))
+    )
     for _, moves in reel.wanted:
         so_far = route[:moves]
         if so_far:
@@ -103,7 +106,7 @@ def episode(view: View) -> None:
         figure, aside = game.picture_after(view, so_far, picked.actions), moves_table(view, so_far)
         frames.append(plot.Frame(moves, f"Move {moves}", [figure], caption, aside))
     alt = "The policy, and the episode so far."
-    cue = str(view.seed) if view.visit.part(plot.Cue).take() else ""
+    cue = str(view.seed) if view.visit.part(plot.Autoplay).take() else ""
     plot.play(view, "episode", plot.encode(frames), [alt], reel, picked.on_click, 3, autoplay=cue)
 
 
@@ -120,7 +123,14 @@ def episodes(view: View) -> None:
         sizes = {size: f"{size:,}" for size in (20, sampling.EPISODES)}
         size = controls.choice(view, "Episodes", "episodes", sizes)
         st.button("Again", on_click=view.next_seed)
+    if view.asks(
+        "What will this policy's returns come to on average?", view.address.text("policy")
+    ):
+        pose(view, Scene(actions=picked.actions), spare=3)
+        return
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
+    if size < sampling.EPISODES:
+        view.then(f"Play {sampling.EPISODES:,}", episodes=sampling.EPISODES)
     pictures = estimate_charts(found.returns, found.running, found.exact)
     headings = ["The returns", "Their average, episode by episode"]
     plot.show_row(view, "episodes", pictures, headings, spare=3, headed=True)
@@ -173,6 +183,9 @@ def q(view: View) -> None:
     model, state = view.model, view.state()
     picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
+    view.asks(
+        f"What is each action's Q-value at {state_name(model, state)}? V is its value.", state
+    )
     backups.show_q_values(view, Scene(values, actions=picked.actions), picked.actions, spare=3)
     name, value = state_name(model, state), value_text(values[state])
     if not np.isfinite(values[state]):
@@ -211,6 +224,9 @@ def backup(view: View) -> None:
     before, after = evaluation.backups(view.setting, picked.policy, done)
     exact, last = evaluate_policy(model, view.gamma, picked.policy), done[-1] if done else state
     pairs = backups.taken_at(model, last, picked.actions)
+    if len(done) < 3:
+        feeder = evaluation.leading_to(model, picked.policy, last, done) if done else state
+        view.then("Back one up", lambda: back_up(view, feeder))
     picture, panel = layout.split(8, 9)
     with picture:
         scene = Scene(after, scale=scale_of(exact), actions=picked.actions, focus=last)
@@ -221,7 +237,7 @@ def backup(view: View) -> None:
     panel.html(backup_table(model, view.gamma, before, pairs if done else [], spare=3))
     name, old, new = state_name(model, last), value_text(before[last]), value_text(after[last])
     if not done:
-        say(view, f"Every guess is 0. Click a {view.world.noun} to back it up.", secret=False)
+        say(view, f"Every guess is 0. Click a {view.world.noun} to back it up.")
     elif len(done) == MOST_BACKUPS:
         say(
             view,
@@ -268,7 +284,12 @@ def exact(view: View) -> None:
     picked = policy_and_state_pickers(view, state)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     last, name = found.run.rounds, state_name(model, state)
-    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(model), [at]))
+    reel = plot.reel(
+        view,
+        "round",
+        lambda at: films.thinned(last, films.room(model), [at]),
+        plot.first_and_last("Sweep", last),
+    )
     known, frames = found.around(number for _, number in reel.wanted), []
     look = Scene(scale=scale_of(found.run.values), actions=picked.actions)
     for earlier, number in reel.wanted:
@@ -287,12 +308,11 @@ def exact(view: View) -> None:
         frames.append(
             plot.Frame(
                 number,
-                f"Sweep {number} of {last}",
+                plot.position("Sweep", number, None if view.presenting else last),
                 backups.reads_and_writes(view.setting, *scenes, state, pairs),
                 caption + plot.skipped(earlier, number, "sweep"),
                 working=backup_table(model, view.gamma, before, pairs),
                 headings=backups.headings("sweep", number),
-                is_stop=number in (0, 1, 2, last),
             )
         )
     alts = ["The guesses before this sweep.", "The guesses after it."]
@@ -307,6 +327,8 @@ def bootstrap(view: View) -> None:
         picked = pickers.policy_picker(view, clicks_edit=False)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     starts = [values[start] for values in found.run.replay()]
+    if initial != FIRST_GUESS.high:
+        view.then("Guess far too high", initial=FIRST_GUESS.high)
     figure = guess_chart(starts, found.exact[start], FIRST_GUESS.high)
     plot.show(view, "bootstrap", figure, "The guess at the start, sweep by sweep.", spare=3)
     say(
@@ -325,13 +347,15 @@ def system(view: View) -> None:
     model, state = view.model, view.state()
     picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
+    is_hidden = view.asks("How many equations and unknowns does that make? What solves them?")
+    shown = None if is_hidden else values
     picture, panel = layout.split(2, 3)
     with picture:
         read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
-        scene = Scene(values, actions=picked.actions, selected=[state], read=read, focus=state)
+        scene = Scene(shown, actions=picked.actions, selected=[state], read=read, focus=state)
         plot.show(view, "system", view.draw(scene), "The solution.", view.pick_state, spare=3)
     panel.html(
-        backups.equations_table(view.setting, picked.policy, values, state, MOST_EQUATIONS, 3)
+        backups.equations_table(view.setting, picked.policy, shown, state, MOST_EQUATIONS, 3)
     )
     if np.isfinite(values[state]):
         say(
@@ -348,6 +372,11 @@ def loss(view: View) -> None:
     model, noun, best = view.model, view.world.noun, view.setting.solution
     with layout.toolbar():
         picked = pickers.policy_picker(view, "random")
+    if view.asks(
+        "Where does this policy lose most against the best one?", view.address.text("policy")
+    ):
+        pose(view, Scene(actions=picked.actions), spare=3)
+        return
     values, gaps, worst = evaluation.loss(view.setting, picked.policy)
     picture, panel = layout.split()
     with picture:

@@ -1,76 +1,119 @@
 """Practice questions, design puzzles and printable worksheets."""
 
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
-from mdp_ui.exercises.marking import mark
+from mdp_ui.exercises import homework, kinds
+from mdp_ui.exercises.forms import Question
+from mdp_ui.exercises.paper import paper_setting
 from mdp_ui.exercises.puzzles import puzzles
-from mdp_ui.exercises.questions import KINDS, Question, paper_setting, question
-from mdp_ui.exercises.worksheet import worksheet
+from mdp_ui.exercises.score import Score
+from mdp_ui.exercises.worksheet import close_up, sheet, worksheet
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.lesson import Lesson
 from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
-from mdp_ui.widgets import controls, files, layout, plot
-from mdp_ui.widgets.sentences import say
+from mdp_ui.widgets import answering, controls, files, layout, plot
+from mdp_ui.widgets.dials import SEED
+from mdp_ui.widgets.sentences import narrate, say
 from mdp_ui.words.markup import table
 from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import short
+from mdp_ui.words.numbers import count, short
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.world import Parameter, discount
 
-lesson = Lesson(
-    __file__,
-)
+USUAL_KINDS = [0, 1, 2, 3, 6, 7]
+VARIANTS = Parameter("variants", "Variants", 30, 1, homework.MOST_VARIANTS, 1)
 
-
-def answer_form(asked: Question, key: str) -> tuple[str | None, bool]:
-    """What the student entered, and whether they gave up. Neither outlasts the question."""
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        if asked.options:
-            typed = st.selectbox("Your answer", asked.options, None, placeholder="Choose an action")
-        else:
-            typed = st.text_input("Your answer", max_chars=40, autocomplete="off")
-        if st.form_submit_button("Check", type="primary") and not typed:
-            st.toast("Enter an answer first.")
-        return typed, st.form_submit_button("Show me")
+lesson = Lesson(__file__)
 
 
 def new_set(view: View) -> None:
     view.next_seed()
-    view.address.put(question=None)
+    view.address.put(question=None, attempt=None, tried=None)
 
 
-@lesson.step("Questions", dials=())
+def go_to_kind(view: View, kind: int, attempt: int | None = None) -> None:
+    view.address.put(question=kind + 1, attempt=attempt or None)
+
+
+def show_score(view: View, score: Score) -> None:
+    if score.verdicts:
+        right, tried = sum(score.verdicts.values()), len(score.verdicts)
+        st.html(f"<span><b>{right} of {tried}</b> right</span>", width="content")
+    for kind in score.missed[-2:]:
+        label, attempt = f"Try another: {kinds.TITLES[kind]}", score.next_attempt(kind)
+        st.button(label, on_click=go_to_kind, args=(view, kind, attempt))
+
+
+def show_picture(view: View, paper: Setting, asked: Question) -> None:
+    if cells := close_up(view.world, asked):
+        st.html(cells)
+    elif asked.scene:
+        alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
+        plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
+
+
+@lesson.step("Questions", dials=None)
 def questions(view: View) -> None:
-    world, seed = view.world, view.seed
-    with layout.toolbar():
-        number = controls.choice(view, "Question", "question", dict(enumerate(KINDS, 1)))
+    world, seed, address = view.world, view.seed, view.address
+    kind = address.number("question", 1, 1, len(kinds.TITLES)) - 1
+    attempt, score = address.number("attempt", 0, 0, 999), Score.read(address.text("tried"))
+    toolbar = layout.toolbar()
+    with toolbar:
+        tie = controls.tie(view.visit, "kind", kind, lambda new: go_to_kind(view, new))
+        titles = [f"{number}. {title}" for number, title in enumerate(kinds.TITLES, 1)]
+        look: dict[str, Any] = {"width": 215, "label_visibility": "collapsed"}
+        st.selectbox("Question", range(len(titles)), kind, titles.__getitem__, **look, **tie)
         st.button("New set", on_click=new_set, args=(view,))
     paper = paper_setting(world, seed)
-    asked = question(paper, seed, number - 1)
-    ask = f"<b>γ = {short(paper.gamma)}.</b> {asked.ask}"
-    panel, picture = st.columns([3, 2], gap="medium")
-    with picture:
-        alt = f"{escape(world.title)}, with the question's {world.noun} outlined."
-        plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
+    asked = kinds.question(paper, seed, kind, attempt)
+    ask = f'<p class="ask">{asked.ask}</p>{asked.given}'
+    if asked.scene:
+        ask = f'<p class="muted">{paper.rules} <b>γ = {short(paper.gamma)}.</b></p>{ask}'
+        panel, picture = st.columns([3, 2], gap="medium")
+        with picture:
+            show_picture(view, paper, asked)
+    else:
+        panel = st.container()
+
     if view.presenting:
+        is_hidden = view.asks("What is your answer?", seed, kind, attempt)
         panel.html(
-            f'<div class="reveals"><div class="until"><p>{paper.rules}</p><p>{ask}</p>'
-            f'{asked.given}</div><div class="answer">{asked.solution}</div></div>'
+            f'<div class="exercise" tabindex="0">{ask if is_hidden else asked.solution}</div>'
         )
-        say(view, f"The answer: <b>{asked.answer_text}</b>.")
+        say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
+        if kind + 1 < kinds.ON_A_WORKSHEET:
+            view.then("Next question", lambda: go_to_kind(view, kind + 1))
         return
+
     with panel:
-        st.html(f'<p class="muted">{paper.rules}</p><p class="ask">{ask}</p>{asked.given}')
-        typed, gave_up = answer_form(asked, f"answer {world.cache_key} {seed} {number}")
-    if typed or gave_up:
-        right, remark = (False, "") if gave_up else mark(asked, typed or "")
+        st.html(ask)
+        key = f"answer {world.cache_key} {seed} {kind} {attempt}"
+        if asked.model:
+            right, remarks = answering.write_model(view, asked.model, key)
+        else:
+            right, remarks = answering.fill_in(asked, key)
+    if remarks or right is not None:
         solution = "" if right is None else asked.solution
-        st.html(f'<div class="say" role="status">{remark}{solution}</div>')
-        if solution and number < len(KINDS):
-            controls.setter(view, "Next question", question=number + 1)
+        st.html(f'<div class="say" role="status">{remarks}{solution}</div>')
+    if right is not None:
+        score = score.with_verdict(kind, attempt, right)
+        address.put(tried=score)
+        with st.container(horizontal=True):
+            arguments = view, kind, score.next_attempt(kind)
+            st.button("Another like this", on_click=go_to_kind, args=arguments)
+            if kind + 1 < len(titles):
+                st.button("Next question", on_click=go_to_kind, args=(view, kind + 1))
+    with toolbar:
+        show_score(view, score)
 
 
 @lesson.step("Design puzzles", dials=DIAL_NAMES)
@@ -95,12 +138,12 @@ def design(view: View) -> None:
         alt = "Values, best actions and the likeliest route at your settings."
         plot.show(view, "design", view.draw(scene), alt)
     words = view.world.behaviour_words(view.model, now)
-    say(view, f"At {setting.describe()}, the agent <b>{words}</b>.", secret=False)
+    say(view, f"At {setting.describe()}, the agent <b>{words}</b>.")
 
 
-@lesson.step("Worksheet", dials=("seed",))
+@lesson.step("Worksheet", dials=None)
 def printable(view: View) -> None:
-    world, seed = view.world, view.seed
+    world, seed = view.world, view.dial(SEED)
     st.markdown(
         f"A worksheet holds the six questions for this world at seed **{seed}**, "
         "and the design puzzles. The same world and seed always give the same questions, here and "
@@ -114,6 +157,58 @@ def printable(view: View) -> None:
             "Worksheet", f"worksheet-{name}", lambda: worksheet(world, seed, False).encode()
         )
         files.offer("Answer key", f"key-{name}", lambda: worksheet(world, seed, True).encode())
+
+
+def chosen_kinds(view: View) -> tuple[int, ...]:
+    """In the address, each is a digit."""
+
+    def parse(text: str) -> list[int]:
+        if not re.fullmatch("none|0?1?2?3?4?5?6?7?8?9?", text or "?"):
+            raise ValueError(text)
+        return [int(digit) for digit in text if digit.isdecimal()]
+
+    chosen = view.address.read("kinds", USUAL_KINDS, parse)
+
+    def choose(new: list[int]) -> None:
+        view.address.put(kinds="".join(map(str, sorted(new))) or "none")
+
+    st.pills(
+        "Kinds of question", range(len(kinds.TITLES)), selection_mode="multi", default=chosen,
+        format_func=kinds.TITLES.__getitem__, **controls.tie(view.visit, "kinds", chosen, choose),
+    )  # fmt: skip
+    return tuple(chosen)
+
+
+@lesson.step("Homework", dials=None)
+def assignment(view: View) -> None:
+    world, chosen = view.world, chosen_kinds(view)
+    gamma = view.dial(replace(discount(0.9), low=0.1))
+    count_dial = Parameter(
+        "count", "Questions", len(chosen) or 1, len(chosen) or 1, homework.MOST_QUESTIONS, 1
+    )
+    number, variants = view.dial(count_dial), view.dial(VARIANTS)
+    varied = [dial for dial in world.parameters if dial.on_paper]
+    with layout.toolbar():
+        label = f"Each variant has its own {varied[0].word}" if varied else ""
+        varies = bool(varied) and controls.toggle(view, label, "vary", True)
+        for dial in world.parameters:
+            if not (varies and dial in varied):
+                view.dial(dial, is_in_view=dial in varied)
+        setting = view.setting.but(gamma=gamma)
+        plan = homework.Plan(setting, chosen, number, variants, varies, view.visit.secret)
+        homework.check(plan)
+        first = homework.variant(plan, 1)
+        name = f"homework-{plan.label}.zip"
+        plan = plan._replace(setting=setting.but())  # A copy that holds no model.
+        files.offer("Homework and key", name, partial(homework.bundle, plan), is_long=True)
+    narrate(
+        f"Homework <b>{plan.label}</b> has {count(variants, 'variant')} of "
+        f"{count(number, 'question')}. Keep the download: once this tab is closed, nobody can make "
+        "the same one again."
+    )
+    if not view.presenting:
+        preview = sheet("Variant 1", first.setting, first.questions, with_answers=False)
+        st.html(f'<div class="preview" tabindex="0">{preview.replace("h1>", "b>")}</div>')
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import horizons
 from mdp_ui.widgets import controls, layout, pickers, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
@@ -81,6 +82,11 @@ def deadline(view: View) -> None:
     route = horizons.route_in_time(now, state)
     scene = Scene(now.values, actions=now.best, route=route, selected=[state], focus=state)
     name, left = state_name(model, state), count(now.horizon, "move")
+    if view.asks(f"With {left} left, what is best at {name}? Would more time change that?", state):
+        pose(view, Scene(selected=[state], focus=state), spare=3 * has_picker)
+        return
+    if later := [each.first for each in found.stretches[:4] if each.first > now.horizon]:
+        view.then("More time", moves=later[0])
     plot.show_row(
         view,
         "deadline",
@@ -122,12 +128,17 @@ def backwards(view: View) -> None:
     (setting, now), model, state = timed(view), view.model, view.state(view.world.watched)
     with layout.toolbar():
         pickers.state_picker(view, state)
+    name, k = state_name(model, state), now.horizon
+    if view.asks(
+        f"These are the values with {k - 1} left. What is {name} worth with {k}?", state, k
+    ):
+        pose(view, Scene(now.later, selected=[state], focus=state), spare=3)
+        return
     stages, backup = layout.split()
     stages.html(stages_table(model, now, state))
     backup.html(
         backup_table(model, setting.gamma, now.later, model.pairs(state), now.best, spare=3)
     )
-    name, k = state_name(model, state), now.horizon
     say(
         view,
         f"With {count(k, 'move')} left, the backup at {name} reads the values with {k - 1} left, "
@@ -166,6 +177,9 @@ def average(view: View) -> None:
         Scene(found.gains, actions=found.best, selected=[state], focus=state),
     )
     totals, name = horizons.totals(setting, restarts, state), state_name(model, state)
+    if view.asks(f"From {name}, how much can be earned per step in the long run?", state):
+        pose(view, spare=3)
+        return
     plot.show_row(
         view,
         "average",
@@ -196,6 +210,11 @@ def patience(view: View) -> None:
     setting, restarts, (gains, _) = for_ever(view, state)
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
+    if view.asks(f"As γ nears 1, what happens to (1 − γ) V* at {name}?", state):
+        pose(view, spare=3)
+        return
+    if gamma < 0.99:
+        view.then("Be more patient", gamma=0.99)
     if gamma < 1:
         value = horizons.discounted(setting.but(gamma=gamma), restarts)[state]
         now = (1 - gamma) * value

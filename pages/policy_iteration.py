@@ -18,6 +18,7 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies import films, policy_rounds
 from mdp_ui.studies.policy_rounds import Improvement, improvement, is_finite
 from mdp_ui.widgets import backups, controls, layout, pickers, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import backup_table
 from mdp_ui.words.markup import span, table, value_text
@@ -141,9 +142,7 @@ def film(
             scene, values=done.values, actions=marks(model, policy), selected=outlined, read=read
         )
         label = f"Round {number}: {verb}"
-        frames.append(
-            plot.Frame(place, label, [draw(setting, scene)], caption, aside, is_stop=True)
-        )
+        frames.append(plot.Frame(place, label, [draw(setting, scene)], caption, aside))
     return plot.encode(frames)
 
 
@@ -162,7 +161,8 @@ def rounds(view: View) -> None:
     def places(at: float) -> list[float]:
         return [k + half for k in films.thinned(last, room, [int(at)])[1:] for half in (0.0, 0.5)]
 
-    reel = plot.reel(view, "round", places, first=1.0)
+    stops = {at: "Improve" if at % 1 else "Evaluate" for at in places(1)}
+    reel = plot.reel(view, "round", places, stops, first=1.0)
     frames = film(view.setting, start, view.state(), reel.wanted)
     alt = "The policy's actions and values at this round."
     plot.play(view, "rounds", frames, [alt], reel, view.pick_state, spare=3, hides_length=True)
@@ -183,6 +183,11 @@ def policies_in_words(model: MDP) -> str:
 @lesson.step("Against value iteration")
 def race(view: View) -> None:
     model, run = view.model, improvement(view.setting, starting_policy(view, picks_state=False))
+    if view.asks(
+        f"There are {policies_in_words(model)} policies. How many will policy iteration try?"
+    ):
+        pose(view, spare=3)
+        return
     rival = policy_rounds.rival(view.setting, run)
     starts = [done.values[model.start] for done in run.history]
     numbers = np.arange(1, len(starts) + 1)

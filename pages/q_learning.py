@@ -17,6 +17,7 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies import learning, rivals
 from mdp_ui.studies.learning import Progress, Regime
 from mdp_ui.widgets import controls, layout, pickers, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import shown_q, target, written_backup
 from mdp_ui.words.markup import span, table, value_text
@@ -94,6 +95,9 @@ def update(view: View) -> None:
         controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES))
         controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES))
         controls.setter(view, "Forget", samples=None)
+    if samples < 100:
+        label, more = ("Sample again", 1) if samples < 3 else ("50 more", 50)
+        view.then(label, samples=samples + more)
     updates = learning.updates(view.setting, pair, samples, alpha, view.seed)
     exact = shown_q(model, view.gamma, view.setting.solution.values)[pair]
     picture, panel = layout.split()
@@ -161,7 +165,6 @@ def film(
                 pictures,
                 caption(setting, regime, now),
                 headings=["Learned", "Optimal" if beside == "optimal" else "Visits"],
-                is_stop=len(frames) % 6 == 0 or now.episodes == regime.episodes,
             )
         )
     return plot.encode(frames)
@@ -183,7 +186,8 @@ def training(view: View) -> None:
         )
         anywhere = controls.toggle(view, "Start anywhere", "anywhere", True)
     moments = learning.moments(view.setting, episodes)
-    reel = plot.reel(view, "episode", lambda at: sorted({min(at, episodes), *moments}))
+    stops = {after: f"Train for {after:,}" for after in [*moments[6::6], episodes]}
+    reel = plot.reel(view, "episode", lambda at: sorted({min(at, episodes), *moments}), stops)
     regime, after = (
         Regime(episodes, alpha, epsilon, view.seed, anywhere),
         tuple(n for _, n in reel.wanted),
@@ -207,6 +211,9 @@ def route_words(learned: rivals.Learned, runs: int) -> str:
 def sarsa(view: View) -> None:
     epsilon = view.dial(replace(EPSILON, default=0.1, high=0.5, step=0.01, typed=(0, 1)))
     alpha = view.dial(replace(ALPHA, default=0.5))
+    if view.asks("Which learner finds the shorter route? Which earns more while it learns?"):
+        pose(view)
+        return
     runs = 1 if view.visit.takes_a_draft() else rivals.MOST_RUNS
     found = rivals.contest(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
@@ -251,7 +258,6 @@ def summary(view: View) -> None:
         view,
         "One idea runs through it all: <b>value now = reward + γ × value next</b>, averaged over "
         "luck and maximised over choice.",
-        secret=False,
     )
 
 

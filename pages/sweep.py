@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -19,6 +20,7 @@ from mdp_ui.studies.atlas import extent, solved
 from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
 from mdp_ui.studies.scenarios import check, transplant
 from mdp_ui.widgets import controls, layout, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import figures, span, table, value_text
 from mdp_ui.words.names import action_name, listed, state_name
@@ -84,9 +86,7 @@ def show_best_policy(view: View, spare: float) -> None:
 @lesson.step("One agent", DIAL_NAMES)
 def one(view: View) -> None:
     show_best_policy(view, spare=4)
-    say(
-        view, f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>.", secret=False
-    )
+    say(view, f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>.")
 
 
 def flips_in_words(changes: tracks.Changes, word: str) -> str:
@@ -151,7 +151,10 @@ def drag(view: View) -> None:
         now = view.dial(usual if dial.step == usual.step else dial)
         changes = tracks.changes(setting, name)
         passed = sum(change.at < now for change in changes.of_policy)
-        for label, place in (("Previous", passed - 2), ("Next change", passed)):
+        is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
+        for label, place in (
+            () if is_hidden else (("Previous", passed - 2), ("Next change", passed))
+        ):
             if place in range(len(changes.of_policy)):
                 controls.setter(
                     view,
@@ -167,6 +170,12 @@ def drag(view: View) -> None:
             Scene(setting.solution.values, actions=setting.solution.best, selected=latest),
             setting.start_value,
         )
+    if is_hidden:
+        pose(view, scene, spare=3)
+        return
+    if later := [at for at in changes.flips if now <= at < usual.high]:
+        past = math.ceil(later[0] / usual.step + 0.01) * usual.step
+        view.then("To the next flip", partial(view.address.put, **{name: min(past, usual.high)}))
     chart = track_chart(
         tracks.track(setting, name, dial.low, dial.high), changes, dial.word, now, value
     )
@@ -214,6 +223,10 @@ def show_character(view: View, title: str, case: Setting, scale: float, is_check
 @lesson.step("Characters", DIAL_NAMES)
 def scenarios(view: View) -> None:
     setting, world = view.setting, view.world
+    characters = [f"“{title}”" for title in world.scenarios]
+    if view.asks(f"How does the agent act in each case: {listed(characters)}?"):
+        pose(view)
+        return
     is_checked = controls.toggle(view, "Check by simulation", "check")
     usual = Setting.default(world)
     varied = [
@@ -248,6 +261,10 @@ def wrong_plan(view: View) -> None:
     view.dial(dial)
     best = setting.solution
     plan = transplant(setting.but(**{name: assumed}), setting)
+    question = f"This policy was planned for {dial.word} {short(assumed)}. How does it fare here?"
+    if view.asks(question):
+        pose(view, Scene(actions=marks(model, plan.policy), focus=view.state()))
+        return
     scale, focus = max(scale_of(plan.values), scale_of(best.values)), view.state()
     pictures = [
         view.draw(Scene(each.values, scale=scale, actions=marks(model, each.policy), focus=focus))
@@ -302,7 +319,6 @@ def atlas(view: View) -> None:
         view,
         f"At the dot ({setting.describe(across.name, up.name)}) the agent <b>{doing(setting)}</b>.",
         "Click the map to go anywhere.",
-        secret=False,
     )
     view.mention(settings=f"{len(regions.x) * len(regions.y):,}")
 

@@ -19,8 +19,9 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_outlook
 from mdp_ui.studies.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
 from mdp_ui.widgets import backups, game, layout, plot
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import figures, span, table, value_text
+from mdp_ui.words.markup import figures, table, value_text
 from mdp_ui.words.names import escape, listed
 from mdp_ui.words.numbers import count, fixed, short
 from mdp_ui.words.sums import working
@@ -49,6 +50,9 @@ def caveat(view: View) -> str:
 
 @lesson.step("Let it fail")
 def fail(view: View) -> None:
+    if view.asks("What is the quickest way if the tram never fails? And if it does?"):
+        pose(view)
+        return
     failure = view.setting.parameters["failure"]
     settings = view.setting.but(failure=0), view.setting
     scale = max(scale_of(setting.solution.values) for setting in settings)
@@ -80,6 +84,9 @@ def ride(view: View) -> None:
 
 @lesson.step("Where it pays", [FIRST, "stops"])
 def where(view: View) -> None:
+    if view.asks("At which stops does the tram beat walking?"):
+        pose(view)
+        return
     setting, stops = view.setting, offers(view.setting)
     picture, panel = layout.split(6, 5)
     with picture:
@@ -94,7 +101,7 @@ def where(view: View) -> None:
     panel.html(figures((title, fixed(value, 2)) for title, value in worths))
     best = {(True, False): "walk", (False, True): "tram", (True, True): "either"}
     rows = [
-        (stop, fixed(walk), fixed(tram), span("secret", best[walks, rides]))
+        (stop, fixed(walk), fixed(tram), best[walks, rides])
         for stop, walk, tram, walks, rides in stops
     ]
     marked = [row for row, offer in enumerate(stops) if offer.rides]
@@ -124,6 +131,11 @@ def algorithms(view: View) -> None:
     initial = view.dial(
         replace(backups.FIRST_GUESS, default=-100.0, low=-200.0, high=100.0, step=5)
     )
+    if view.asks(
+        f"Both begin from {short(initial)}. Which needs fewer sweeps, and where do they end?"
+    ):
+        pose(view)
+        return
     runs = lecture_runs(view.setting, initial)
     names = "Evaluating “tram if offered”", "Value iteration"
     traces, results = [], []

@@ -93,6 +93,10 @@ def move(view: View) -> None:
         alt = f"Where {what} may land, as listed in the table."
         plot.show(view, "move", view.draw(scene), alt, view.pick_state, spare=3)
 
+    view.asks(f"What is the expected reward of {what}?", pair)
+    if times < MANY:
+        label, size = (f"Sample {MANY:,} times", MANY) if times else ("Sample once", 1)
+        view.then(label, lambda: sample(view, size))
     sampled = ""
     if times == 1:
         landing = state_name(model, model.next_state[drawn[0]])

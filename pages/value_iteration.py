@@ -15,6 +15,7 @@ from mdp_ui.studies import films, value_rounds
 from mdp_ui.studies.value_rounds import TOLERANCE, Method, Rounds, Snapshot
 from mdp_ui.widgets import backups, controls, files, layout, pickers, plot
 from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
+from mdp_ui.widgets.posing import pose
 from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import backup_table, shown_q
 from mdp_ui.words.markup import span, table, value_text
@@ -24,6 +25,7 @@ from mdp_ui.words.problems import WAYS_OUT
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
+ROUNDS_IN_CLASS = 3
 TABLE_ROUNDS, TABLE_ROWS = 7, 300
 SECOND_DISCOUNT = Parameter("other", "A second γ", 0.99, 0.0, 1.0, 0.01)
 SYNCHRONOUS = Code([listings.value_iteration], "value_iteration(dice, gamma=1)")
@@ -86,27 +88,41 @@ def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot,
 
 @cached
 def film(
-    setting: Setting, method: Method, state: int, wanted: tuple[tuple[int, int], ...]
+    setting: Setting,
+    method: Method,
+    state: int,
+    wanted: tuple[tuple[int, int], ...],
+    is_in_class: bool,
 ) -> bytes:
     model, run = setting.model, value_rounds.rounds(setting, method)
     known, frames = value_rounds.snapshots(setting, method, (k for _, k in wanted)), []
     for earlier, number in wanted:
         now, pairs = known[number], model.pairs(state) if number else []
+        question = f" <b>What will {state_name(model, state)} be after round {number + 1}?</b>"
         before = Scene(now.values_before, scale=run.scale)
         after = Scene(now.values, scale=run.scale, actions=now.best)
         frames.append(
             plot.Frame(
                 number,
-                f"Round {number} of {run.last}",
+                plot.position("Round", number, None if is_in_class else run.last),
                 backups.reads_and_writes(setting, before, after, state, pairs),
                 caption(model, run, method, number, now, state)
+                + (question if is_in_class and number < min(ROUNDS_IN_CLASS, run.last) else "")
                 + plot.skipped(earlier, number, "round"),
                 working=backup_table(model, setting.gamma, now.values_before, pairs, now.best),
                 headings=backups.headings("round", number),
-                is_stop=number in (0, 1, 2, 3, run.last),
             )
         )
     return plot.encode(frames)
+
+
+def reel_of_rounds(view: View, last: int) -> plot.Reel:
+    return plot.reel(
+        view,
+        "round",
+        lambda at: films.thinned(last, films.room(view.model), [at]),
+        plot.first_and_last("Round", last, ROUNDS_IN_CLASS),
+    )
 
 
 @lesson.step("One round", code=SYNCHRONOUS)
@@ -119,12 +135,12 @@ def rounds(view: View) -> None:
     with layout.toolbar():
         has_picker = pickers.state_picker_if_needed(view, state)
     last = value_rounds.rounds(view.setting, method).last
-    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
+    reel = reel_of_rounds(view, last)
     alts = ["The values of the round before.", "Values and best actions at this round."]
     plot.play(
         view,
         "rounds",
-        film(view.setting, method, state, reel.wanted),
+        film(view.setting, method, state, reel.wanted, view.presenting),
         alts,
         reel,
         view.pick_state,
@@ -183,6 +199,8 @@ def every_round(view: View) -> None:
         files.offer(
             "All rounds" if run.last <= room else f"The first {room} rounds", "rounds.csv", as_csv
         )
+    if number < min(ROUNDS_IN_CLASS, run.last):
+        view.then(f"Round {number + 1}", round=number + 1)
     st.html(rounds_table(view, method, number, shows_q))
     if number == 0:
         news = f"Every value starts as a guess of {short(method.initial)}."
@@ -223,7 +241,7 @@ def order(view: View) -> None:
     }
     runs = {name: value_rounds.rounds(view.setting, each) for name, each in methods.items()}
     last, scale = max(run.last for run in runs.values()), runs["Synchronous"].scale
-    reel = plot.reel(view, "round", lambda at: films.thinned(last, films.room(view.model), [at]))
+    reel = reel_of_rounds(view, last)
     known = {
         name: value_rounds.values_at(
             view.setting, each, (min(k, runs[name].last) for _, k in reel.wanted)
@@ -243,14 +261,15 @@ def order(view: View) -> None:
             name = state_name(view.model, state)
             news = f"After round {number} they differ most at {name}: {one}, against {other}."
         outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
+        if view.presenting and number < last:
+            outcomes = "<b>Which will stop first?</b>"
         frames.append(
             plot.Frame(
                 number,
-                f"Round {number} of {last}",
+                plot.position("Round", number, None if view.presenting else last),
                 [view.draw(Scene(values, scale=scale, focus=view.state())) for values in now],
                 f"{news} {outcomes}{plot.skipped(earlier, number, 'round')}",
                 headings=list(methods),
-                is_stop=number in (0, 1, 2, last),
             )
         )
     plot.play(view, "order", plot.encode(frames), list(methods), reel, view.pick_state, spare=5)
@@ -266,6 +285,11 @@ def converge(view: View) -> None:
         is_asked_for = view.address.number("other", -1.0, 0, 1) >= 0
         compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
+    if view.asks("How many rounds will the values take to settle? Does the policy settle sooner?"):
+        pose(view, spare=3)
+        return
+    if not compares:
+        view.then("Compare two γ", both=True)
     gammas = [gamma, other] if compares else [gamma]
     runs = [(each, value_rounds.convergence(setting.but(gamma=each), tolerance)) for each in gammas]
     figure = convergence_chart(runs, view.model.reward_bound, tolerance, with_error)

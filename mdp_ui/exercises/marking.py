@@ -3,9 +3,11 @@
 import math
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from mdp_core.files.numbers import Numbers
-from mdp_ui.exercises.questions import Question
+from mdp_ui.exercises.forms import Part
+from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.words.names import escape
 
 #: Leeway for rounding along the way, as a share of the answer.
@@ -26,34 +28,36 @@ def _fits(given: float, decimals: int, target: float) -> bool:
     return abs(given - target) <= max(0.5000001 * 10.0**-decimals, WORKING_ERROR * abs(target))
 
 
-def mark(question: Question, typed: str) -> Mark:
-    if isinstance(question.answer, tuple):
-        right = typed in question.answer
-        mistakes = [
-            mistake
-            for mistake, wrong in question.mistakes.items()
-            if isinstance(wrong, tuple) and typed in wrong
+def _wrong(mistakes: list[Mistake]) -> Mark:
+    return Mark(False, mistakes[0].value if mistakes else "Compare your working with the solution.")
+
+
+def mark(part: Part, typed: str) -> Mark:
+    answer = part.answer
+    if isinstance(answer, tuple):
+        made = [
+            m for m, wrong in part.mistakes.items() if isinstance(wrong, tuple) and typed in wrong
         ]
-    else:
-        try:
-            # Nobody writes thousands here, so 2,854 is read as a probability would be.
-            given = Numbers(list).read(typed.strip(), is_probability=True)
-        except ValueError as error:
-            return Mark(
-                None, f"Your answer {escape(error)}. Write a number, such as 2.85, 3/4 or 25%."
-            )
-        digits = re.search(r"[.,](\d+)", typed)
-        decimals = 12 if "/" in typed else (len(digits[1]) if digits else 0) + 2 * ("%" in typed)
-        gaps = {
-            mistake: abs(given - wrong)
-            for mistake, wrong in question.mistakes.items()
-            if isinstance(wrong, float) and _fits(given, decimals, wrong)
-        }
-        mistakes = sorted(gaps, key=gaps.__getitem__)
-        right = _fits(given, decimals, question.answer)
-    if right:
-        return Mark(True, "<b>Right.</b>")
-    return Mark(
-        False,
-        f"<b>Not quite.</b> {mistakes[0].value if mistakes else 'Compare your working with this.'}",
-    )
+        return Mark(True, "") if typed in answer else _wrong(made)
+    typed = typed.rpartition("=")[2].strip().removeprefix("≈").strip()
+    try:
+        # Nobody writes thousands here, so 2,854 is read as a probability would be.
+        given = Numbers(list).read(typed, is_probability=True)
+    except ValueError as error:
+        return Mark(None, f"Your answer {escape(error)}. Write a number, such as 2.85, 3/4 or 25%.")
+    digits = re.search(r"[.,](\d+)", typed)
+    is_fraction = "⁄" in normalize("NFKD", typed.replace("/", "⁄"))
+    decimals = 12 if is_fraction else (len(digits[1]) if digits else 0) + 2 * ("%" in typed)
+    nearer = {
+        mistake: wrong
+        for mistake, wrong in part.mistakes.items()
+        if isinstance(wrong, float) and abs(given - wrong) < abs(given - answer) - 1e-9
+    }
+    fits = _fits(given, decimals, answer)
+    if fits and not nearer:
+        return Mark(True, "")
+    nearest = sorted(nearer, key=lambda mistake: abs(given - nearer[mistake]))
+    if fits:
+        advice = "If you only rounded, give more digits."
+        return Mark(False, f"That is nearer to what a mistake gives. {nearest[0].value} {advice}")
+    return _wrong([m for m in nearest if _fits(given, decimals, nearer[m])])

@@ -14,6 +14,12 @@ class Mistake(Enum):
     COMPLEMENT = "That is the chance of landing anywhere else."
     AVERAGED = "You averaged over the actions. Value iteration takes the largest."
     FORGOT_STAYING = "You left out the chance of staying where you are, which puts V on both sides."
+    IN_PLACE = "You used a value from this same round. Each round reads only the round before."
+    ONE_SWEEP = "You took the unknown values as 0. They are on both sides, so solve for them."
+    WHOLE_STEP = "That is the target. The estimate moves only a share α of the way there."
+    KEPT_OLD = "You added α × target. Add α × (target − the old Q)."
+    STALE = "You used a Q from the first table. An earlier move has changed it."
+    NOT_THE_LARGEST = "You used the Q of the next move. Q-learning takes the largest one there."
 
 
 def mistaken_q(model: MDP, gamma: float, values: Floats, pairs: list[int]) -> dict[Mistake, Floats]:

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from mdp_ui.shell import course
+from mdp_ui.shell import course, lecture
 from mdp_ui.shell.course import Page
 from mdp_ui.shell.lesson import Lesson, Step, declared
 from mdp_ui.shell.visit import Visit
@@ -57,3 +57,30 @@ def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
         return link(visit, lesson.page, later[0], f"Next: {later[0].title} →", 'class="next"')
     page = course.neighbour(lesson.page.name, 1)
     return link(visit, page, None, f"Next: {page.title} →", 'class="next"') if page else ""
+
+
+def button(action: str, text: str, attributes: str = "") -> str:
+    """shell.js tells `events.act` of a click."""
+    return f'<button type="button" data-do="{action}" {attributes}>{text}</button>'
+
+
+def lectern(visit: Visit) -> str:
+    """In class: the way back, what the clicker does next, and the slides to jump to."""
+    slides, here = lecture.whereabouts(visit)
+    entries = "".join(
+        button(
+            "jump",
+            f"{number + 1}. {escape(slide.title)}",
+            f'data-to="{number}" aria-current="{str(number == here).lower()}"',
+        )
+        for number, slide in enumerate(slides)
+    )
+    is_last = here == len(slides) - 1
+    label = visit.cue.label if visit.cue else "The end" if is_last else "Next slide"
+    return (
+        f'<nav class="bar tools" aria-label="The slides">'
+        f"{button('back', '‹', 'aria-label=Back title=PageUp')}"
+        f"{button('forward', f'{label} ›', 'class=cue title=PageDown')}"
+        f'<details class="menu slides"><summary>{here + 1} / {len(slides)}</summary>'
+        f'<div class="outline">{entries}</div></details>{button("exit", "Exit")}</nav>'
+    )

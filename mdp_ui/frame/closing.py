@@ -6,7 +6,7 @@ import streamlit as st
 
 from mdp_ui.shell import own_worlds
 from mdp_ui.shell.address import LASTING
-from mdp_ui.shell.lesson import Lesson, Question, Step
+from mdp_ui.shell.lesson import QUESTION_STEP, Lesson, Question, Step
 from mdp_ui.shell.view import View
 from mdp_ui.widgets.sentences import say
 
@@ -46,6 +46,7 @@ def as_step(question: Question) -> Step:
     def pose(view: View) -> None:
         options = "".join(f"<li>{option}</li>" for option in question.options)
         st.html(f'<div class="question"><p>{question.ask}</p><ol type="A">{options}</ol></div>')
+        view.asks("Which is it?", question.ask)
         say(view, f"<b>{question.options[question.right]}.</b>", question.why)
 
-    return Step("question", "Predict", pose, dials=())
+    return Step(QUESTION_STEP, "Predict", pose, dials=None)

@@ -35,7 +35,6 @@ $R(s, a, s')$ for a move.
 """
 
 
-@st.dialog("Notation", width="large")
 def notation() -> None:
     rows = [
         f"| {meaning} | {' | '.join(f'${each}$' if each else '' for each in symbols)} |"

@@ -5,12 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from mdp_core import MDPError
-from mdp_ui.frame import bar, closing, prose, tools
+from mdp_ui.frame import bar, closing, prose, sharing, tools
 from mdp_ui.frame.world_menu import world_menu
 from mdp_ui.paths import static
-from mdp_ui.shell import course, events, own_worlds, router, storage
+from mdp_ui.shell import course, events, lecture, own_deck, own_worlds, router, storage
 from mdp_ui.shell.fairness import LARGE_MODEL, fair_share
-from mdp_ui.shell.lesson import FIRST, Lesson, Step, declared
+from mdp_ui.shell.lecture import slide_of
+from mdp_ui.shell.lesson import FIRST, Lesson, Step
 from mdp_ui.shell.view import View, read_setting
 from mdp_ui.shell.visit import Visit, arrive, end_if_outdated, publish
 from mdp_ui.widgets import controls, dials
@@ -32,31 +33,39 @@ def show(lesson: Lesson) -> None:
 
 
 def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
+    if not visit.destination:
+        own_worlds.follow_links(visit)
+        lecture.follow_link(visit)
     if visit.destination:
         onward, parameters = visit.destination
         st.switch_page(menu[onward.name], query_params=parameters)
-    own_worlds.follow_links(visit)
     world, trouble = _world(lesson, visit), own_worlds.link_problem(visit)
     steps = _steps(lesson, visit)
     step = steps[visit.address.option("step", list(steps), lesson.steps[0].name)]
+    visit.showing, visit.cue = slide_of(visit, lesson, step, world), None
 
-    sheets = ["style.css", "layout.css"]
+    sheets = ["style.css", "layout.css", "board.css", "print.css"]
     if visit.address.flag("present"):
         sheets.append("present.css")
     st.html(f"<style>{''.join(map(static, sheets))}</style>")
     with st.container(key="shell"):
-        events.mount(visit, step.name, lambda direction: _turn(lesson, visit, direction))
-        storage.mount(visit, is_waiting=bool(trouble))
-    with st.container(key="bar"):
-        st.html(bar.whereabouts(visit, lesson.page, list(steps.values()), step))
-    if world is None:
-        _show_without_world(visit, trouble)
-        publish(visit)
-    else:
-        view = View(visit, read_setting(visit.address, world))
-        try:
+        events.mount(visit, step.name)
+        storage.mount(visit, is_waiting=bool(trouble) or own_deck.is_awaited(visit))
+    top = st.container(key="bar")
+    if not visit.address.flag("present"):
+        top.html(bar.whereabouts(visit, lesson.page, list(steps.values()), step))
+    view = View(visit, read_setting(visit.address, world)) if world else None
+    try:
+        if view:
             _show_lesson(lesson, view, step, trouble)
-        finally:
+        else:
+            _show_without_world(visit, trouble)
+            publish(visit)
+        visit.showing = slide_of(visit, lesson, step, world)
+        if visit.address.flag("present"):
+            top.html(bar.lectern(visit))
+    finally:
+        if view:
             view.let_go()
 
 
@@ -74,19 +83,6 @@ def _steps(lesson: Lesson, visit: Visit) -> dict[str, Step]:
     return {step.name: step for step in steps}
 
 
-def _turn(lesson: Lesson, visit: Visit, direction: int) -> None:
-    """Answer the clicker: go to the neighbouring step, or on to the neighbouring lesson."""
-    names = list(_steps(lesson, visit))
-    position = names.index(visit.address.option("step", names, names[0])) + direction
-    if position in range(len(names)):
-        visit.address.turn_to(names[position])
-    elif page := course.neighbour(lesson.page.name, direction):
-        if direction > 0:
-            visit.go_to(page)
-        else:
-            visit.go_to(page, step=list(_steps(declared(page), visit))[-1])
-
-
 def _show_without_world(visit: Visit, trouble: str) -> None:
     with st.container(key="no_world"):
         st.title(f"This link's {visit.address.world} is not here", anchor=False)
@@ -101,9 +97,8 @@ def _show_without_world(visit: Visit, trouble: str) -> None:
 def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
     """layout.css gives each of these containers its place."""
     visit, words = view.visit, lesson.prose(step)
-    with st.container(key="tools", horizontal=True, vertical_alignment="center"):
-        has_own_world = lesson.page.world_of(step.name) or lesson.world
-        dialog = tools.show(view, can_change_world=not has_own_world)
+    has_own_world = lesson.page.world_of(step.name) or lesson.world
+    st.container(key="tools").html(tools.buttons(view, can_change_world=not has_own_world))
     with st.container(key="introduction"):
         prose.introduce(view, words)
     panel, stage, onward, below = (
@@ -129,15 +124,17 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
     publish(visit)
     with panel:
         dials.show(view, _dials(view, step))
-    if dialog:
-        dialog()
+    visit.cue = view.cue
+    tools.answer(view)
 
 
 def _dials(view: View, step: Step) -> dict[Parameter, bool]:
     """The step's own, then the world's, and whether each is in view."""
     world, taken = view.world, {dial.name for dial in view.dials}
-    wanted = [world.parameters[0].name if name == FIRST else name for name in step.dials]
+    wanted = [world.parameters[0].name if name == FIRST else name for name in step.dials or ()]
     shared = {dial: dial.name in wanted for dial in world.dials if dial.name not in taken}
+    if step.dials is None:
+        shared = {}
     if world.conventions:
         dial = replace(TERMINALS_DIAL, default=world.conventions.usual)
         shared[dial] = dial.name in wanted
@@ -145,8 +142,9 @@ def _dials(view: View, step: Step) -> dict[Parameter, bool]:
 
 
 def _notices(visit: Visit, trouble: str) -> None:
-    if trouble:
-        problem(trouble)
+    for message in (trouble, own_deck.link_problem(visit)):
+        if message:
+            problem(message)
     unstored = visit.part(storage.Storage).trouble
     if unstored and (visit.work.made or unstored != storage.Trouble.REFUSED):
         problem(unstored.value)
@@ -156,7 +154,10 @@ def _draw(view: View, step: Step) -> bool:
     """Returns whether the step had an answer to show."""
     try:
         with fair_share(len(view.model.reward) > LARGE_MODEL, end_if_outdated):
-            step.draw(view)
+            if view.presenting and view.address.flag("qr"):
+                sharing.qr_slide(view)
+            else:
+                step.draw(view)
     except MDPError as error:
         refusal(error)
         if view.gamma > 0.99:

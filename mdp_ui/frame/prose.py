@@ -1,6 +1,7 @@
 """A step's words: its introduction and, below the picture, its theory, proof and code."""
 
 import inspect
+import re
 from collections.abc import Callable
 from string import Template
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from mdp_core import listings
 from mdp_ui.pictures.drawing import picture_of
+from mdp_ui.shell import lecture
 from mdp_ui.shell.lesson import Code, Prose
 from mdp_ui.shell.view import View
 from mdp_ui.words import formulas
@@ -42,8 +44,17 @@ def _show(view: View, text: str) -> None:
 
 
 def introduce(view: View, prose: Prose) -> None:
-    st.title(filled(view, prose.heading), anchor=False)
-    _show(view, prose.introduction)
+    if not view.presenting:
+        st.title(filled(view, prose.heading), anchor=False)
+        _show(view, prose.introduction)
+        return
+    # A slide's title is the teacher's own text, so it mustn't be read as Markdown.
+    st.html(f"<h1>{escape(lecture.title(view.visit) or prose.heading)}</h1>")
+    if view.address.flag("qr"):
+        st.markdown("Point your phone's camera at the code.")
+        return
+    formulas_in_it = re.findall(r"\$\$.*?\$\$", prose.introduction, re.DOTALL)
+    st.markdown(filled(view, "\n\n".join([prose.definition, *formulas_in_it])))
 
 
 def about_the_world(view: View) -> str:
@@ -57,13 +68,17 @@ def go_deeper(view: View, prose: Prose, code: Code | None) -> None:
     if prose.more:
         _show(view, prose.more)
     if prose.proof:
-        _folded("Why this is true", lambda: _show(view, prose.proof))
+        _folded(view, "Why this is true", lambda: _show(view, prose.proof))
     if code:
-        _folded("Show the code", lambda: st.code(source(code), "python"))
+        _folded(view, "Show the code", lambda: st.code(source(code), "python"))
 
 
-def _folded(label: str, draw: Callable[[], object]) -> None:
-    """An expander whose contents cost nothing until it is opened."""
+def _folded(view: View, label: str, draw: Callable[[], object]) -> None:
+    """An expander whose contents cost nothing until it is opened. Printed notes have them all."""
+    if view.visit.part(lecture.Lecture).before_notes:
+        st.subheader(label.removeprefix("Show ").capitalize(), anchor=False)
+        draw()
+        return
     box = st.expander(label, key=label.replace(" ", "_"), on_change="rerun")
     if box.open:
         with box:

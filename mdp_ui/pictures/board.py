@@ -89,7 +89,15 @@ class Board(Picture):
         return bool(self.is_on_board[model.live].all())
 
     def on_paper(self) -> str:
-        return self.scenery.on_paper()
+        return self.scenery.on_paper(range(self.scenery.height), range(self.scenery.width))
+
+    def close_up(self, states: Sequence[int]) -> str:
+        x, y = self._at(states)
+        if self.labelled or not len(x):
+            return ""
+        rows = range(max(y.min() - 1, 0), min(y.max() + 2, self.scenery.height))
+        columns = range(max(x.min() - 1, 0), min(x.max() + 2, self.scenery.width))
+        return self.scenery.on_paper(rows, columns)
 
     def _shown(self, states: Sequence[int]) -> list[int]:
         return [state for state in states if self.is_on_board[state]]

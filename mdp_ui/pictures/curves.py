@@ -24,7 +24,7 @@ SMOOTHING = 10
 _OUTSIDE = {"textposition": "outside", "constraintext": "none"}
 
 
-def weighing_chart(rewards: Floats, gamma: float) -> Figure:
+def weighing_chart(rewards: Floats, gamma: float, with_products: bool) -> Figure:
     """Three rows of bars: reward × weight = what it adds."""
     times = np.arange(len(rewards))
     weights = gamma**times
@@ -32,7 +32,7 @@ def weighing_chart(rewards: Floats, gamma: float) -> Figure:
         1.7 * np.array([min(rewards.min(), 0), max(rewards.max(), 0)]) if rewards.any() else [0, 1]
     )
     rows = (
-        ("product", rewards * weights, VALUE, reach),
+        ("product", rewards * weights if with_products else np.empty(0), VALUE, reach),
         ("weight", weights, MUTED, [0, 1.7]),
         ("reward", rewards, REWARD, reach),
     )

@@ -45,6 +45,8 @@ class Scene:
     focus: int | None = None
     #: A thumbnail, with as little text as possible.
     compact: bool = False
+    #: For a question that asks for a probability.
+    hides_chances: bool = False
     #: Its place is higher than it is wide.
     is_tall: bool = False
 
@@ -86,4 +88,8 @@ class Picture(ABC):
 
     def on_paper(self) -> str:
         """HTML for a worksheet, where the rules in words are not enough."""
+        return ""
+
+    def close_up(self, states: Sequence[int]) -> str:
+        """HTML for the surroundings of these states, if the picture is too small for them."""
         return ""

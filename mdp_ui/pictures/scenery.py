@@ -19,6 +19,15 @@ LABELLED_SIDE = 14
 #: Room for the numbers of the rows and columns, in cells.
 MARGIN = 0.4
 
+_PAPER_KEY = {
+    "start": "S is the start.",
+    "wall": "Grey cells are walls.",
+    "terminal": "A bold number is what a terminal cell pays.",
+    "floor": "A number in brackets is a bonus, which a floor cell pays each time it is entered.",
+    "trap": "A shaded cell that names another is a trap.",
+    "portal": "A white cell that names another is a portal.",
+}
+
 
 def heatmap(z: Any, scale: Any, low: float, high: float, **more: Any) -> Trace:
     fixed_parts = {"type": "heatmap", "showscale": False, "hoverongaps": False}
@@ -151,19 +160,30 @@ class Scenery:
         x, y = [c for _, c in starts], [r for r, _ in starts]
         return dots(x, y, CELL_INK, "0.8u", symbol="circle-open")
 
-    def on_paper(self) -> str:
+    def on_paper(self, rows: range, columns: range) -> str:
+        """A part of the board as an HTML table, with a key to the signs that are in it."""
+
         def box(place: Place) -> str:
             cell = self.cells[place]
             text = {"start": "S", "terminal": _prize(cell)}.get(cell.kind, "")
             if cell.kind == "floor" and cell.reward:
-                text = f"<i>bonus</i> {_prize(cell)}"
+                text = f"({_prize(cell)})"
             elif place in self.plan.jumps:
                 text = f"{_prize(cell)} <i>to {cell_name(*self.plan.jumps[place])}</i>"
             return f'<td class="{cell.kind}">{text}</td>'
 
-        header = "".join(f"<th>{short(number)}</th>" for number in self.plan.column_labels)
-        rows = (
-            f"<tr><th>{short(number)}</th>{''.join(box((r, c)) for c in range(self.width))}</tr>"
-            for r, number in enumerate(self.plan.row_labels)
+        header = "".join(f"<th>{short(self.plan.column_labels[c])}</th>" for c in columns)
+        lines = "".join(
+            f"<tr><th>{short(self.plan.row_labels[r])}</th>"
+            f"{''.join(box((r, c)) for c in columns)}</tr>"
+            for r in rows
         )
-        return f'<table class="board"><tr><td></td>{header}</tr>{"".join(rows)}</table>'
+        cells = [self.cells[r, c] for r in rows for c in columns]
+        kinds = {cell.kind for cell in cells if cell.kind != "floor" or cell.reward}
+        key = " ".join(words for kind, words in _PAPER_KEY.items() if kind in kinds)
+        longest = max(len(_prize(cell)) + (cell.kind == "floor") for cell in cells)
+        size = f"--columns: {len(columns) + 1}; --letters: {max(longest, 3)}"
+        return (
+            f'<table class="board" style="{size}"><tr><td></td>{header}</tr>{lines}</table>'
+            f'<p class="note">{key}</p>'
+        )

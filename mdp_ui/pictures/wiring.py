@@ -105,10 +105,8 @@ def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
     node_of = {state: number for number, state in enumerate(excerpt.states)}
 
     def join(tail: int, head: int, wire: Wire) -> None:
-        if scene.compact and wire.label.chance:
-            wire = wire._replace(label=Label(chance=" "))
-        elif scene.compact:
-            wire = wire._replace(label=Label(wire.label.action))
+        if scene.hides_chances and wire.label.chance:
+            wire = wire._replace(label=wire.label._replace(chance="?"))
         wiring.links.append(Link(tail, head, _room(wire.label, scene.q is not None)))
         wiring.wires.append(wire)
 

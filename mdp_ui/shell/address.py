@@ -15,8 +15,12 @@ from mdp_ui.worlds import catalogue, custom
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
+#: What says where a lecture has got to, and not what is shown.
+PRESENTING = ("present", "deck", "slide", "opening")
+#: What belongs to one reader, and so to no slide and no shared link.
+PERSONAL = (*PRESENTING, "reveal", "tried", "embed", "embed_options")
 #: The parameters that outlast a change of world.
-LASTING = ("present", "seed", *custom.TITLES)
+LASTING = (*PRESENTING, "seed", *custom.TITLES)
 
 
 def as_text(value: object) -> str:
@@ -41,7 +45,7 @@ class Address:
         """Start a run. The menu's links have no parameters, so the settings are carried along."""
         self.is_arriving = page != self.page
         if self.is_arriving or went_back or incoming not in self.recent:
-            self.left_behind[self._world_shown] = self.only(catalogue.SETTINGS)
+            self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
             is_from_menu = self.is_arriving and not (incoming or went_back)
             self.values = self.carried_to(page) if is_from_menu else dict(incoming)
             self.page = page
@@ -53,24 +57,25 @@ class Address:
         return self.values.get("world") or catalogue.DEFAULT.key
 
     @property
-    def _world_shown(self) -> str:
+    def world_shown(self) -> str:
         return (self.page and self.page.world_of(self.text("step"))) or self.world
 
     def _settings_for(self, page: Page, step: str | None) -> dict[str, str]:
         """They belong to a world, so they don't follow the reader to a step about another."""
         world = page.world_of(step) or self.world
-        if world == self._world_shown:
+        if world == self.world_shown:
             return self.only(catalogue.SETTINGS)
         return self.left_behind.get(world, {})
 
     def carried_to(self, page: Page, step: str | None = None) -> dict[str, str]:
-        return self.only(("world",)) | self._settings_for(page, step) | self.only(LASTING)
+        lasting = self.only({*LASTING} - {*PRESENTING} | {"world", "present"})
+        return lasting | self._settings_for(page, step)
 
     def turn_to(self, step: str | None) -> None:
         """Another step of the same page. Its film opens on the first frame."""
         assert self.page
         settings = self._settings_for(self.page, step)
-        self.left_behind[self._world_shown] = self.only(catalogue.SETTINGS)
+        self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
         self.put(**dict.fromkeys(catalogue.SETTINGS) | settings)
         self.put(step=step, round=None, move=None, episode=None)
 

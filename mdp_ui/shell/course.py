@@ -43,10 +43,14 @@ PARTS = {
     "Your turn": (
         Page("build", "Build a world", "Bring a map or a table."),
         Page("exercises", "Exercises", "Practise, with instant marking."),
+        Page("deck", "Your deck", "Teach from your own slides."),
     ),
 }
 PAGES = [page for part in PARTS.values() for page in part]
 BY_NAME = {page.name: page for page in PAGES}
+
+
+DECK = BY_NAME["deck"]
 
 
 def neighbour(name: str, offset: int) -> Page | None:

@@ -1,33 +1,80 @@
-"""What the page as a whole hears from the browser: the clicker, and links within the course."""
+"""What the page as a whole hears from the browser: the clicker, the tools, and links."""
 
-from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from mdp_ui.paths import script
-from mdp_ui.shell import course, own_worlds
+from mdp_ui.shell import course, lecture, own_deck, own_worlds
+from mdp_ui.shell.decks import Slide
+from mdp_ui.shell.lecture import Lecture
 from mdp_ui.shell.visit import Visit, is_behind
 
 KEY = "shell_events"
+DIALOGS = ("share", "notation", "download", "clear")
 
 _component = st.components.v2.component(
-    "cliffside_shell", js=script("events.js", "typing.js", "shell.js"), isolate_styles=False
+    "cliffside_shell",
+    js=script("events.js", "typing.js", "takeaway.js", "shell.js"),
+    isolate_styles=False,
 )
 
 
-def mount(visit: Visit, step: str, on_turn: Callable[[int], None]) -> None:
+def act(visit: Visit, kind: str, detail: dict[str, Any]) -> None:
+    """`detail` holds the data attributes of what was clicked."""
+    notes = visit.part(Lecture)
+    match kind:
+        case "open":
+            _follow(visit, detail)
+        case "forward":
+            lecture.forward(visit)
+        case "back":
+            lecture.back(visit)
+        case "reveal":
+            lecture.reveal(visit, str(detail["to"]))
+        case "jump":
+            lecture.jump(visit, int(detail["to"]))
+        case "reset":
+            lecture.reset(visit)
+        case "present":
+            lecture.begin(visit)
+        case "exit":
+            lecture.end(visit)
+        case "add" if visit.showing:
+            add_to_deck(visit, visit.showing)
+        case "download":
+            visit.on_screen = detail
+        case "begin notes":
+            notes.before_notes = lecture.now(visit)
+        case "end notes" if notes.before_notes:
+            lecture.show(visit, *notes.before_notes)
+            notes.before_notes = None
+    visit.dialog = kind if kind in DIALOGS else ""
+
+
+def add_to_deck(visit: Visit, slide: Slide) -> None:
+    if deck := own_deck.change(visit, lambda deck: deck._replace(slides=(*deck.slides, slide))):
+        visit.notice = f"Added as slide {len(deck.slides)}. Your deck is under More."
+    else:
+        visit.notice = visit.work["deck"].refusal
+
+
+def _follow(visit: Visit, link: dict[str, Any]) -> None:
+    page = course.BY_NAME.get(link["page"])
+    if "world" in link:
+        own_worlds.choose(visit, str(link["world"]))
+    elif page == visit.address.page:
+        visit.address.turn_to(link.get("step"))
+    elif page:
+        visit.go_to(page, **{name: link[name] for name in ("step", "deck") if name in link})
+
+
+def mount(visit: Visit, step: str) -> None:
     address = visit.address
 
     def hear() -> None:
         for kind, detail in visit.unseen(KEY):
-            if kind == "turn":
-                on_turn(1 if detail == 1 else -1)
-            elif "world" in detail:
-                own_worlds.choose(visit, str(detail["world"]))
-            elif (page := course.BY_NAME.get(detail["page"])) == address.page:
-                address.turn_to(detail.get("step"))
-            elif page:
-                visit.go_to(page, **{"step": detail["step"]} if "step" in detail else {})
+            act(visit, kind, detail)
 
     data = {
         "visit": visit.token,

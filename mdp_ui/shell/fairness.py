@@ -43,12 +43,14 @@ def in_turn() -> Iterator[None]:
 
 
 @contextmanager
-def fair_share(is_large: bool, while_waiting: Callable[[], object] = list) -> Iterator[None]:
+def fair_share(
+    is_large: bool, while_waiting: Callable[[], object] = list, seconds: float = TIME_LIMIT
+) -> Iterator[None]:
     """Limit the time, and let only a couple of large jobs be worked on at once."""
     while is_large and not _large_turns.acquire(timeout=0.1):
         while_waiting()
     try:
-        with time_limit(TIME_LIMIT):
+        with time_limit(seconds):
             yield
     finally:
         if is_large:

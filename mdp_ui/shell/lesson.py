@@ -1,6 +1,7 @@
 """A lesson as its page declares it. Nothing here draws anything."""
 
 import importlib.util
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +18,8 @@ Draw = Callable[[View], None]
 PROOF_HEADING = "## Why this is true"
 #: Stands for the world's first parameter, such as the slip, among a step's dials.
 FIRST = "first"
+#: In class, a lesson's closing question is a step of its own.
+QUESTION_STEP = "question"
 
 
 class Code(NamedTuple):
@@ -31,8 +34,8 @@ class Step(NamedTuple):
     name: str
     title: str
     draw: Draw
-    #: Those of the world's dials that matter to it. The others are folded away.
-    dials: Collection[str] = ()
+    #: Those of the world's dials that matter to it. The others are folded away. None offers none.
+    dials: Collection[str] | None = ()
     code: Code | None = None
 
 
@@ -49,6 +52,8 @@ class Prose(NamedTuple):
     """Markdown, in which @name stands for a formula or for something that the step mentions."""
 
     heading: str
+    #: What stays on the projector, in a line or two.
+    definition: str = ""
     #: What stands beside the picture, and what stands below it.
     introduction: str = ""
     more: str = ""
@@ -70,7 +75,7 @@ class Lesson:
         return course.BY_NAME[Path(self.file).stem]
 
     def step(
-        self, title: str, dials: Collection[str] = ("gamma", FIRST), code: Code | None = None
+        self, title: str, dials: Collection[str] | None = ("gamma", FIRST), code: Code | None = None
     ) -> Callable[[Draw], Draw]:
         """Add a step, which takes the name of its function."""
 
@@ -81,13 +86,20 @@ class Lesson:
         return add
 
     def prose(self, step: Step) -> Prose:
-        """A step's part of the Markdown is "# name: heading", its introduction, "---" and more."""
-        sections = Path(self.file).with_suffix(".md").read_text("utf-8").split(f"# {step.name}: ")
-        if len(sections) == 1:
-            return Prose(step.title)
-        heading, _, body = sections[1].partition("\n# ")[0].partition("\n")
+        return _sections(Path(self.file).with_suffix(".md")).get(step.name, Prose(step.title))
+
+
+@cache
+def _sections(markdown: Path) -> dict[str, Prose]:
+    """Each is "# name: heading", "> definition", the introduction, "---" and more."""
+    sections = {}
+    for section in re.split(r"^# (?=\w+: )", markdown.read_text("utf-8"), flags=re.MULTILINE)[1:]:
+        title, definition, body = section.split("\n\n", 2)
+        name, _, heading = title.partition(": ")
         introduction, _, below = body.partition("\n---\n")
-        return Prose(heading, introduction, *below.partition(PROOF_HEADING)[::2])
+        more, _, proof = below.partition(PROOF_HEADING)
+        sections[name] = Prose(heading, definition.replace("> ", ""), introduction, more, proof)
+    return sections
 
 
 @cache

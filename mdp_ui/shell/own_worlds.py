@@ -1,7 +1,10 @@
 """Which world an address means, now that a reader's own may be in the link or in their browser."""
 
+from contextlib import suppress
+
 from mdp_core import MDPError, ModelError
 from mdp_core.grid import TERMINALS
+from mdp_ui.shell import own_deck
 from mdp_ui.shell.address import LASTING
 from mdp_ui.shell.fairness import reading
 from mdp_ui.shell.storage import Storage
@@ -14,14 +17,26 @@ from mdp_ui.worlds.world import World
 def follow_links(visit: Visit) -> None:
     """Start a run by bringing the address and the reader's work into line."""
     address = visit.address
+    own_deck.follow_link(visit)
     for kind in custom.TITLES:
         history = visit.work[kind]
         history.follow(address.text(kind), visit.is_opening)
+        if history.linked.startswith(links.BY_DIGEST):
+            history.linked = _in_deck(visit, kind, history.linked)
         if history.shown.good and (address.text(kind) or address.world == kind):
             address.put(**{kind: links.parameter(history.shown.good)})
     if visit.is_opening and (edits := address.text("own")):
         visit.work[f"policy {address.world}"].linked = edits
     visit.is_opening = False
+
+
+def _in_deck(visit: Visit, kind: str, named: str) -> str:
+    """A world that is too large for a link may be in the deck that is being shown."""
+    with suppress(MDPError):
+        for slide in own_deck.shown(visit).slides:
+            if links.parameter(slide.settings.get(kind, "")) == named:
+                return slide.settings[kind]
+    return named
 
 
 def show_own(visit: Visit, kind: str) -> None:

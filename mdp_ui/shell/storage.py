@@ -16,6 +16,8 @@ from mdp_ui.worlds import custom
 from mdp_ui.worlds.links import digest
 
 KEY = "storage"
+#: The work that the address carries too.
+LINKED = (*custom.TITLES, "deck")
 
 _component = st.components.v2.component("cliffside_storage", js=static("storage.js"))
 
@@ -50,14 +52,14 @@ class Storage:
 def forget(visit: Visit) -> None:
     """Clear the reader's work from the browser, the server and the address."""
     visit.work.forget()
-    _unlink(visit, custom.TITLES)
+    _unlink(visit, LINKED)
     storage = visit.part(Storage)
     storage.trouble, storage.state, storage.stamp, storage.sent = None, {}, "", set()
     storage.past.clear()
 
 
 def _unlink(visit: Visit, names: Collection[str]) -> None:
-    visit.address.put(own=None, **{kind: None for kind in custom.TITLES if kind in names})
+    visit.address.put(own=None, **{kind: None for kind in LINKED if kind in names})
     if visit.address.world in names:
         visit.address.put(world=None)
 

@@ -1,8 +1,10 @@
 """What a step is handed: the reader's settings, and its place on the page."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
+from zlib import crc32
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,7 +12,7 @@ from mdp_core import MDP
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.shell.address import Address
-from mdp_ui.shell.visit import Visit
+from mdp_ui.shell.visit import Cue, Visit
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, World
 
@@ -32,6 +34,12 @@ class View:
     below: DeltaGenerator = field(init=False)
     #: The live parts of the step's prose, by the names that its Markdown gives them.
     mentioned: dict[str, str] = field(default_factory=dict)
+    #: While the answer is hidden: the question, in HTML, and what the address says to reveal it.
+    question: str = ""
+    reveal_key: str = ""
+    cue: Cue | None = None
+    #: Tables to download that are not HTML, each made when it is asked for.
+    tables: list[Callable[[], list[list[str]]]] = field(default_factory=list)
 
     @property
     def address(self) -> Address:
@@ -56,6 +64,26 @@ class View:
     @property
     def presenting(self) -> bool:
         return self.address.flag("present")
+
+    def asks(self, question: str, *about: object) -> bool:
+        """Declare that this step has an answer. Returns whether it must be kept off the screen.
+
+        The question is a new one, and so hidden again, once anything in `about` changes.
+        """
+        if not self.presenting:
+            return False
+        identity = self.world.cache_key, self.address.text("step"), about
+        self.reveal_key = f"{crc32(repr(identity).encode()):x}"
+        if self.address.text("reveal") == self.reveal_key:
+            return False
+        self.address.put(reveal=None)
+        self.question = question
+        self.then("Reveal", reveal=self.reveal_key)
+        return True
+
+    def then(self, label: str, act: Callable[[], object] | None = None, **changes: object) -> None:
+        """Offer the clicker an action, or parameters to set. The first offer stands."""
+        self.cue = self.cue or Cue(label, act or partial(self.address.put, **changes))
 
     def next_seed(self) -> None:
         self.address.put(seed=(self.seed + 1) % (MAX_SEED + 1))

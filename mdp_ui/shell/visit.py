@@ -8,31 +8,52 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdp_ui.shell.address import Address
 from mdp_ui.shell.course import Page
+from mdp_ui.shell.decks import Slide
 from mdp_ui.shell.echoes import Echoes
 from mdp_ui.shell.work import Work
+from mdp_ui.studies.game import Game
 
 T = TypeVar("T")
 #: In seconds, while a dial is dragged. Safari allows a hundred changes of address in half a minute.
 BETWEEN_ADDRESSES = 0.5
 
 
+class Cue(NamedTuple):
+    """What the clicker does next, before it leaves the slide."""
+
+    label: str
+    act: Callable[[], object]
+
+
 @dataclass
 class Visit:
     #: Tells this visit from one that the same tab had before it lost its connection.
     token: str = field(default_factory=lambda: secrets.token_hex(8))
+    #: Decides the numbers of its homework. It never leaves the server.
+    secret: int = field(default_factory=lambda: secrets.randbits(64))
     address: Address = field(default_factory=Address)
     work: Work = field(default_factory=Work)
     #: Whether the address is still the one that the visit began with.
     is_opening: bool = True
     #: The page that the reader has asked to go to, and its parameters.
     destination: tuple[Page, dict[str, str]] | None = None
+    #: As the last run left them: the view as a slide, and what the clicker does in it.
+    showing: Slide | None = None
+    cue: Cue | None = None
+    #: The dialog that is open, and a message to flash.
+    dialog: str = ""
+    notice: str = ""
+    #: For the dialog of downloads: the names of the figures, and the cells of the tables.
+    on_screen: dict[str, Any] = field(default_factory=dict)
+    #: The game that is being played, if any.
+    game: Game | None = None
     #: Goes up whenever the reader should be taken back to the top of the page.
     fresh_starts: int = 0
     #: By component, the number of its last event.
@@ -88,6 +109,7 @@ def arrive(page: Page) -> Visit:
         visit.destination = None
     visit.has_cut_corners = False
     has_moved = went_back or page != visit.address.page
+    visit.dialog = "" if has_moved else visit.dialog
     visit.echoes.settle(is_only_news=not has_moved and visit.state == visit.state_before)
     visit.address.arrive(page, st.query_params.to_dict(), went_back)
     return visit

@@ -3,7 +3,8 @@
 function report(component, visit, kind, detail) {
   const element = component.parentElement
   window.cliffsideEvent = Math.max(Date.now(), (window.cliffsideEvent ?? 0) + 1)
-  element.events = [...(element.events ?? []).slice(-30), [visit, window.cliffsideEvent, [kind, detail]]]
+  const unheard = (element.events ?? []).filter(([, number]) => !(number <= component.data.heard))
+  element.events = [...unheard.slice(-30), [visit, window.cliffsideEvent, [kind, detail]]]
   component.setStateValue("events", element.events)
   return window.cliffsideEvent
 }

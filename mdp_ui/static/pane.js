@@ -2,6 +2,7 @@
 
 const CLICK_SLACK_PX = 12
 const MOST_ENLARGED = 1.15 // For text in a graph, which has been given only so much room.
+const PAPER = { width: 720, height: 620, em: 16, smallest: 9, family: "Helvetica, Arial, sans-serif" }
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
@@ -55,6 +56,7 @@ class Pane {
     this.slot = add(parent, "div", "slot")
     this.heading = add(this.slot, "p", "heading")
     this.box = add(this.slot, "div", "pane")
+    this.box.pane = this
     this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
     this.cursor = add(this.box, "div", "cursor")
     this.marker = add(this.box, "div", "marker", { hidden: "" })
@@ -75,7 +77,7 @@ class Pane {
     this.heading.innerHTML = heading ?? ""
     this.slot.classList.toggle("narrow", Boolean(figure.isNarrow))
     this.slot.classList.toggle("wide-only", Boolean(figure.isWideOnly))
-    this.figure = figure
+    Object.assign(this, { figure, alt })
     this.pickable = pickable && Boolean(figure.targets?.length || figure.lattice)
     this.box.classList.toggle("shaped", Boolean(figure.span))
     this.box.classList.toggle("pickable", this.pickable)
@@ -89,17 +91,12 @@ class Pane {
     else this.box.removeAttribute("tabindex")
   }
 
-  draw(Plotly, look) {
-    const { clientWidth: width, clientHeight: height } = this.box
-    if (!width || !height) return
-    const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
-    if (picture === this.picture) return this.mark()
-    this.picture = picture
-    this.readout.textContent = ""
+  // The figure as Plotly takes it.
+  plotted(look, width, height) {
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
     const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
+    const line = this.figure.lines && width / this.figure.lines
     data.forEach((trace, index) => {
-      const line = this.figure.lines && width / this.figure.lines
       keepLegible(trace, line ? Math.min(look.smallest, MOST_ENLARGED * line) : look.smallest)
       if (trace.type === "scatter") trace.uid = identity(trace, index)
     })
@@ -110,8 +107,37 @@ class Pane {
       paper_bgcolor: clear, plot_bgcolor: clear, dragmode: false, hovermode: "closest",
       ...resolved(this.figure.layout, context), width, height,
     }
+    return { data, layout }
+  }
+
+  // An image for white paper, whatever the theme and the size of the screen. Resolves to its URL.
+  onPaper(format) {
+    const look = { ...this.player.readLook("light"), ...PAPER }
+    const [across, down] = this.figure.span ?? [16, 10]
+    const scale = Math.min(PAPER.width / across, PAPER.height / down)
+    const [width, height] = [Math.round(scale * across), Math.round(scale * down)]
+    const coloured = JSON.stringify(this.plotted(look, width, height))
+      .replace(/color:(var\(--\w+\))/g, (_, name) => `color:${look.colour(name)}`)
+    const { data, layout } = JSON.parse(coloured)
+    const [x, y] = this.figure.marker ?? []
+    if (Number.isFinite(y)) data.push({ x: [x], y: [y], mode: "markers", marker: { size: 14, color: "#6d2fe0" }, showlegend: false, cliponaxis: false })
+    layout.paper_bgcolor = "white"
+    return this.player.Plotly.toImage({ data, layout }, { format, width, height, scale: format === "png" ? 3 : 1 })
+  }
+
+  draw(Plotly, look) {
+    const { clientWidth: width, clientHeight: height } = this.box
+    if (!width || !height) return
+    const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
+    if (picture === this.picture) return this.mark()
+    this.picture = picture
+    this.readout.textContent = ""
+    const { data, layout } = this.plotted(look, width, height)
     this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
     this.drawing.then(() => this.mark())
+    // So that it can shrink to fit a printed page.
+    this.box.style.setProperty("--drawn", width / height)
+    this.graph.querySelectorAll(".main-svg").forEach(svg => svg.setAttribute("viewBox", `0 0 ${width} ${height}`))
     this.graph.removeAllListeners?.("plotly_hover")
     this.graph.removeAllListeners?.("plotly_unhover")
     // On a board, Plotly's label would cover the next cell. Its words go above the picture instead.

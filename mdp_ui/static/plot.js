@@ -49,10 +49,11 @@ class Player {
     this.slider.oninput = () => this.whenWhole(this.jump.bind(this, Number(this.slider.value)))
     this.label = add(this.controls, "span", "position")
 
-    this.root.addEventListener("clicker", event => this.clicker(event))
     this.listening = new AbortController()
     const { signal } = this.listening
     addEventListener("keydown", event => this.arrow(event), { signal })
+    addEventListener("beforeprint", () => this.redraw("light"), { signal })
+    addEventListener("afterprint", () => this.redraw(""), { signal })
     // A control that was only clicked or dragged must not keep the arrow keys from the game.
     addEventListener("pointerup", () => setTimeout(() => {
       const control = document.activeElement
@@ -72,7 +73,10 @@ class Player {
     // Python repeats each position that we report. Follow it only when it has moved by itself.
     const echo = this.echoes.indexOf(at)
     if (echo >= 0) this.echoes.splice(0, echo + 1)
-    else if (at !== before?.at) this.at = at
+    else if (at !== before?.at) {
+      this.at = at
+      this.echoes = []
+    }
     const gaps = frames.map(frame => Math.abs(frame.at - this.at))
     this.root.style.setProperty("--spare", `${spare + (places ? 2.6 : 0)}rem`)
     this.controls.hidden = !places
@@ -153,10 +157,16 @@ class Player {
     this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1
   }
 
-  readLook() {
+  redraw(scheme) {
+    Object.assign(this, { look: this.readLook(scheme), stale: true })
+    this.draw()
+  }
+
+  // The colours of this scheme or, with none, of the page's.
+  readLook(scheme = "") {
     const style = getComputedStyle(this.probe)
     const known = {}
-    const colour = name => (known[name] ??= ((this.probe.style.color = name), style.color))
+    const colour = name => (known[name] ??= (Object.assign(this.probe.style, { color: name, colorScheme: scheme }), style.color))
     const smallest = parseFloat(style.minWidth) || SMALLEST_TEXT_PX
     const signature = [colour("var(--ink)"), style.fontSize]
     return { colour, smallest, signature, em: parseFloat(style.fontSize), family: style.fontFamily }
@@ -166,11 +176,7 @@ class Player {
     this.pause()
     this.show(index)
     this.at = this.data.frames[this.index].at
-    this.seekTimer = setTimeout(() => {
-      if (!this.data.places || (this.at === this.data.at && !this.echoes.length)) return
-      this.echoes.push(this.at)
-      report(this.component, this.data.visit, "seek", this.at)
-    }, SEEK_DELAY_MS)
+    this.seekTimer = setTimeout(() => this.rest(), SEEK_DELAY_MS)
   }
 
   play(from = this.index < this.data.frames.length - 1 ? this.index + 1 : 0) {
@@ -197,15 +203,15 @@ class Player {
     this.playButton.title = this.playButton.ariaLabel = label
   }
 
-  clicker(event) {
-    if (!this.isWhole) return event.preventDefault(), this.waiting.push(() => this.clicker(event))
-    const frames = this.data.frames
-    for (let i = this.index + event.detail; frames[i]; i += event.detail) {
-      if (frames[i].is_stop) {
-        event.preventDefault()
-        return this.jump(i)
-      }
-    }
+  // Stop where it is. Returns whether Python had yet to be told of that place.
+  rest() {
+    if (!this.data.places) return false // A game's film plays on.
+    this.pause()
+    if (this.at === this.data.at && !this.echoes.length) return false
+    if (this.echoes.at(-1) === this.at) return true
+    this.echoes.push(this.at)
+    report(this.component, this.data.visit, "seek", this.at)
+    return true
   }
 
   pick(id) {

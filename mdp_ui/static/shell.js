@@ -1,6 +1,6 @@
 // What the whole page needs from the browser: tidy history, and a presenter's clicker.
 
-const CLICKS = { PageDown: 1, PageUp: -1 }
+const CLICKS = { PageDown: "forward", PageUp: "back" }
 
 // Streamlit adds a history entry for each change of a parameter. Back should go back a page.
 function replaceHistoryWithinPage() {
@@ -20,40 +20,45 @@ async function tell(kind, detail) {
 }
 
 // One at a time: a request made from the page before would lead back to it.
-const inTurn = action => (window.cliffsideTurning = Promise.resolve(window.cliffsideTurning).then(action))
-const reveal = shown => document.body.classList.toggle("revealed", shown)
+const inTurn = action => (window.cliffsideTurning = Promise.resolve(window.cliffsideTurning).then(action).catch(reportError))
+// Python must know the view as it is on screen: a film's frame, a dial in motion, what was typed.
+async function bringUpToDate() {
+  const films = [...document.querySelectorAll(".player")].map(each => each.parentElement.player.rest())
+  if (films.includes(true) || typing.box || Date.now() < typing.at + ANSWERED_WITHIN_MS || !app("script-state=notRunning")) await roundTrip()
+}
 
-function onClicker(direction) {
-  const event = new CustomEvent("clicker", { detail: direction, cancelable: true })
-  const film = document.querySelector(".player .controls:not([hidden])")?.parentElement
-  const hidden = document.querySelector(".reveal") && !document.body.classList.contains("revealed")
-  if (film && !film.dispatchEvent(event)) return
-  if (direction > 0 && hidden) return reveal(true)
-  return tell("turn", direction)
+const perform = (action, detail = {}) => inTurn(async () => {
+  await bringUpToDate()
+  if (action === "print") return printNotes()
+  if (action === "save") return saveFigure(detail)
+  await tell(action, action === "download" ? onScreen() : detail)
+})
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except)
 }
 
 function onKey(event) {
+  const isPrinting = event.key === "p" && (event.ctrlKey || event.metaKey) && document.querySelector("[data-do=print]")
+  if (isPrinting) return event.preventDefault(), perform("print")
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
-  if (document.querySelector("[role=dialog]")) return
-  if (event.key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open")
+  if (event.key === "Escape") closeMenus(null)
   if (CLICKS[event.key] && window.cliffsideShell.data.presenting) {
     // Caught on the way down, or a focused slider would take the key as a large step.
     event.preventDefault()
     event.stopImmediatePropagation()
-    inTurn(() => onClicker(CLICKS[event.key]))
+    closeMenus(null)
+    perform(document.querySelector("[role=dialog]") ? "close" : CLICKS[event.key])
   }
 }
 
 function onClick(event) {
-  if (event.target.closest?.(".reveal")) reveal(true)
   // A link within the course keeps the visit, and with it the settings.
-  const link = event.target.closest?.("a[data-page]")
-  for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (link || !menu.contains(event.target)) menu.open = false
-  }
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+  const control = event.target.closest?.("a[data-page], [data-do]")
+  closeMenus(control ? null : event.target)
+  if (control && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault()
-    inTurn(() => tell("open", { ...link.dataset }))
+    perform(control.dataset.do ?? "open", { ...control.dataset })
   }
 }
 
@@ -69,14 +74,14 @@ export default function (component) {
   window.cliffsideShell = component
   if (!before) {
     replaceHistoryWithinPage()
+    document.body.classList.toggle("framed", window !== window.top)
     watchTyping()
     watchConnection()
     window.addEventListener("keydown", onKey, true)
     document.addEventListener("click", onClick, true)
   }
   if (component.data.isBehind) caughtUp()
-  if (before?.data.view !== component.data.view) {
-    reveal(false)
-    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)
-  }
+  if (before?.data.view !== component.data.view) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)
+  // In a host's frame, keys go to the page around it until the frame has the focus.
+  if (component.data.presenting && !before?.data.presenting) window.focus()
 }

@@ -18,6 +18,10 @@ async function answered(name, number) {
 // Resolves once the page shows the answer to everything that the reader has done so far.
 async function caughtUp() {
   await window.cliffsideTurning
+  await roundTrip()
+}
+
+async function roundTrip() {
   if (typing.box === document.activeElement) typing.box.blur()
   await pause(Math.max(0, typing.at + SENT_WITHIN_MS - Date.now()))
   Object.assign(typing, { box: null, at: 0 })

@@ -24,6 +24,13 @@ def backups(setting: Setting, policy: Policy, states: Sequence[int]) -> tuple[Fl
     return before, after
 
 
+def leading_to(model: MDP, policy: Policy, state: int, done: Sequence[int]) -> int:
+    """The state that is likeliest to lead to this one, other than those that are `done`."""
+    chances = pair_weights(model, policy)[model.outcome_pair] * model.probability
+    is_way = (model.next_state == state) & ~np.isin(model.outcome_state, done)
+    return int(model.outcome_state[(chances * is_way).argmax()])
+
+
 class Sweeps(NamedTuple):
     exact: Floats
     run: Run

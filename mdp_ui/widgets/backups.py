@@ -13,8 +13,8 @@ from mdp_ui.pictures.scene import Figure, Scene
 from mdp_ui.shell.view import View
 from mdp_ui.studies.evaluation import equations
 from mdp_ui.widgets import layout, plot
-from mdp_ui.words.arithmetic import backup_table, written_equation
-from mdp_ui.words.markup import span, table
+from mdp_ui.words.arithmetic import backup_table, unworked_table, written_equation
+from mdp_ui.words.markup import table
 from mdp_ui.words.names import state_name
 from mdp_ui.words.numbers import fixed
 from mdp_ui.words.terms import DEFINITIONS
@@ -61,14 +61,14 @@ def reads_and_writes(
 
 
 def equations_table(
-    setting: Setting, policy: Policy, values: Floats, state: int, most: int, spare: float
+    setting: Setting, policy: Policy, values: Floats | None, state: int, most: int, spare: float
 ) -> str:
     """All of a policy's equations if they are no more than `most`, or else this state's."""
     model = setting.model
     states = model.live.tolist() if len(model.live) <= most else [state]
     rows = [
-        (written_equation(model, *equation), span("secret", fixed(values[equation.state])))
-        for equation in equations(model, setting.gamma, policy, states)
+        (written_equation(model, *each), "?" if values is None else fixed(values[each.state]))
+        for each in equations(model, setting.gamma, policy, states)
     ]
     title = "One equation for each state"
     if len(states) < len(model.live):
@@ -76,18 +76,36 @@ def equations_table(
     return table((title, "Solution"), rows, "lr", [states.index(state)], spare)
 
 
-def show_q_values(view: View, scene: Scene, marked: Bools | None, spare: float = 0) -> None:
-    """The scene's values, beside every action's Q-value at the reader's state."""
-    model, state = view.model, view.state()
+def masked(model: MDP, scene: Scene, state: int) -> Scene:
+    """Without one state's value and actions."""
+    assert scene.values is not None
+    values = np.where(np.arange(model.size) == state, np.nan, scene.values)
+    actions = None if scene.actions is None else scene.actions & (model.pair_state != state)
+    return replace(scene, values=values, actions=actions, selected=[state], focus=state)
+
+
+def show_q_values(
+    view: View, scene: Scene, marked: Bools | None, spare: float, value_tells: bool = True
+) -> None:
+    """The scene's values, beside every action's Q-value at the reader's state.
+
+    While those are to be worked out, so is the state's own value if that is one of them.
+    """
+    model, state, values = view.model, view.state(), scene.values
+    assert values is not None
+    unknown = state if view.question and value_tells else None
+    if view.question:
+        sums, marked = unworked_table(model, view.gamma, values, state, unknown, spare), None
+        scene = masked(model, scene, state) if value_tells else scene
+    else:
+        sums = backup_table(model, view.gamma, values, model.pairs(state), marked, spare=spare)
     picture, working = layout.split(8, 9)
     with picture:
         read = states_read(model, taken_at(model, state, marked))
         figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
         alt = f"Values and actions, with {state_name(model, state)} outlined."
         plot.show(view, "values", figure, alt, view.pick_state, spare)
-    assert scene.values is not None
-    pairs = model.pairs(state)
-    working.html(backup_table(model, view.gamma, scene.values, pairs, marked, spare=spare))
+    working.html(sums)
     marks = picture_of(view.world).marks
     working.html(layout.picture_key(f"{marks} {_about_endings(view)}"))
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mdp_ui.paths import script
+from mdp_ui.shell.address import PRESENTING
 from mdp_ui.shell.view import MAX_SEED, View
 from mdp_ui.words.numbers import short
 from mdp_ui.worlds import custom
@@ -50,7 +51,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
         for kind, changes in visit.unseen(KEY):
             visit.is_turning_dial = kind == "turn"
             if kind == "reset":
-                address.keep_only("world", "step", "present", *custom.TITLES)
+                address.keep_only("world", "step", *PRESENTING, *custom.TITLES)
             elif kind == "turn":
                 for name in changes.keys() & defaults.keys():
                     address.put(

@@ -7,22 +7,25 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mdp_core import Solution, time_limit
+from mdp_core import Solution
 from mdp_core.files.writing import write_results, write_workbook
-from mdp_ui.shell.fairness import TIME_LIMIT, reading
+from mdp_ui.shell.fairness import TIME_LIMIT, fair_share, reading
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import value_of
 from mdp_ui.widgets.scrolling import scroll_to
 
 # The byte-order mark tells Excel that names in any script are UTF-8.
 CSV_ENCODING = "utf-8-sig"
+#: In seconds.
+LONG_DOWNLOAD = 90
 
 
-def offer(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+def offer(label: str, file_name: str, make: Callable[[], bytes], is_long: bool = False) -> None:
     st.download_button(
         label,
-        time_limit(TIME_LIMIT)(make),
+        fair_share(is_long, seconds=LONG_DOWNLOAD if is_long else TIME_LIMIT)(make),
         file_name,
+        key=f"download {label} {file_name}",
         on_click="ignore",
         icon=":material/download:",
     )

@@ -1,7 +1,6 @@
 """Playing a world by hand, or watching the best policy play it."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 import streamlit as st
@@ -12,26 +11,32 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies.game import AGENT_MOVES, LONGEST_GAME, Game
 from mdp_ui.widgets import controls, plot
 from mdp_ui.widgets.pickers import action_labels
-from mdp_ui.widgets.sentences import say
+from mdp_ui.widgets.sentences import narrate, reveal_button
 from mdp_ui.words.markup import figures, span
 from mdp_ui.words.names import escape, state_name
 from mdp_ui.words.numbers import count, fixed
 from mdp_ui.words.stories import latest_move
 
 ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
-
-
-@dataclass
-class _Table:
-    game: Game | None = None
+MOVES_BY_CLICKER = 3
 
 
 def current_game(view: View) -> Game:
     """Changing a setting changes the rules, so it starts the score afresh."""
-    table, rules = view.visit.part(_Table), (view.setting.cache_key, view.seed)
-    if table.game is None or table.game.rules != rules:
-        table.game = Game(rules, view.seed)
-    return table.game
+    visit, rules = view.visit, (view.setting.cache_key, view.seed)
+    if visit.game is None or visit.game.rules != rules:
+        visit.game = Game(rules, view.seed)
+    return visit.game
+
+
+def _cue_moves(view: View, game: Game) -> None:
+    """A clicker makes the first few moves of one game, and then has it played out."""
+    if game.is_over(view.model) or not view.setting.has_answer:
+        return
+    if len(game.outcomes) < MOVES_BY_CLICKER:
+        best = view.model.action_of(view.setting.solution.policy[game.state(view.model)])
+        view.then("Play a move", lambda: game.move(view.setting, best))
+    view.then("Play it out", lambda: game.hand_over(view.setting))
 
 
 def picture_after(view: View, route: Sequence[int], actions: Bools | None = None) -> Figure:
@@ -48,6 +53,8 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
     def move(action: Hashable) -> None:
         game.move(view.setting, action)
 
+    if view.presenting:
+        _cue_moves(view, game)
     picture, panel = st.columns([6, 5], gap="medium")
     with picture:
         first = len(game.outcomes) if game.agent_from is None else game.agent_from
@@ -88,7 +95,7 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
                     )
         story = _once_played(game, "The optimal agent is playing…", _story(view, game))
         with st.container(key="story"):
-            say(view, story, secret=False)
+            narrate(story)
         with st.container(horizontal=True):
             st.button("Start again", on_click=game.restart)
             if show_best:
@@ -106,7 +113,9 @@ def play(view: View, aside: str = "", show_best: bool = True) -> None:
         ]
         if show_best:
             best = fixed(view.setting.start_value) if view.setting.has_answer else "unbounded"
-            score.append(("Best possible average", span("value", best)))
+            is_hidden = view.asks("What is the best possible average?")
+            shown = reveal_button(view) if is_hidden else span("value", best)
+            score.append(("Best possible average", shown))
         st.html(figures(score))
     st.html(aside)
 

@@ -4,9 +4,9 @@
 This component (static/plot.js) updates Plotly in place, and takes clicks and keys.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from itertools import pairwise
@@ -46,8 +46,6 @@ class Frame:
     working: str = ""
     #: Words above each figure.
     headings: Sequence[str] = ()
-    #: Whether a presenter's clicker stops here.
-    is_stop: bool = False
 
 
 def _json(value: object) -> bytes:
@@ -80,7 +78,7 @@ def encode(frames: Sequence[Frame]) -> bytes:
 
 
 @dataclass
-class Cue:
+class Autoplay:
     """A button's wish that the next film should play by itself."""
 
     is_given: bool = False
@@ -102,19 +100,36 @@ class Reel(NamedTuple):
 
 
 def reel(
-    view: View, name: str, places_with: Callable[[Any], Sequence[float]], first: float = 0
+    view: View,
+    name: str,
+    places_with: Callable[[Any], Sequence[float]],
+    stops: Mapping[Any, str],
+    first: float = 0,
 ) -> Reel:
     """A film opens on its first frame. While a dial is moved, only the one in view is made.
 
     `places_with` is given the place that the address asks for, which a long film must not skip.
+    `stops` are the places that a clicker goes to, each with what to call that.
     """
     asked = view.address.number(name, first, first, 10**6)
     places = places_with(asked)
     at = min(places, key=lambda place: abs(place - asked))
+    if later := [stop for stop in stops if at < stop <= places[-1]]:
+        view.then(stops[min(later)], partial(view.address.put, **{name: min(later)}))
     wanted = tuple(pairwise([places[0], *places]))
     if view.visit.takes_a_draft():
         wanted = (wanted[places.index(at)],)
     return Reel(name, places, at, wanted)
+
+
+def first_and_last(unit: str, last: int, first_few: int = 2) -> dict[int, str]:
+    """Stops for a clicker."""
+    return {last: "To the end"} | {k: f"{unit} {k}" for k in range(1, min(first_few + 1, last))}
+
+
+def position(unit: str, number: int, last: int | None) -> str:
+    """In class, `last` is None: how long it takes is often the next question."""
+    return f"{unit} {number}" if last is None else f"{unit} {number} of {last}"
 
 
 def skipped(before: int, number: int, unit: str) -> str:
@@ -185,7 +200,7 @@ def play(
         "at": reel.at if reel else 0,
         "spare": spare,
         "autoplay": autoplay,
-        "hidesLength": hides_length,
+        "hidesLength": hides_length or view.presenting,
         "pickable": on_pick is not None and not takes_arrows,
         "takesArrows": takes_arrows,
         "visit": view.visit.token,

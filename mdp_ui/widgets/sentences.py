@@ -12,12 +12,20 @@ from mdp_ui.words.problems import explained
 LONGEST_REMARK = 1200
 
 
-def say(view: View, *sentences: str, secret: bool = True) -> None:
-    """Whole sentences, in HTML. In class they stay hidden until they are revealed."""
-    text = " ".join(filter(None, sentences))
-    if secret and view.presenting:
-        text = f'<span class="answer">{text}</span><button class="reveal">Reveal</button>'
-    st.html(f'<p class="say" aria-live="polite">{text}</p>')
+def reveal_button(view: View) -> str:
+    return f'<button class="reveal" data-do="reveal" data-to="{view.reveal_key}">Reveal</button>'
+
+
+def say(view: View, *sentences: str) -> None:
+    """Whole sentences, in HTML. While the step's answer is hidden, its question stands there."""
+    if view.question:
+        st.html(f'<p class="say asking"><span>{view.question}</span>{reveal_button(view)}</p>')
+    else:
+        narrate(*sentences)
+
+
+def narrate(*sentences: str) -> None:
+    st.html(f'<p class="say" aria-live="polite">{" ".join(filter(None, sentences))}</p>')
 
 
 def problem(message: str) -> None:

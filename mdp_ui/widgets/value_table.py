@@ -3,10 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from mdp_ui.shell.lecture import Lecture
 from mdp_ui.shell.view import View
-from mdp_ui.words.numbers import NOISE
+from mdp_ui.words.markup import table
+from mdp_ui.words.names import escape
+from mdp_ui.words.numbers import NOISE, fixed
 
-ROW_HEIGHT = 32
+ROW_HEIGHT, ROWS_ON_PAPER = 32, 120
 
 
 def show(view: View, rows: int) -> None:
@@ -19,6 +22,13 @@ def show(view: View, rows: int) -> None:
             "Best actions": [", ".join(map(str, each)) for each in solution.best_actions.values()],
         }
     )
+    view.tables.append(lambda: [list(frame), *frame.round(6).astype(str).to_numpy().tolist()])
+    if view.visit.part(Lecture).before_notes:  # A canvas doesn't print.
+        cells = (
+            (escape(s), fixed(v), escape(a)) for s, v, a in frame.head(ROWS_ON_PAPER).to_numpy()
+        )
+        st.html(table(list(frame), cells, "lrl"))
+        return
     is_readable = 0.01 <= frame["Value"].abs().max() < 1e7
     st.dataframe(
         frame,

@@ -96,11 +96,13 @@ def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
     return working(write, discounted_return(rewards, gamma))
 
 
-def written_equation(model: MDP, state: int, reward: float, weights: Mapping[int, float]) -> str:
+def written_equation(
+    model: MDP, state: int, reward: float, weights: Mapping[int, float], longest: int = 20
+) -> str:
     """V(state) = reward + weight V(next state) + ..."""
 
     def unknown(of: int) -> str:
-        return span("value", f"V({state_name(model, of, 20)})")
+        return span("value", f"V({state_name(model, of, longest)})")
 
     shown = list(weights.items())[:MOST_TERMS]
     parts = [span("term", f"{short(weight)} {unknown(there)}") for there, weight in shown]
@@ -129,7 +131,7 @@ def backup_table(
         (
             action_name(model, pair, longest).replace(" ", "\u00a0", 1),
             written_backup(model, gamma, values, pair, q[pair], digits),
-            span("secret", fixed(q[pair])),
+            fixed(q[pair]),
         )
         for pair in pairs[:MOST_ACTIONS]
     ]
@@ -139,3 +141,19 @@ def backup_table(
         rows.append(("", span("muted", "Each backup will be written out here."), ""))
     stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
     return table(("Action", LEGEND, "Q"), rows, "llr", stand_out, spare)
+
+
+def unworked_table(
+    model: MDP, gamma: float, values: Floats, state: int, unknown: int | None, spare: float
+) -> str:
+    """Like `backup_table`, but the Q-values are left for the class to work out."""
+    q = shown_q(model, gamma, values)
+    rows = [
+        (
+            action_name(model, pair).replace(" ", "\u00a0", 1),
+            written_backup(model, gamma, values, pair, q[pair], unknown=unknown),
+            "?",
+        )
+        for pair in model.pairs(state)[:MOST_ACTIONS]
+    ]
+    return table(("Action", LEGEND, "Q"), rows, "llr", spare=spare)

@@ -12,7 +12,7 @@ def plain(markup: str) -> str:
 
 
 def span(kind: str, text: str) -> str:
-    """Text in the colour of its `kind`: probability, reward, value or muted. Or a `secret`."""
+    """Text in the colour of its `kind`: probability, reward, value or muted."""
     return f'<span class="{kind}">{text}</span>'
 
 

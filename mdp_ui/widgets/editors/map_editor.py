@@ -130,7 +130,7 @@ def show(view: View) -> None:
             sentences.refusal(trouble)
         else:
             worth = f"The start is worth {value_text(view.setting.start_value)}."
-            sentences.say(view, worth, whereabouts(view, "map"), secret=False)
+            sentences.say(view, worth, whereabouts(view, "map"))
         unreachable = unreachable_states(model.unreachable, model.states[model.start])
         sentences.remarks([*history.shown.remarks, *unreachable])
     if view.presenting:

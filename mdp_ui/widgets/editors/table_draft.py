@@ -20,7 +20,7 @@ from mdp_ui.worlds import custom, links
 
 EDITABLE_ROWS, EDITABLE_COLUMNS, EDITABLE_CELL = 2000, 20, 1000
 PREVIEW_ROWS = 100
-_PLAIN = Table([], Layout(1, list(COLUMNS), {c: i for i, c in enumerate(COLUMNS)}), is_saved=True)
+PLAIN = Table([], Layout(1, list(COLUMNS), {c: i for i, c in enumerate(COLUMNS)}), is_saved=True)
 
 
 class Unclear(NamedTuple):
@@ -63,7 +63,7 @@ class Draft:
 @cached
 def draft_of(version: Version) -> Draft:
     if version.typed:
-        untouched = draft_of(replace(version, typed="")) if version.file else Draft(_PLAIN, [])
+        untouched = draft_of(replace(version, typed="")) if version.file else Draft(PLAIN, [])
         draft = untouched.holding(json.loads(links.unpack(version.typed)))
         try:
             draft.read()
@@ -79,7 +79,7 @@ def draft_of(version: Version) -> Draft:
         [*(literal(str(name)) for name in row[:3]), *map(_as_typed, row[3:])]
         for row in islice(model.rows(), EDITABLE_ROWS if is_editable else PREVIEW_ROWS)
     ]
-    return Draft(_PLAIN, cells, is_editable=is_editable)
+    return Draft(PLAIN, cells, is_editable=is_editable)
 
 
 def _as_typed(number: float) -> str:
@@ -102,7 +102,7 @@ def _of_refused_file(version: Version) -> Draft | None:
 def draft_for_mending(table: Table | None, error: MDPError) -> Draft | None:
     """What it takes to mend a refused file here. None if it can't be done."""
     if isinstance(error, ColumnsError):
-        return Draft(_PLAIN, [], unclear=Unclear(str(error), error.guess, error.sample))
+        return Draft(PLAIN, [], unclear=Unclear(str(error), error.guess, error.sample))
     row = getattr(error, "row", None)
     if not (table and row and row > table.layout.header_row):
         return None

@@ -80,7 +80,7 @@ def _editor(view: View, draft: Draft) -> None:
         else:
             start, value = state_name(model, model.start), value_text(view.setting.start_value)
             worth = f"The start, {start}, is worth {value}."
-            sentences.say(view, worth, whereabouts(view, "table"), secret=False)
+            sentences.say(view, worth, whereabouts(view, "table"))
         remarks = [*history.shown.remarks, *model.remarks]
         sentences.remarks(remarks if model.terminal.any() else [*remarks, "No state is terminal."])
     if not view.presenting:

@@ -1,0 +1,79 @@
+// What a reader takes away from the page: its figures, its tables, and a lesson's notes.
+
+const DRAWN_WITHIN_MS = 10000
+const FRAME_IN_NOTES = 2 // A film's first frame has next to nothing on it.
+const IN_NOTES = ".pane, .heading, .say, .sheet, .figures, .facts, .source, .rules, .ask, .note, .stMarkdown"
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)]
+const panes = () => all(".stMain .pane").map(box => box.pane)
+
+function cellText(cell) {
+  const copy = cell.cloneNode(true)
+  all("small, br", copy).forEach(part => part.before(" "))
+  all("sub", copy).forEach(part => part.before("_"))
+  return copy.textContent.replace(/\s+/g, " ").trim()
+}
+
+// For mdp_ui/frame/downloads.py, which offers them.
+function onScreen() {
+  const tables = all(".stMain .sheet table").filter(table => table.checkVisibility())
+  return {
+    figures: panes().map(pane => pane.heading.textContent || pane.alt),
+    tables: tables.map(table => [...table.rows].map(row => [...row.cells].map(cellText))),
+  }
+}
+
+async function saveFigure({ to, format }) {
+  const image = await (await fetch(await panes()[to].onPaper(format))).blob()
+  const href = URL.createObjectURL(image)
+  Object.assign(document.createElement("a"), { href, download: `figure-${Number(to) + 1}.${format}` }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60000)
+}
+
+async function stepAsNotes() {
+  const isDrawn = () => all("[class*=st-key-plot_]").every(plot => plot.querySelector("[data-drawn]"))
+    && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
+  for (const end = Date.now() + DRAWN_WITHIN_MS; !isDrawn() && Date.now() < end; ) await pause(20)
+  await pause(50)
+  const players = all(".player").map(each => each.parentElement.player).filter(player => player.data.places)
+  players.forEach(player => player.show(FRAME_IN_NOTES))
+  const section = document.createElement("section")
+  section.appendChild(document.createElement("h2")).textContent = document.querySelector(".stMain h1").textContent
+  const parts = all(`:is(.st-key-introduction, .st-key-stage, .st-key-theory) :is(${IN_NOTES}, h3, pre)`)
+  let pictures
+  for (const part of parts.filter(part => part.textContent || part.pane)) {
+    if (part.parentElement.closest(IN_NOTES) || part.closest("[hidden], h1") || part.matches(".heading")) continue
+    if (part.pane) {
+      pictures ??= section.appendChild(Object.assign(document.createElement("div"), { className: "pictures" }))
+      const figure = pictures.appendChild(document.createElement("figure"))
+      figure.append(part.pane.heading.cloneNode(true))
+      const image = Object.assign(new Image(), { src: await part.pane.onPaper("svg"), alt: part.pane.alt })
+      await figure.appendChild(image).decode()
+    } else {
+      section.append(part.cloneNode(true))
+      if (!part.matches(".facts")) pictures = null
+    }
+  }
+  return section
+}
+
+// Only the open step is on the page, so each is opened in turn and copied.
+async function printNotes() {
+  const notes = Object.assign(document.createElement("article"), { className: "notes" })
+  notes.appendChild(document.createElement("h1")).textContent = document.title
+  const steps = all(".dots a").map(link => ({ ...link.dataset }))
+  await tell("begin notes", {})
+  try {
+    notes.append(...all(".about p").map(part => part.cloneNode(true)))
+    for (const step of steps.length ? steps : [null]) {
+      if (step) await tell("open", step)
+      notes.append(await stepAsNotes())
+    }
+  } finally {
+    await tell("end notes", {})
+  }
+  document.querySelector(".notes")?.remove()
+  document.body.append(notes)
+  addEventListener("afterprint", () => notes.remove(), { once: true })
+  print()
+}

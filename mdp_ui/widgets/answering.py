@@ -1,0 +1,84 @@
+"""Take a student's answer to a question, and show its marks."""
+
+import json
+from typing import NamedTuple
+
+import streamlit as st
+
+from mdp_core import MDP, MDPError
+from mdp_core.files.sources import Cells
+from mdp_ui.exercises.forms import Part, Question
+from mdp_ui.exercises.marking import Mark, mark
+from mdp_ui.exercises.modelling import compare
+from mdp_ui.shell.history import Version
+from mdp_ui.shell.view import View
+from mdp_ui.widgets.editors import table_grid
+from mdp_ui.widgets.editors.table_draft import PLAIN, Draft
+from mdp_ui.words.markup import table
+from mdp_ui.words.names import as_markdown
+from mdp_ui.words.problems import explained
+from mdp_ui.worlds import links
+
+
+class Verdict(NamedTuple):
+    #: None while the student is still at work. Otherwise the solution may be shown.
+    right: bool | None = None
+    #: HTML.
+    remarks: str = ""
+
+
+def _box(part: Part, is_alone: bool) -> str:
+    label = "Your answer" if is_alone else f"{part.symbol}({as_markdown(part.of)})"
+    if part.options:
+        return st.selectbox(label, part.options, None, placeholder="An action", width=170) or ""
+    return st.text_input(label, max_chars=40, autocomplete="off", width=170)
+
+
+def _marks_in_words(marks: dict[str, Mark]) -> str:
+    right = sum(bool(each.right) for each in marks.values())
+    if len(marks) == 1:
+        (only,) = marks.values()
+        verdict = {True: "<b>Right.</b>", False: "<b>Not quite.</b>", None: ""}[only.right]
+        return f"{verdict} {only.remark}"
+    rows = [(label, "✓" if each.right else "✗", each.remark) for label, each in marks.items()]
+    return (
+        f"<b>{right} of {len(marks)} parts are right.</b>{table(('Part', 'Mark', 'Remark'), rows)}"
+    )
+
+
+def fill_in(asked: Question, key: str) -> Verdict:
+    """Nothing that was typed outlasts the question."""
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = [_box(part, len(asked.parts) == 1) for part in asked.parts]
+        is_checked = st.form_submit_button("Check", type="primary")
+        if st.form_submit_button("Show me"):
+            return Verdict(False)
+    if not all(typed):
+        empty = "Enter an answer first." if len(typed) == 1 else "Fill in every part first."
+        return Verdict(None, empty if is_checked else "")
+    marks = {part.label: mark(part, text) for part, text in zip(asked.parts, typed, strict=True)}
+    if unread := [label for label, each in marks.items() if each.right is None]:
+        place = f"{unread[0]}: " if len(marks) > 1 else ""
+        return Verdict(None, place + marks[unread[0]].remark)
+    return Verdict(all(each.right for each in marks.values()), _marks_in_words(marks))
+
+
+def write_model(view: View, right: MDP, key: str) -> Verdict:
+    """The table is kept like other work, and can be checked until it is right."""
+    history, key = view.visit.work["answer"], links.digest(key)
+    is_begun = history.own.remarks == (key,)
+    draft = Draft(PLAIN, json.loads(links.unpack(history.own.typed)) if is_begun else [])
+
+    def keep(cells: list[Cells]) -> None:
+        history.push(Version(typed=links.pack(json.dumps(cells)), remarks=(key,)))
+
+    table_grid.show(view.visit, draft, keep)
+    with st.container(horizontal=True):
+        is_checked, gave_up = st.button("Check", type="primary"), st.button("Show me")
+    if not is_checked:
+        return Verdict(False if gave_up else None)
+    try:
+        marks = compare(right, draft.read())
+    except MDPError as error:
+        return Verdict(None, explained(error))
+    return Verdict(all(each.right for each in marks.values()) or None, _marks_in_words(marks))
