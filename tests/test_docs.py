@@ -9,7 +9,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mdp_core import read_map, read_table
-from tests.pages.visiting import ROOT, markup, visit, words
+from mdp_ui.shell.decks import read_deck
+from mdp_ui.worlds import links
+from tests.pages.visiting import ROOT, click, markup, visit, words
 
 DOCS = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 
@@ -35,6 +37,7 @@ def test_command_line_example():
 
 def test_format_examples():
     assert read_table(block("formats.md", "csv")).states == ("working", "worn", "broken")
+    assert read_map(links.unpack(read_deck(block("formats.md", "json")).slides[1].settings["map"]))
     assert read_map(block("formats.md", "map")) == read_map(
         (ROOT / "examples/swamp.txt").read_bytes()
     )
@@ -82,4 +85,7 @@ def test_the_teachers_links_keep_every_parameter(page, query):
 )
 def test_the_addresses_in_the_docs_of_release_1_open_the_same_views(address, shows):
     page, _, query = address.partition("?")
-    assert shows in words(visit(page or "start", **dict(parse_qsl(query))))
+    app = visit(page or "start", **dict(parse_qsl(query)))
+    if 'data-do="reveal"' in markup(app) and page:
+        click(app, "forward")
+    assert shows in words(app)

@@ -85,7 +85,7 @@ def rounds_table(setting: Setting, rng: np.random.Generator) -> Question:
         table(["State", *(f"V{index}" for index in f"₀{ROUNDS}")], rows, "lrrrr")
         + paper.outcomes_table(setting, _pairs_of(model, asked)),
         solution,
-        tuple(parts),
+        tuple(part for row in range(len(asked)) for part in parts[row :: len(asked)]),
         Scene(selected=asked, focus=asked[0]),
     )
 
@@ -189,12 +189,13 @@ def learning_updates(setting: Setting, rng: np.random.Generator) -> Question:
         if follows:
             wrong[Mistake.NOT_THE_LARGEST] = old + alpha * (reward + gamma * q[taken[number]] - old)
         q[pair] = old + alpha * (aim - old)
-        of = f"{model.states[state]}, {model.action_of(pair)}"
         mistakes: dict[Mistake, Answer] = {mistake: float(each) for mistake, each in wrong.items()}
-        parts.append(Part(float(q[pair]), mistakes, (), f"After move {number}, Q", of))
+        parts.append(Part(float(q[pair]), mistakes, (), f"Q after move {number}"))
         sums = _written_update(old, alpha, reward, gamma, onward, q[pair])
-        solution += f"<p>{parts[-1].label} = {sums} = <b>{fixed(q[pair])}</b>.</p>"
         names = state_name(model, state), action_name(model, pair), state_name(model, there)
+        solution += (
+            f"<p>{number}. Q({names[0]}, {names[1]}) = {sums} = <b>{fixed(q[pair])}</b>.</p>"
+        )
         rows.append((number, *names, span("reward", signed(reward))))
 
     def in_words(state: int) -> str:

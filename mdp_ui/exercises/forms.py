@@ -7,7 +7,7 @@ from mdp_core import MDP, MDPError
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import NOISE, fixed
+from mdp_ui.words.numbers import fixed
 
 #: A number, or the names of all the actions that are right.
 Answer = float | tuple[str, ...]
@@ -26,20 +26,22 @@ class Part:
     mistakes: dict[Mistake, Answer] = field(default_factory=dict)
     options: tuple[str, ...] = ()
     #: In a question with several parts, such as "V₂" and "r3c4". Plain text.
-    symbol: str = ""
+    symbol: str = "Answer"
     of: str = ""
 
     @property
     def label(self) -> str:
-        return f"{self.symbol}({escape(self.of)})" if self.symbol else "Answer"
+        return f"{self.symbol}({escape(self.of)})" if self.of else self.symbol
 
     @property
     def answer_text(self) -> str:
-        """A number has three decimals, or more if it takes more for three significant digits."""
+        """A number has three decimals and three significant digits, unlike any mistake's."""
         if isinstance(self.answer, tuple):
             return escape(" or ".join(self.answer))
-        size = abs(self.answer)
-        return fixed(self.answer, 2 - math.floor(math.log10(size)) if NOISE < size < 0.1 else 3)
+        answer = self.answer
+        gaps = [abs(wrong - answer) for wrong in self.mistakes.values() if isinstance(wrong, float)]
+        finest = min([0.001, *(gap for gap in (abs(answer) / 100, *gaps) if gap > 1e-9)])
+        return fixed(answer, -math.floor(math.log10(finest) + 1e-9))
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,13 @@ def _telling_mistakes(part: Part) -> int:
     return len(seen) - 1
 
 
+def telling(question: Question) -> float:
+    """On average over its parts. A model is compared whole, so any mistake in it shows."""
+    return fmean(map(_telling_mistakes, question.parts)) if question.parts else 1
+
+
 def worth(question: Question) -> float:
-    return fmean(map(_telling_mistakes, question.parts or [Part(0.0)])) + question.merit
+    return telling(question) + question.merit
 
 
 def _without_look_alikes(part: Part) -> Part:
@@ -94,9 +99,9 @@ def good_question(
     for number, question in enumerate(draws, 1):
         if not question.is_pointless and question.ask + question.given not in asked:
             found.append(question)
-            if worth(question) >= enough:
+            if telling(question) and worth(question) >= enough:
                 break
-        if found and number >= attempts(setting):
+        if number >= attempts(setting) and any(map(telling, found)):
             break
     if not found:
         more = "no more questions" if asked else "no question"
@@ -104,7 +109,7 @@ def good_question(
             f"At {setting.describe()}, this world has {more} of the kind “{TITLES[kind]}” worth "
             "asking. Choose other kinds, other settings or another world."
         )
-    return max(found, key=worth)
+    return max(found, key=lambda each: (telling(each) > 0, worth(each)))
 
 
 @cached

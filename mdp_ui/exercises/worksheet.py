@@ -37,7 +37,8 @@ def _blanks(asked: Question) -> str:
     if asked.model:
         return f'<div class="empty">{table(HEADER, [[""] * len(HEADER)] * EMPTY_ROWS)}</div>'
     choices = (
-        f"<p>{part.label}: choose from {listed(list(map(escape, part.options)), 'or', 60)}.</p>"
+        f"<p>{f'At {escape(part.of)}, choose' if part.of else 'Choose'} from "
+        f"{listed(list(map(escape, part.options)), 'or', 60)}.</p>"
         for part in asked.parts
         if part.options
     )

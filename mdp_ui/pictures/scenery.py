@@ -181,7 +181,9 @@ class Scenery:
         cells = [self.cells[r, c] for r in rows for c in columns]
         kinds = {cell.kind for cell in cells if cell.kind != "floor" or cell.reward}
         key = " ".join(words for kind, words in _PAPER_KEY.items() if kind in kinds)
-        longest = max(len(_prize(cell)) + (cell.kind == "floor") for cell in cells)
+        longest = max(
+            len(_prize(cell)) + (cell.kind == "floor" and bool(cell.reward)) for cell in cells
+        )
         size = f"--columns: {len(columns) + 1}; --letters: {max(longest, 3)}"
         return (
             f'<table class="board" style="{size}"><tr><td></td>{header}</tr>{lines}</table>'

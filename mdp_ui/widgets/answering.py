@@ -28,7 +28,8 @@ class Verdict(NamedTuple):
 
 
 def _box(part: Part, is_alone: bool) -> str:
-    label = "Your answer" if is_alone else f"{part.symbol}({as_markdown(part.of)})"
+    label = f"{part.symbol}({as_markdown(part.of)})" if part.of else part.symbol
+    label = "Your answer" if is_alone else label
     if part.options:
         return st.selectbox(label, part.options, None, placeholder="An action", width=170) or ""
     return st.text_input(label, max_chars=40, autocomplete="off", width=170)

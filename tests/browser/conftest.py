@@ -9,16 +9,20 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            launched = launch(playwright)
-        except (Error, subprocess.SubprocessError):
-            pytest.skip(
-                "The browser tests need Chromium, and none could be found, fetched or started. "
-                "Install it, or name one in $CHROMIUM."
-            )
-        yield launched
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    try:
+        return launch(playwright)
+    except (Error, subprocess.SubprocessError):
+        pytest.skip(
+            "The browser tests need Chromium, and none could be found, fetched or started. "
+            "Install it, or name one in $CHROMIUM."
+        )
 
 
 @pytest.fixture(scope="session")

@@ -48,13 +48,16 @@ CATCH_UP = """async () => {
 }"""
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def server(*command, cwd=ROOT, port=0):
     """Yields the address and the process. By default it serves the app."""
-    with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        probe.bind(("127.0.0.1", port))
-        port = probe.getsockname()[1]
+    port = port or free_port()
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     process = subprocess.Popen([*command, *options], cwd=cwd, stdout=subprocess.DEVNULL)

@@ -147,6 +147,7 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     go("build")
     shows_map(page, "S +2")
 
+    page.locator(".more summary").click()
     button(page, "Clear my work").click()
     button(page, "Clear it").click()
     expect(said(page)).to_contain_text("Change anything to make it your own")
@@ -170,6 +171,8 @@ def test_an_idle_tab_brings_nothing_back(page, go, address, retreat):
     open_page(other, f"{address}/build")
     shows_map(other, "S +2")
     page.bring_to_front()
+    if "Undo" not in retreat:
+        page.locator(".more summary").click()
     for name in retreat:
         button(page, name).click()
     expect(page.locator("textarea")).not_to_have_value(re.compile(r"\+2"))

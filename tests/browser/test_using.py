@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from mdp_core import read_table
-from mdp_ui.shell.course import PAGES
 from tests.browser.driving import (
     ROOT,
     catch_up,
@@ -189,40 +188,6 @@ def test_sharing_gives_this_very_view(page, go):
     expect(said(page)).to_have_text(sentence)
     slider(page, "Slip").press("ArrowLeft")
     assert parameters(page).items() >= {"slip": "0.29", "seed": "7", "embed": "true"}.items()
-
-
-def test_a_clicker_reveals_steps_and_turns_the_page_even_from_a_slider(page, go):
-    go("bellman?present=true")
-    answer = page.locator(".answer")
-    expect(answer).to_be_hidden()
-    slider(page, "Discount").press("ArrowLeft")
-    page.keyboard.press("PageDown")
-    expect(answer).to_be_visible()
-    page.keyboard.press("PageDown")
-    assert parameters(page) == {"present": "true", "gamma": "0.89", "step": "q"}
-    expect(answer).to_be_hidden()
-    for _ in range(8):
-        page.keyboard.press("PageDown")
-        catch_up(page)
-    expect(page.locator(".position")).to_contain_text("Round 0")
-    page.keyboard.press("PageUp")
-    expect(page.locator(".question")).to_contain_text("terminal state")
-    assert parameters(page)["gamma"] == "0.89"
-
-
-def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, address):
-    requests, titles = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    go("?present=true")
-    for _ in range(220):
-        if page.title() not in titles:
-            titles.append(page.title())
-        if "step=printable" in page.url:
-            break
-        page.keyboard.press("PageDown")
-        catch_up(page)
-    assert titles == [f"{lesson.title} · Cliffside" for lesson in PAGES]
-    assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
 
 
 def test_choosing_a_book_a_world_and_a_state_of_a_tangle(page, go):

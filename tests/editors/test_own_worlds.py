@@ -14,7 +14,6 @@ from mdp_core import ModelError, read_map
 from mdp_core.files.writing import write_results, write_workbook
 from mdp_core.grid import Cell
 from mdp_ui import cache
-from mdp_ui.frame.sharing import link
 from mdp_ui.shell import course
 from mdp_ui.widgets.editors import painting
 from mdp_ui.worlds import custom, links
@@ -24,6 +23,7 @@ from tests.pages.visiting import (
     GENERAL_VIEWS,
     checked,
     choose_world,
+    click,
     control,
     dials,
     films,
@@ -192,15 +192,16 @@ def test_names_stay_text(page, step):
     assert all("` " in label for label in labels if "[x](y)" in label)
 
 
-def test_a_shared_link_leaves_out_worlds_that_it_does_not_show():
-    parameters = {"gamma": "0.5", "table": "private", "state": "stop 5"}
-    address = link("https://example.org/~/+/bellman", parameters, "tram")
-    assert address == "https://example.org/bellman?gamma=0.5&state=stop+5"
-
-
-def test_a_page_about_one_world_shares_no_other():
-    parameters = {"world": "map", "map": "private", "gamma": "0.5"}
-    assert link("https://example.org/dice", parameters, "dice").endswith("/dice?gamma=0.5")
+@pytest.mark.parametrize(
+    ("page", "world", "shared"),
+    [
+        ("bellman", "tram", "world=tram&gamma=0.5&step=check"),
+        ("dice", "map", "gamma=0.5&step=play"),
+    ],
+)
+def test_a_shared_link_leaves_out_worlds_that_it_does_not_show(page, world, shared):
+    app = click(visit(page, world=world, gamma=0.5, map=links.pack("S 1"), present="true"), "share")
+    assert app.code[0].value.endswith(f"/{page}?{shared}")
 
 
 def test_a_visit_holds_no_model_once_its_run_is_over():

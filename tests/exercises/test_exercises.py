@@ -1,26 +1,28 @@
+import hashlib
+import json
 import re
 
 import numpy as np
 import pytest
 
+from mdp_ui.exercises.forms import Part
+from mdp_ui.exercises.kinds import question
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.mistakes import Mistake
+from mdp_ui.exercises.paper import paper_setting
 from mdp_ui.exercises.puzzles import puzzles
-from mdp_ui.exercises.questions import KINDS, Question, paper_setting, question
 from mdp_ui.exercises.worksheet import worksheet
-from mdp_ui.pictures.scene import Scene
 from mdp_ui.studies.outlook import optimal_behaviour
 from mdp_ui.words.markup import plain
+from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 from tests.calculator import wrong_sums
-from tests.pages.visiting import press, visit, words
+from tests.pages.visiting import dials, markup, press, visit, words
 
 
 def six(world, seed):
-    return [
-        question(paper_setting(WORLDS[world], seed), seed, number) for number in range(len(KINDS))
-    ]
+    return [question(paper_setting(WORLDS[world], seed), seed, number) for number in range(6)]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -30,10 +32,13 @@ def test_questions_can_be_worked_from_what_they_show(world, seed):
     assert not np.isclose(setting.model.probability, setting.gamma).any()
     asked = six(world, seed)
     for q in asked:
+        (part,) = q.parts
         answers = (
-            q.answer if q.options else [f"{q.answer:.3g}", f"{q.answer:.8f}".replace(".", ",")]
+            part.answer
+            if part.options
+            else [part.answer_text, f"{part.answer:.8f}".replace(".", ",")]
         )
-        assert all(mark(q, answer).right for answer in answers)
+        assert all(mark(part, answer).right for answer in answers)
         assert not list(wrong_sums(q.solution))
         assert not re.search(r"e−1\d", q.solution)
 
@@ -49,18 +54,22 @@ def test_questions_can_be_worked_from_what_they_show(world, seed):
 
     _, _, q_value, round_, policy, _ = asked
     assert worked(q_value, *re.search(r"Q\((.+), (.+)\)", q_value.ask).groups()) == pytest.approx(
-        q_value.answer
+        q_value.parts[0].answer
     )
     state = re.search(r"<b>V\((.+)\)", round_.ask)[1]
     actions = {row[1] for row in setting.model.rows() if row[0] == state}
-    assert max(worked(round_, state, action) for action in actions) == pytest.approx(round_.answer)
+    assert max(worked(round_, state, action) for action in actions) == pytest.approx(
+        round_.parts[0].answer
+    )
     action, state = re.findall("<b>(.+?)</b>", policy.ask)
-    assert worked(policy, state, action, policy.answer) == pytest.approx(policy.answer)
+    assert worked(policy, state, action, policy.parts[0].answer) == pytest.approx(
+        policy.parts[0].answer
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_usual_mistakes_are_named(seed):
-    q = six("cliff", seed)[2]
+    q = six("cliff", seed)[2].parts[0]
     for mistake in (Mistake.FORGOT_GAMMA, Mistake.DISCOUNTED_FIRST, Mistake.IGNORED_CHANCE):
         right, remark = mark(q, f"{q.mistakes[mistake]:.3f}")
         assert right is False
@@ -73,6 +82,8 @@ def test_the_usual_mistakes_are_named(seed):
         *[(2.85387, typed, True) for typed in ("2.9", "2.85", "2,854", " +2.8539 ")],
         *[(2.85387, typed, False) for typed in ("3", "2.8", "2.90", "-2.85")],
         *[(0.1, typed, True) for typed in (".1", "10%", "1/10")],
+        *[(8.5, typed, True) for typed in ("8½", "8 1/2", "=8.5", "V = 8,5", "≈ 17/2")],
+        (8.4, "8½", False),
         (0.004, "0.00", False),
         (0.0, "0", True),
         (-7.54, "−7.5", True),
@@ -82,7 +93,7 @@ def test_the_usual_mistakes_are_named(seed):
     ],
 )
 def test_marking(answer, typed, right):
-    assert mark(Question("", "", "", answer, {}, Scene()), typed).right is right
+    assert mark(Part(answer), typed).right is right
 
 
 def test_a_seed_always_gives_the_same_questions():
@@ -120,7 +131,7 @@ def test_puzzles_are_checked_by_solving(number, dials):
 def test_answering_on_the_page():
     q, app = six("cliff", 1)[2], visit("exercises", question=3)
     assert plain(q.solution) not in words(app)
-    app.text_input[0].set_value(str(q.mistakes[Mistake.FORGOT_GAMMA]))
+    app.text_input[0].set_value(str(q.parts[0].mistakes[Mistake.FORGOT_GAMMA]))
     assert "You left out γ" in words(press(app, "Check"))
     app.text_input[0].set_value(q.answer_text)
     assert "Right." in words(press(app, "Check"))
@@ -136,3 +147,55 @@ def test_every_puzzle_is_solved_by_its_key(world):
 
 def test_only_a_grid_speaks_of_slipping():
     assert not any("slip" in mistake.value for mistake in Mistake)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_no_listed_mistake_is_marked_right(world):
+    parts = [
+        q.parts[0] for seed in range(1, 21) for q in six(world, seed) if not q.parts[0].options
+    ]
+    for part in parts:
+        assert len(re.sub(r"\D", "", part.answer_text).lstrip("0")) >= 3 or not round(
+            part.answer, 12
+        )
+        for wrong in part.mistakes.values():
+            if abs(wrong - part.answer) > 1e-8:
+                assert not mark(part, f"{wrong:.12g}").right
+
+
+def test_the_worksheets_of_release_1_keep_their_questions():
+    """The digest is of what commit 1b4ee1b gives."""
+    released = "cliff dice tram volcano four_by_three corners frozen_lake gambler forest"
+    asked = [
+        (
+            re.findall("<b>(.*?)</b>", q.ask),
+            part.answer if part.options else round(part.answer, 6) + 0,
+        )
+        for world in released.split()
+        for seed in range(21)
+        for q in six(world, seed)
+        for part in q.parts
+    ]
+    assert hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16] == "da45da1f32ec98b6"
+
+
+def test_a_student_sees_their_score_and_can_try_another():
+    app = visit("exercises", question=3)
+    assert "gamma" not in dials(app)
+    app.text_input[0].set_value("1000")
+    assert "0 of 1 right" in words(press(app, "Check"))
+    app.text_input[0].set_value(six("cliff", 1)[2].answer_text)
+    assert "0 of 1 right" in words(press(app, "Check"))
+    another = question(paper_setting(WORLDS["cliff"], 1), 1, 2, 1)
+    assert plain(another.ask) in words(press(app, "Try another: Q-value"))
+    app.text_input[0].set_value(another.answer_text)
+    assert "1 of 2 right" in words(press(app, "Check"))
+    assert "1 of 2 right" in words(visit("exercises", **app.session_state["visit"].address.values))
+    assert "tried" not in app.session_state["visit"].showing.settings
+
+
+def test_a_large_map_shows_the_cells_that_a_question_needs():
+    rows = ["S" + " ~-2" * 19, *[" ~-2" * 20] * 19]
+    shown = markup(visit("exercises", question=3, world="map", map=links.pack("\n".join(rows))))
+    assert "(−2)" in shown
+    assert "A number in brackets is a bonus" in shown

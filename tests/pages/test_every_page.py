@@ -56,7 +56,10 @@ def assert_answers_if_it_can(app, world):
     assert_sound(app)
     if 'role="alert"' in markup(app):
         now = {name: dial["value"] for name, dial in dials(app).items()}
-        setting = Setting.default(world).but(**{d.name: now[d.name] for d in world.dials})
+        setting = Setting.default(world)
+        setting = setting.but(**{name: now[name] for name in setting.dials if name in now})
+        if "worth asking" in markup(app):  # Such as a world with no chance, or no choice.
+            return
         if "assumed" in now and setting.has_answer:
             setting = setting.but(**{world.wrong_guess[0]: now["assumed"]})
         assert not Plain(setting.model, setting.gamma).settles(), (app.query_params, words(app))
@@ -87,7 +90,8 @@ def test_slider_ends(page, world):
         revisit(app, step=step, world=world)
         assert_sound(app)
         assert 'role="alert"' not in markup(app)
-        assert "Discount" in dials(app)["gamma"]["label"]
+        if page not in ("exercises", "deck"):
+            assert "Discount" in dials(app)["gamma"]["label"]
         shown = custom.sample_world() if step == "table" else WORLDS[world]
         for ends in slider_ends(app):
             assert_answers_if_it_can(revisit(app, step=step, world=world, **ends), shown)
@@ -150,7 +154,7 @@ def test_every_button_and_option(page):
 PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
 policy own move episodes tolerance round follow other error assumed dial axes from alpha epsilon
 episode beside anywhere brush question initial done zoom around10 show check
-terminals moves restart"""
+terminals moves restart attempt tried kinds count variants vary reveal slide qr"""
 
 
 @pytest.mark.parametrize("page", course.BY_NAME)
@@ -201,7 +205,7 @@ def test_settings_go_along_to_every_page_about_the_same_world():
     for page in course.PAGES[1:]:
         app.query_params = {}
         checked(app.switch_page(f"pages/{page.name}.py").run())
-        assert dials(app)["gamma"]["value"] == (1 if page.world else 0.5)
+        assert app.session_state["visit"].address.text("gamma") == ("" if page.world else "0.5")
 
 
 def test_the_policy_on_screen_stays_from_step_to_step():

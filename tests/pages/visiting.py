@@ -7,7 +7,7 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from mdp_ui.shell import course, own_worlds
+from mdp_ui.shell import course, events
 from mdp_ui.shell.lesson import declared
 from mdp_ui.words.markup import plain
 
@@ -22,7 +22,10 @@ def steps_of(page):
 VIEWS = [(page.name, step) for page in course.PAGES for step in steps_of(page.name)]
 #: Those that run on any world, and the world of each page that doesn't.
 GENERAL_VIEWS = [view for view in VIEWS if not course.BY_NAME[view[0]].world]
-ONE_WORLD = {page.name: page.world for page in course.PAGES if page.world} | {"build": "cliff"}
+ONE_WORLD = {page.name: page.world for page in course.PAGES if page.world} | {
+    "build": "cliff",
+    "deck": "cliff",
+}
 
 
 def visit(page, **parameters):
@@ -44,7 +47,7 @@ def checked(app):
         app.exception[0].value,
         *app.exception[0].stack_trace,
     )
-    assert app.title
+    assert app.title or "<h1>" in markup(app)
     return app
 
 
@@ -85,7 +88,12 @@ def press(app, label):
 def choose_world(app, key):
     """As a click in the menu does."""
     assert f'data-world="{key}"' in markup(app)
-    own_worlds.choose(app.session_state["visit"], key)
+    return click(app, "open", page="", world=key)
+
+
+def click(app, action, **detail):
+    """One of the frame's own buttons, or the clicker."""
+    events.act(app.session_state["visit"], action, detail)
     return checked(app.run())
 
 

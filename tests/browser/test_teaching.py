@@ -1,0 +1,219 @@
+"""A lecture by clicker, where it will run; and what teachers take away."""
+
+import io
+import re
+from urllib.parse import parse_qsl, urlsplit
+from xml.etree import ElementTree
+
+import pypdfium2
+import pytest
+import zxingcpp
+from PIL import Image
+from playwright.sync_api import expect
+
+from mdp_ui.exercises.worksheet import worksheet
+from mdp_ui.shell.course import PAGES
+from mdp_ui.worlds import custom, links
+from tests.browser.driving import (
+    box,
+    button,
+    catch_up,
+    open_page,
+    parameters,
+    said,
+    settle,
+    slider,
+    type_into,
+)
+from tests.browser.hosting import framing_host
+
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+on_a_projector = pytest.mark.parametrize("page", [PROJECTOR], indirect=True)
+#: What each slide of the 45 minutes keeps to itself until it is asked for.
+ANSWERS = ["2.854", "−1.000", "0.464", "7.05", "0.800", "0.668", "never"]
+
+
+def press(page, key="PageDown", frame=None):
+    page.keyboard.press(key)
+    catch_up(frame or page)
+
+
+def screen(page):
+    if page.locator(".during-film").count():
+        page.wait_for_selector(".player.ended")
+    return page.locator(".stMain").inner_text(), parameters(page)
+
+
+def decoded(page):
+    return [code.text for code in zxingcpp.read_barcodes(Image.open(io.BytesIO(page.screenshot())))]
+
+
+@on_a_projector
+def test_the_45_minutes_forwards_and_backwards_by_clicker_alone(page, go, address):
+    go("deck?deck=45&present=true")
+    seen = [screen(page)]
+    while "The end" not in seen[-1][0]:
+        assert not page.locator(".stMain").evaluate("main => main.scrollHeight > main.clientHeight")
+        press(page)
+        seen.append(screen(page))
+    for number, answer in enumerate(ANSWERS, 1):
+        texts = [text for text, at in seen if at["slide"] == str(number)]
+        assert answer not in texts[0]
+        assert any(answer in text for text in texts) or number == 7
+    assert "down first" in seen[-2][0]
+    assert decoded(page) == [f"{address}/exercises?step=questions"]
+    for before in reversed(seen[:-1]):
+        press(page, "PageUp")
+        assert screen(page) == before
+
+
+def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, address):
+    requests, titles = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    go("?present=true&slip=0.3")
+    slider(page, "Discount").press("ArrowLeft")
+    for _ in range(300):
+        if page.title() not in titles:
+            titles.append(page.title())
+            settings = {name: parameters(page).get(name) for name in ("gamma", "slip")}
+            if len(titles) > 1:
+                is_general = PAGES[len(titles) - 1].world is None
+                assert settings == {"gamma": None, "slip": "0.3" if is_general else None}
+        if "The end" in page.locator(".cue").inner_text():
+            break
+        press(page)
+    assert titles == [f"{lesson.title} · Cliffside" for lesson in PAGES[:-1]]
+    assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
+
+
+@on_a_projector
+def test_the_clicker_and_share_behind_a_framing_host(page, address):
+    with framing_host(urlsplit(address).port) as host:
+        page.goto(f"{host}/value_iteration?present=true&gamma=0.99")
+        page.frame_locator("iframe").locator("[data-drawn]").wait_for()
+        app = page.frames[1]
+        settle(app)
+        press(page, frame=app)
+        expect(app.locator(".position")).to_have_text("Round 1")
+        button(app, "Play").click()
+        expect(app.locator(".position")).to_have_text("Round 4")
+        button(app, "Share").click()
+        app.locator(".qr").wait_for()
+        page.wait_for_timeout(1500)
+        (link,) = decoded(page)
+        shown = app.locator(".position").inner_text().removeprefix("Round ")
+        assert link.startswith(f"{host}/value_iteration?")
+        assert dict(parse_qsl(urlsplit(link).query)) == {
+            "gamma": "0.99",
+            "round": shown,
+            "step": "rounds",
+        }
+        press(page, frame=app)
+        expect(app.locator(".qr")).to_be_hidden()
+        for control in app.locator(".tools > *").all():
+            at = control.bounding_box()
+            assert at["x"] + at["width"] < 1280 - 137 or at["y"] + at["height"] < 720 - 46
+        button(app, "Exit").click()
+        expect(button(app, "Present")).to_be_visible()
+
+
+def test_making_a_deck_that_outlasts_a_reload_and_travels_as_a_file(page, go, browser, address):
+    go(f"bellman?step=answer&world=map&map={links.pack('S . +3')}")
+    box(page, "Discount").fill("0.5")
+    button(page, "Add to deck").click()
+    expect(page.get_by_test_id("stToast")).to_contain_text("slide 1")
+    go("tram?step=where")
+    button(page, "Add to deck").click()
+    expect(page.get_by_test_id("stToast")).to_contain_text("slide 2")
+    go("deck")
+    page.get_by_role("textbox", name="Title of slide 2").fill("Trams first")
+    button(page, "Up").nth(1).click()
+    expect(page.get_by_role("textbox", name="Title of slide 1")).to_have_value("Trams first")
+    with page.expect_download() as download:
+        page.locator(".stDownloadButton button").click()
+    with browser.new_context() as elsewhere:
+        other = elsewhere.new_page()
+        open_page(other, f"{address}/deck")
+        other.set_input_files("input[type=file]", download.value.path())
+        expect(said(other)).to_contain_text("2 slides")
+        button(other, "Present this deck").click()
+        expect(other.locator("h1")).to_have_text("Trams first")
+        catch_up(other)
+        other.locator(".slides summary").click()
+        button(other, "2. Does it match your book?").click()
+        expect(said(other)).to_contain_text("is worth 1.185")
+        catch_up(other)
+        other.reload()
+        expect(said(other)).to_contain_text("is worth 1.185")
+
+
+@pytest.mark.parametrize("page", [{"color_scheme": "dark"}], indirect=True)
+def test_figures_for_white_paper_and_tables_of_the_frame_in_view(page, go):
+    go("value_iteration?world=racecar")
+    button(page, "Step forward").click()
+    page.locator(".more summary").click()
+    button(page, "Download figures and tables").click()
+    files = {}
+    for kind in ("SVG", "PNG", "CSV", "LaTeX"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).last.click()
+        files[kind] = download.value.path().read_bytes()
+    assert "overheated" in "".join(ElementTree.fromstring(files["SVG"]).itertext())
+    assert not re.search(rb"var\(|light-dark|rgb\(232, 234, 240\)", files["SVG"])
+    image = Image.open(io.BytesIO(files["PNG"])).convert("RGBA")
+    assert (image.getpixel((1, 1)), image.width) == ((255, 255, 255, 255), 2160)
+    assert b"fast,0.5 (2 + 0.9" in files["CSV"]
+    assert rb"& 2.000 \\" in files["LaTeX"]
+
+
+def printed(page):
+    return pypdfium2.PdfDocument(page.pdf(format="A4"))
+
+
+def text_of(sheets):
+    return " ".join(" ".join(sheet.get_textpage().get_text_bounded() for sheet in sheets).split())
+
+
+def test_a_lesson_prints_as_notes_with_no_controls(page, go):
+    go("value_iteration?round=5")
+    controls = "Share|Present|Reset|Next:|Discount γ|All rounds|True error"
+    assert not re.search(controls, text_of(printed(page)))
+    page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
+    page.keyboard.press("Control+p")
+    page.wait_for_function("window.isPrinted")
+    notes = text_of(printed(page))
+    for words in (
+        "How do you find the best",
+        "r3c4 goes from 0.800 to 5.832",
+        "round 50",
+        "def value_iteration",
+    ):
+        assert words in notes
+    assert not re.search(controls, notes)
+    assert parameters(page) == {"round": "5"}
+
+
+def test_the_largest_map_fits_its_printed_sheet(page):
+    rows = [["~-2" if (r + c) % 7 == 3 else "." for c in range(40)] for r in range(40)]
+    rows[0][0], rows[0][-1], rows[-1][-1] = "S", "-87", "+99"
+    page.set_content(
+        worksheet(custom.map_world(links.pack("\n".join(map(" ".join, rows)))), 1, False)
+    )
+    first = printed(page)[0]
+    text = text_of([first])
+    assert all(words in text for words in ("87", "+99", "in brackets is a bonus"))
+    assert text.count("2)") == sum(row.count("~-2") for row in rows)
+    letters = first.get_textpage()
+    assert max(letters.get_charbox(i)[2] for i in range(letters.count_chars())) < first.get_width()
+
+
+def test_a_story_in_the_table_editor_is_kept_and_marked(page, go):
+    go("exercises?question=10")
+    for column, text in enumerate(("low", "recharge", "high", "1", "0"), 1):
+        type_into(page, column, 1, text)
+    page.reload()
+    page.wait_for_function(
+        "document.querySelector('.stDataFrame')?.textContent.includes('recharge')"
+    )
+    button(page, "Check").click()
+    expect(page.get_by_role("status").filter(has_text="1 of 3 parts")).to_contain_text("no rows")
