@@ -16,6 +16,7 @@ from tests.browser.driving import catch_up, jump_to, launch, open_page, server, 
 from tests.pages.visiting import steps_of
 
 PRESSES = 7
+FLOOR = sys.executable, "-m", "streamlit", "run", "benchmarks/floor/app.py"
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...args) {
         super(...args)
@@ -108,8 +109,7 @@ def visitor(browser: Browser) -> Page:
 
 
 def main(only: list[str], with_large: bool) -> None:
-    floor_command = sys.executable, "-m", "streamlit", "run", "benchmarks/floor.py"
-    with sync_playwright() as playwright, server(*floor_command) as (floor, _):
+    with sync_playwright() as playwright, server(*FLOOR) as (floor, _):
         browser = launch(playwright)
         page, began = visitor(browser), time.perf_counter()
         with server() as (address, _):

@@ -16,7 +16,7 @@ from scipy import sparse
 from benchmarks.models import random_grid, random_model
 from mdp_core import MDP, simulate, solve, sweep
 from mdp_core.arrays import Floats
-from mdp_ui.worlds.grids import CLIFF
+from mdp_ui.worlds.builtin.grids import CLIFF
 
 ACCURACY = 1e-6
 #: A method this many times slower than the best so far on its first run is not run again.

@@ -123,6 +123,12 @@ class MDP:
         return np.diff(self.first_pair)
 
     @cached_property
+    def actions_everywhere(self) -> int:
+        """How many actions every state offers that isn't terminal. 0 if they differ."""
+        most = int(self.action_count.max())
+        return most if most * len(self.live) == self.pair_count else 0
+
+    @cached_property
     def terminal(self) -> Bools:
         return self.first_pair[1:] == self.first_pair[:-1]
 

@@ -30,6 +30,15 @@ def size_of_terms(model: MDP, gamma: float, values: Floats) -> Floats:
     return np.where(size < np.inf, size, 0)
 
 
+def has_dust(model: MDP, gamma: float, values: Floats) -> bool:
+    """Whether gains and losses may have cancelled somewhere, and left rounding in place of 0."""
+    is_tiny = (values != 0) & (np.abs(values) < TIE * model.reward_bound)
+    if not is_tiny.any():
+        return False
+    least = np.minimum.reduceat(size_of_terms(model, gamma, values), model.first_pair[model.live])
+    return bool((is_tiny[model.live] & (np.abs(values[model.live]) < TIE * least)).any())
+
+
 def score_range(model: MDP, gamma: float, values: Floats, q: Floats) -> tuple[Floats, Floats]:
     """The least and the most that each pair scores. Pairs of a state tie if their ranges overlap.
 

@@ -183,9 +183,9 @@ def q(view: View) -> None:
     model, state = view.model, view.state()
     picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
-    view.asks(
-        f"What is each action's Q-value at {state_name(model, state)}? V is its value.", state
-    )
+    doing = "any action" if picked.actions is None else marked_actions(model, picked.actions, state)
+    question = f"The policy takes {doing} at {state_name(model, state)}. What is its value V there?"
+    view.asks(question, state, view.address.text("policy"))
     backups.show_q_values(view, Scene(values, actions=picked.actions), picked.actions, spare=3)
     name, value = state_name(model, state), value_text(values[state])
     if not np.isfinite(values[state]):

@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from zlib import crc32
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdp_ui.exercises import homework, kinds
 from mdp_ui.exercises.forms import Question
@@ -21,6 +23,7 @@ from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
 from mdp_ui.widgets import answering, controls, files, layout, plot
 from mdp_ui.widgets.dials import SEED
+from mdp_ui.widgets.scrolling import scroll_to
 from mdp_ui.widgets.sentences import narrate, say
 from mdp_ui.words.markup import table
 from mdp_ui.words.names import escape
@@ -53,12 +56,31 @@ def show_score(view: View, score: Score) -> None:
         st.button(label, on_click=go_to_kind, args=(view, kind, attempt))
 
 
-def show_picture(view: View, paper: Setting, asked: Question) -> None:
-    if cells := close_up(view.world, asked):
-        st.html(cells)
-    elif asked.scene:
-        alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
-        plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
+def beside_its_picture(view: View, paper: Setting, asked: Question) -> DeltaGenerator:
+    """Draws the picture, if there is one, and gives the place for the words."""
+    if asked.scene is None:
+        return st.container()
+    panel, picture = st.columns([3, 2], gap="medium")
+    with picture:
+        if cells := close_up(view.world, asked):
+            st.html(cells)
+        else:
+            alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
+            plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
+    return panel
+
+
+def project(view: View, paper: Setting, asked: Question, ask: str | None) -> None:
+    """The question or, with no `ask`, its solution. A long solution takes the whole width."""
+    if ask is None and len(asked.parts) > 1:
+        st.html(f'<div class="exercise long" tabindex="0">{asked.solution}</div>')
+    else:
+        words = asked.solution if ask is None else ask + asked.given
+        kind = "exercise long" if len(asked.parts) > 1 and "<table" in asked.given else "exercise"
+        beside_its_picture(view, paper, asked).html(
+            f'<div class="{kind}" tabindex="0">{words}</div>'
+        )
+    say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
 
 
 @lesson.step("Questions", dials=None)
@@ -75,38 +97,31 @@ def questions(view: View) -> None:
         st.button("New set", on_click=new_set, args=(view,))
     paper = paper_setting(world, seed)
     asked = kinds.question(paper, seed, kind, attempt)
-    ask = f'<p class="ask">{asked.ask}</p>{asked.given}'
-    if asked.scene:
-        ask = f'<p class="muted">{paper.rules} <b>γ = {short(paper.gamma)}.</b></p>{ask}'
-        panel, picture = st.columns([3, 2], gap="medium")
-        with picture:
-            show_picture(view, paper, asked)
-    else:
-        panel = st.container()
-
+    rules = f'<p class="muted">{paper.rules} <b>γ = {short(paper.gamma)}.</b></p>'
+    ask = f'{rules if asked.scene else ""}<p class="ask">{asked.ask}</p>'
     if view.presenting:
         is_hidden = view.asks("What is your answer?", seed, kind, attempt)
-        panel.html(
-            f'<div class="exercise" tabindex="0">{ask if is_hidden else asked.solution}</div>'
-        )
-        say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
+        project(view, paper, asked, ask if is_hidden else None)
         if kind + 1 < kinds.ON_A_WORKSHEET:
             view.then("Next question", lambda: go_to_kind(view, kind + 1))
         return
 
-    with panel:
-        st.html(ask)
+    with beside_its_picture(view, paper, asked):
+        st.html(ask + asked.given)
         key = f"answer {world.cache_key} {seed} {kind} {attempt}"
         if asked.model:
-            right, remarks = answering.write_model(view, asked.model, key)
+            right, remarks, is_still_open = answering.write_model(view, asked.model, key)
         else:
-            right, remarks = answering.fill_in(asked, key)
-    if remarks or right is not None:
-        solution = "" if right is None else asked.solution
-        st.html(f'<div class="say" role="status">{remarks}{solution}</div>')
+            right, remarks, is_still_open = answering.fill_in(asked, key)
     if right is not None:
         score = score.with_verdict(kind, attempt, right)
         address.put(tried=score)
+    is_tried = (kind, attempt) in score.verdicts
+    solution = asked.solution if is_tried and not is_still_open else ""
+    if remarks or solution:
+        st.html(f'<div class="say verdict" role="status">{remarks}{solution}</div>')
+        scroll_to(".verdict", f"verdict_{crc32((key + remarks + solution).encode())}")
+    if is_tried:
         with st.container(horizontal=True):
             arguments = view, kind, score.next_attempt(kind)
             st.button("Another like this", on_click=go_to_kind, args=arguments)
@@ -203,8 +218,8 @@ def assignment(view: View) -> None:
         files.offer("Homework and key", name, partial(homework.bundle, plan), is_long=True)
     narrate(
         f"Homework <b>{plan.label}</b> has {count(variants, 'variant')} of "
-        f"{count(number, 'question')}. Keep the download: once this tab is closed, nobody can make "
-        "the same one again."
+        f"{count(number, 'question')}. Keep the download: once this tab is closed or reloaded, "
+        "nobody can make the same one again."
     )
     if not view.presenting:
         preview = sheet("Variant 1", first.setting, first.questions, with_answers=False)

@@ -223,7 +223,10 @@ def show_character(view: View, title: str, case: Setting, scale: float, is_check
 @lesson.step("Characters", DIAL_NAMES)
 def scenarios(view: View) -> None:
     setting, world = view.setting, view.world
-    characters = [f"“{title}”" for title in world.scenarios]
+    characters = [
+        f"{title.lower()} ({Setting.default(world).but(**changes).describe(*changes)})"
+        for title, changes in world.scenarios.items()
+    ]
     if view.asks(f"How does the agent act in each case: {listed(characters)}?"):
         pose(view)
         return

@@ -184,8 +184,9 @@ def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
 def every_round(view: View) -> None:
     model, method = view.model, method_of(view, is_in_view=False)
     run = value_rounds.rounds(view.setting, method)
+    first = TABLE_ROUNDS - 1 if view.is_for_notes else 1
     number = min(
-        view.dial(Parameter("round", "Round k", 1, 0, run.last, 1, typed=(0, 10**6))), run.last
+        view.dial(Parameter("round", "Round k", first, 0, run.last, 1, typed=(0, 10**6))), run.last
     )
 
     def as_csv() -> bytes:
@@ -285,7 +286,7 @@ def converge(view: View) -> None:
         is_asked_for = view.address.number("other", -1.0, 0, 1) >= 0
         compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
-    if view.asks("How many rounds will the values take to settle? Does the policy settle sooner?"):
+    if view.asks("Which settles first, the policy or the values? By how many rounds?"):
         pose(view, spare=3)
         return
     if not compares:

@@ -142,7 +142,8 @@ def _mark_move(right: Landings, given: Landings | None) -> Mark:
             math.isclose(mine, theirs, abs_tol=1e-9) or math.isclose(reward, right[landing][1])
         ):
             place = f"on the way to <b>{landing}</b>"
-            return Mark(False, f"The reward {place} is off: yours averages {short(reward)}.")
+            hint = " Mind its sign: a cost is negative." if reward == -right[landing][1] else ""
+            return Mark(False, f"The reward {place} is not {short(reward)}.{hint}")
     return Mark(True, "")
 
 

@@ -16,6 +16,7 @@ from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
 EMPTY_ROWS = 7
+NAME = '<p class="name">Name:</p>'
 
 
 def document(title: str, articles: Iterable[str]) -> str:
@@ -52,11 +53,11 @@ def sheet(title: str, setting: Setting, asked: Sequence[Question], with_answers:
         answer = f"<p><b>Answer:</b> {each.answer_text}</p>" if each.parts else ""
         end = f'<div class="key">{answer}{each.solution}</div>' if with_answers else _blanks(each)
         sections.append(
-            f"<section><h2>{number}. {each.title}</h2><p>{each.ask}</p>"
+            f"<section><h2>{number}. {each.title}<small>{title}</small></h2><p>{each.ask}</p>"
             f"{close_up(setting.world, each)}{each.given}{end}</section>"
         )
     return (
-        f"<h1>{title}</h1>{picture_of(setting.world).on_paper()}"
+        f"<h1>{title}</h1>{'' if with_answers else NAME}{picture_of(setting.world).on_paper()}"
         f"<p>{setting.rules} The discount is <b>γ = {short(setting.gamma)}</b>. "
         f"Give numbers to three significant digits.</p>{''.join(sections)}"
     )

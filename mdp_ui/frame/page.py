@@ -138,7 +138,7 @@ def _dials(view: View, step: Step) -> dict[Parameter, bool]:
     if world.conventions:
         dial = replace(TERMINALS_DIAL, default=world.conventions.usual)
         shared[dial] = dial.name in wanted
-    return view.dials | shared | {dials.SEED: dials.SEED.name in wanted}
+    return view.dials | shared | {dials.SEED: dials.SEED in view.dials}
 
 
 def _notices(visit: Visit, trouble: str) -> None:

@@ -75,7 +75,7 @@ def go_deeper(view: View, prose: Prose, code: Code | None) -> None:
 
 def _folded(view: View, label: str, draw: Callable[[], object]) -> None:
     """An expander whose contents cost nothing until it is opened. Printed notes have them all."""
-    if view.visit.part(lecture.Lecture).before_notes:
+    if view.is_for_notes:
         st.subheader(label.removeprefix("Show ").capitalize(), anchor=False)
         draw()
         return

@@ -26,7 +26,8 @@ ROOM_FOR_WORDS = 0.13
 def region_map(setting: Setting, across: Parameter, up: Parameter) -> tuple[Figure, dict[str, str]]:
     """The figure, and a key to the regions that had room only for a letter."""
     figure, key = _regions(*atlas.extent(setting, across, up))
-    return figure | {"marker": [setting.dials[across.name], setting.dials[up.name]]}, key
+    marker = [setting.dials[across.name], setting.dials[up.name]]
+    return figure | {"marker": marker, "key": [f"{k}: {name}" for k, name in key.items()]}, key
 
 
 @cached

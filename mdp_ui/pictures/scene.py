@@ -16,6 +16,7 @@ from mdp_ui.words.numbers import fixed
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
 #: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
+#: `key` has lines that the page shows beside it, and that a download needs too;
 #: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]

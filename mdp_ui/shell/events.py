@@ -7,7 +7,6 @@ import streamlit as st
 from mdp_ui.paths import script
 from mdp_ui.shell import course, lecture, own_deck, own_worlds
 from mdp_ui.shell.decks import Slide
-from mdp_ui.shell.lecture import Lecture
 from mdp_ui.shell.visit import Visit, is_behind
 
 KEY = "shell_events"
@@ -22,7 +21,6 @@ _component = st.components.v2.component(
 
 def act(visit: Visit, kind: str, detail: dict[str, Any]) -> None:
     """`detail` holds the data attributes of what was clicked."""
-    notes = visit.part(Lecture)
     match kind:
         case "open":
             _follow(visit, detail)
@@ -45,10 +43,10 @@ def act(visit: Visit, kind: str, detail: dict[str, Any]) -> None:
         case "download":
             visit.on_screen = detail
         case "begin notes":
-            notes.before_notes = lecture.now(visit)
-        case "end notes" if notes.before_notes:
-            lecture.show(visit, *notes.before_notes)
-            notes.before_notes = None
+            visit.before_notes = lecture.now(visit)
+        case "end notes" if visit.before_notes:
+            lecture.show(visit, *visit.before_notes)
+            visit.before_notes = None
     visit.dialog = kind if kind in DIALOGS else ""
 
 
@@ -85,4 +83,4 @@ def mount(visit: Visit, step: str) -> None:
         # Echoed, so that the browser knows when all that it sent before has been dealt with.
         "asked": st.session_state.get(KEY, {}).get("asked"),
     }
-    _component(key=KEY, data=data, on_events_change=hear, on_asked_change=visit.count_message)
+    _component(key=KEY, data=data, on_events_change=hear, on_asked_change=visit.catch_up)

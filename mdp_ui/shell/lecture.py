@@ -4,35 +4,18 @@ Every slide opens with its own settings. Each press of the clicker is remembered
 it was, so going back needs no step to know how to undo anything.
 """
 
-from collections import deque
 from copy import deepcopy
-from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from mdp_ui.shell import course, own_deck
 from mdp_ui.shell.address import PERSONAL, PRESENTING
 from mdp_ui.shell.decks import Slide
 from mdp_ui.shell.lesson import QUESTION_STEP, Lesson, Step, declared
-from mdp_ui.shell.visit import Visit
+from mdp_ui.shell.visit import Moment, Visit
 from mdp_ui.studies.game import Game
 from mdp_ui.worlds import catalogue, custom, links
 from mdp_ui.worlds.world import World
-
-
-class Moment(NamedTuple):
-    """A view with all that its reader has done in it."""
-
-    slide: Slide
-    game: Game | None
-
-
-@dataclass
-class Lecture:
-    past: deque[Moment] = field(default_factory=lambda: deque(maxlen=1000))
-    #: While the steps of a lesson are gathered for printing, the view to come back to.
-    before_notes: Moment | None = None
 
 
 def slide_of(visit: Visit, lesson: Lesson, step: Step, world: World | None) -> Slide:
@@ -128,7 +111,7 @@ def now(visit: Visit) -> Moment:
 def forward(visit: Visit) -> None:
     slides, here = whereabouts(visit)
     if visit.cue or here + 1 < len(slides):
-        visit.part(Lecture).past.append(now(visit))
+        visit.past.append(now(visit))
     if visit.cue:
         visit.cue.act()
     else:
@@ -137,30 +120,30 @@ def forward(visit: Visit) -> None:
 
 def back(visit: Visit) -> None:
     """With nothing to undo, as after a jump, it opens the slide before."""
-    if past := visit.part(Lecture).past:
+    if past := visit.past:
         show(visit, *past.pop())
     else:
         _open(visit, max(whereabouts(visit)[1] - 1, 0))
 
 
 def reveal(visit: Visit, key: str) -> None:
-    visit.part(Lecture).past.append(now(visit))
+    visit.past.append(now(visit))
     visit.address.put(reveal=key)
 
 
 def jump(visit: Visit, number: int) -> None:
-    visit.part(Lecture).past.clear()
+    visit.past.clear()
     _open(visit, number)
 
 
 def reset(visit: Visit) -> None:
     """Open the slide afresh. Going back undoes that too."""
-    visit.part(Lecture).past.append(now(visit))
+    visit.past.append(now(visit))
     _open(visit, whereabouts(visit)[1])
 
 
 def begin(visit: Visit) -> None:
-    visit.part(Lecture).past.clear()
+    visit.past.clear()
     visit.address.put(present=True)
 
 

@@ -65,6 +65,11 @@ class View:
     def presenting(self) -> bool:
         return self.address.flag("present")
 
+    @property
+    def is_for_notes(self) -> bool:
+        """Whether the step is being copied for printing."""
+        return self.visit.before_notes is not None
+
     def asks(self, question: str, *about: object) -> bool:
         """Declare that this step has an answer. Returns whether it must be kept off the screen.
 

@@ -6,6 +6,7 @@ callbacks are handed the `Visit`, and change only that.
 
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -32,6 +33,13 @@ class Cue(NamedTuple):
     act: Callable[[], object]
 
 
+class Moment(NamedTuple):
+    """A view with all that its reader has done in it."""
+
+    slide: Slide
+    game: Game | None
+
+
 @dataclass
 class Visit:
     #: Tells this visit from one that the same tab had before it lost its connection.
@@ -47,6 +55,9 @@ class Visit:
     #: As the last run left them: the view as a slide, and what the clicker does in it.
     showing: Slide | None = None
     cue: Cue | None = None
+    #: The view before each press of the clicker; and before the steps were gathered for printing.
+    past: deque[Moment] = field(default_factory=lambda: deque(maxlen=1000))
+    before_notes: Moment | None = None
     #: The dialog that is open, and a message to flash.
     dialog: str = ""
     notice: str = ""
@@ -61,6 +72,7 @@ class Visit:
     #: Whether a dial is being moved, and whether this run has left anything out for that reason.
     is_turning_dial: bool = False
     has_cut_corners: bool = False
+    is_catching_up: bool = False
     echoes: Echoes = field(default_factory=Echoes)
     #: How many messages the browser's scripts have sent, and `state` as the last run left it.
     messages: int = 0
@@ -74,8 +86,14 @@ class Visit:
 
     def takes_a_draft(self) -> bool:
         """Whether a dial is being moved. If so, the step will be asked for again once it rests."""
-        self.has_cut_corners |= self.is_turning_dial
-        return self.is_turning_dial
+        is_draft = self.is_turning_dial and not self.is_catching_up
+        self.has_cut_corners |= is_draft
+        return is_draft
+
+    def catch_up(self) -> None:
+        """The browser is about to act on the page as it is, so it needs all of it."""
+        self.is_catching_up = True
+        self.count_message()
 
     def count_message(self) -> None:
         self.messages += 1
@@ -127,9 +145,9 @@ def publish(visit: Visit) -> None:
     overwrite that. Once it has moved on, shell.js asks for another run if one is needed.
     """
     address = visit.address
-    if visit.is_turning_dial and time.monotonic() < address.published + BETWEEN_ADDRESSES:
-        visit.has_cut_corners = True
-    elif is_behind(address) and not address.is_arriving:
+    if time.monotonic() < address.published + BETWEEN_ADDRESSES and visit.takes_a_draft():
+        return
+    if is_behind(address) and not address.is_arriving:
         address.published = time.monotonic()
         address.recent.append(dict(address.values))
         st.query_params.from_dict(address.values)

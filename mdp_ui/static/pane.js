@@ -121,8 +121,11 @@ class Pane {
     const { data, layout } = JSON.parse(coloured)
     const [x, y] = this.figure.marker ?? []
     if (Number.isFinite(y)) data.push({ x: [x], y: [y], mode: "markers", marker: { size: 14, color: "#6d2fe0" }, showlegend: false, cliponaxis: false })
-    layout.paper_bgcolor = "white"
-    return this.player.Plotly.toImage({ data, layout }, { format, width, height, scale: format === "png" ? 3 : 1 })
+    const key = this.figure.key ?? []
+    const room = 1.4 * look.em * key.length
+    Object.assign(layout, { paper_bgcolor: "white", margin: { ...layout.margin, t: layout.margin.t + room } })
+    layout.annotations = [{ text: key.join("<br>"), xref: "paper", yref: "paper", x: 0, y: 1, yanchor: "bottom", align: "left", showarrow: false }]
+    return this.player.Plotly.toImage({ data, layout }, { format, width, height: height + room, scale: format === "png" ? 3 : 1 })
   }
 
   draw(Plotly, look) {

@@ -12,13 +12,22 @@ const ICONS = {
   forward: "M15.500 5H18v14h-2.500zM5 5v14l10-7z",
 }
 
+async function fetchPlotly(address, cache) {
+  const { body } = await fetch(address, { cache })
+  const text = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).blob()
+  const src = URL.createObjectURL(new Blob([text], { type: "text/javascript" }))
+  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })))
+  URL.revokeObjectURL(src)
+  return window.Plotly
+}
+
+// The address names the version, so any copy that the browser has will do, however old.
 function loadPlotly(address) {
-  window.cliffsidePlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address })
-    script.onload = () => resolve(window.Plotly)
-    script.onerror = () => { window.cliffsidePlotly = null; script.remove(); reject() }
-    document.head.append(script)
-  })
+  window.cliffsidePlotly ??= fetchPlotly(address, window.cliffsidePlotly === null ? "reload" : "force-cache")
+    .catch(error => {
+      window.cliffsidePlotly = null
+      throw error
+    })
   return window.cliffsidePlotly
 }
 

@@ -40,6 +40,9 @@ async function stepAsNotes() {
   const section = document.createElement("section")
   section.appendChild(document.createElement("h2")).textContent = document.querySelector(".stMain h1").textContent
   const parts = all(`:is(.st-key-introduction, .st-key-stage, .st-key-theory) :is(${IN_NOTES}, h3, pre)`)
+  const dials = all(".dial:has(input)").filter(dial => dial.matches(".main *") || dial.textContent.includes("Discount"))
+  const settings = dials.map(dial => `${dial.firstChild.textContent} ${dial.querySelector("[type=text]").value}`)
+  Object.assign(section.appendChild(document.createElement("p")), { className: "note", textContent: settings.join(" · ") })
   let pictures
   for (const part of parts.filter(part => part.textContent || part.pane)) {
     if (part.parentElement.closest(IN_NOTES) || part.closest("[hidden], h1") || part.matches(".heading")) continue
@@ -54,6 +57,7 @@ async function stepAsNotes() {
       if (!part.matches(".facts")) pictures = null
     }
   }
+  all("p", section).filter(line => line.textContent.startsWith("Try it.")).forEach(line => line.remove())
   return section
 }
 
@@ -71,6 +75,11 @@ async function printNotes() {
     }
   } finally {
     await tell("end notes", {})
+  }
+  const listings = all("h3 + pre", notes) // Neighbouring steps often show the same one.
+  for (const listing of listings.filter((each, i) => each.textContent === listings[i - 1]?.textContent)) {
+    listing.previousSibling.remove()
+    listing.remove()
   }
   document.querySelector(".notes")?.remove()
   document.body.append(notes)

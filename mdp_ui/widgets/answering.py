@@ -21,18 +21,20 @@ from mdp_ui.worlds import links
 
 
 class Verdict(NamedTuple):
-    #: None while the student is still at work. Otherwise the solution may be shown.
+    #: None if there is nothing to mark yet.
     right: bool | None = None
     #: HTML.
     remarks: str = ""
+    #: Whether the student is to go on without the solution.
+    is_still_open: bool = False
 
 
 def _box(part: Part, is_alone: bool) -> str:
     label = f"{part.symbol}({as_markdown(part.of)})" if part.of else part.symbol
     label = "Your answer" if is_alone else label
     if part.options:
-        return st.selectbox(label, part.options, None, placeholder="An action", width=170) or ""
-    return st.text_input(label, max_chars=40, autocomplete="off", width=170)
+        return st.selectbox(label, part.options, None, placeholder="An action", width=150) or ""
+    return st.text_input(label, max_chars=40, autocomplete="off", width=150)
 
 
 def _marks_in_words(marks: dict[str, Mark]) -> str:
@@ -77,9 +79,10 @@ def write_model(view: View, right: MDP, key: str) -> Verdict:
     with st.container(horizontal=True):
         is_checked, gave_up = st.button("Check", type="primary"), st.button("Show me")
     if not is_checked:
-        return Verdict(False if gave_up else None)
+        return Verdict(False) if gave_up else Verdict(is_still_open=True)
     try:
         marks = compare(right, draft.read())
     except MDPError as error:
-        return Verdict(None, explained(error))
-    return Verdict(all(each.right for each in marks.values()) or None, _marks_in_words(marks))
+        return Verdict(None, explained(error), is_still_open=True)
+    is_right = all(each.right for each in marks.values())
+    return Verdict(is_right, _marks_in_words(marks), is_still_open=not is_right)

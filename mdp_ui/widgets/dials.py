@@ -60,10 +60,10 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
 
     data = {
         "dials": [_described(view, dial, is_in_view) for dial, is_in_view in dials.items()],
-        "room": 3 if view.presenting else 4,
+        "room": 2 if view.presenting else 4,
         "visit": visit.token,
         "heard": visit.heard.get(KEY, 0),
         "hasCutCorners": visit.has_cut_corners,
     }
     _component(key=KEY, data=data, on_events_change=hear)
-    visit.is_turning_dial = False
+    visit.is_turning_dial = visit.is_catching_up = False

@@ -164,11 +164,11 @@ def _story(view: View, game: Game) -> str:
             f"The optimal agent is stopped after {AGENT_MOVES} moves, with a return so far of "
             f"<b>{total}</b>. Its episode has not ended."
         )
-    moves = count(len(game.outcomes) - game.agent_from, "move")
+    moves = count(len(game.outcomes), "move")
     endings = view.world.endings(model)
     last = next(s for s in model.next_state[game.outcomes].tolist() if s in endings)
     ending = view.world.ending_words(model, endings[last])
     return (
-        f"After {moves} the optimal agent ends at <b>{ending}</b>, with a return of "
+        f"After {moves} in all, the optimal agent ends at <b>{ending}</b>, with a return of "
         f"<b>{total}</b>. It is best on average, which is no promise about one game."
     )

@@ -4,12 +4,17 @@
 This component (static/plot.js) updates Plotly in place, and takes clicks and keys.
 """
 
+import atexit
+import gzip
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
 from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,9 +34,15 @@ _component = st.components.v2.component(
 
 @cache
 def _plotly_address() -> str:
-    """Serve the plotly.js that ships with the plotly package, so that no other host is needed."""
-    folder = declare_component("plotly", path=str(files("plotly") / "package_data"))
-    return f"component/{folder.name}/plotly.min.js?v={version('plotly')}"
+    """Serve the plotly.js that ships with the plotly package, so that no other host is needed.
+
+    It is compressed once, here. Streamlit would do that again for every visitor.
+    """
+    folder, name = Path(tempfile.mkdtemp(prefix="cliffside")), f"plotly-{version('plotly')}.gz"
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    source = files("plotly") / "package_data" / "plotly.min.js"
+    (folder / name).write_bytes(gzip.compress(source.read_bytes()))
+    return f"component/{declare_component('plotly', path=folder).name}/{name}"
 
 
 @dataclass(frozen=True)

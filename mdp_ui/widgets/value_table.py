@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from mdp_ui.shell.lecture import Lecture
 from mdp_ui.shell.view import View
 from mdp_ui.words.markup import table
 from mdp_ui.words.names import escape
@@ -23,7 +22,7 @@ def show(view: View, rows: int) -> None:
         }
     )
     view.tables.append(lambda: [list(frame), *frame.round(6).astype(str).to_numpy().tolist()])
-    if view.visit.part(Lecture).before_notes:  # A canvas doesn't print.
+    if view.is_for_notes:  # A canvas doesn't print.
         cells = (
             (escape(s), fixed(v), escape(a)) for s, v, a in frame.head(ROWS_ON_PAPER).to_numpy()
         )

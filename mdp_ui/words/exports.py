@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from mdp_core.files.numbers import DECIMAL
 from mdp_core.files.writing import as_csv
@@ -9,14 +10,15 @@ from mdp_core.files.writing import as_csv
 #: The first is the header.
 Rows = Sequence[Sequence[str]]
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗᵏ"
-_LOWERED = str.maketrans(_RAISED, "0123456789tk")
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗᵏ", "₀₁₂₃₄₅₆₇₈₉"
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"$_{digit}$" for digit, sign in enumerate(_LOWERED)},
     **{sign: f"${sign}$" for sign in "<>|"},
     **{sign: f"{{{sign}}}" for sign in "[]*"},  # After a line's end they would be read as options.
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
-    "−": "$-$", "×": r"$\times$", "γ": r"$\gamma$", "α": r"$\alpha$", "ε": r"$\varepsilon$",
+    "−": "$-$", "×": r"$\times$", "γ": r"$\gamma$", "α": r"$\alpha$",
+"π": r"$\pi$", "✗": r"$\times$", "ε": r"$\varepsilon$",
     "∞": r"$\infty$", "…": r"\ldots{}", "–": "--", "′": "$'$", "✓": r"$\surd$",
     "“": "``", "”": "''",
 }  # fmt: skip
@@ -34,7 +36,7 @@ def csv_table(rows: Rows) -> str:
 
 def _latex_piece(found: re.Match[str]) -> str:
     if found["power"]:
-        return f"$^{{{found['power'].translate(_LOWERED)}}}$"
+        return f"$^{{{normalize('NFKC', found['power'])}}}$"
     if found["symbol"]:
         return f"${found['symbol']}_{{{found['round']}}}$"
     return _LATEX.get(found[0], found[0])
@@ -46,7 +48,7 @@ def latex_table(rows: Rows) -> str:
     def column(cells: Sequence[str]) -> str:
         if max(map(len, cells), default=0) > 45:
             return r"p{0.55\linewidth}"
-        return "r" if all(_as_number(cell) or not cell for cell in cells) else "l"
+        return "r" if all(_as_number(cell) or cell in ("", "?", "–") for cell in cells) else "l"
 
     header, *body = (
         " & ".join(_PIECE.sub(_latex_piece, cell) for cell in row) + r" \\" for row in rows

@@ -32,6 +32,8 @@ def tour(page, go, world, extra=""):
     """Each view of this world. The cliff's tour also takes in the pages about one world."""
     go(f"exercises?{extra}")
     for name, step in VIEWS:
+        if name == "deck" and "present" in extra:  # It is not a slide.
+            continue
         if name not in ONE_WORLD or world == "cliff":
             to = f"/{name}?world={world}&step={step}&{extra}"
             jump_to(page, to)

@@ -1,6 +1,7 @@
 """Faults that show only in a sequence: stepping, tapping, dragging, and typing then clicking."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -54,7 +55,13 @@ def pick(name):
     [
         ("value_iteration?round=0", [forward, forward]),
         ("value_iteration?round=0&world=forest", [forward]),
-        ("exercises?question=5", [pick("Improvement"), pick("Transition"), pick("Q-value")]),
+        (
+            "exercises?question=5",
+            [
+                partial(choose, label="Question", option=kind)
+                for kind in ("Improvement", "Transition", "Q-value")
+            ],
+        ),
         ("policy_iteration", [forward, forward]),
         (
             "evaluation?move=0&world=tram",
@@ -214,9 +221,9 @@ def test_the_gamblers_stake_stays(page, go):
 
 
 def test_pictures_that_fail_to_load_say_so_and_can_be_tried_again(page, address):
-    page.route("**/plotly.min.js*", lambda route: route.abort())
+    page.route("**/plotly-*.gz", lambda route: route.abort())
     page.goto(f"{address}/bellman")
     expect(page.get_by_role("alert")).to_contain_text("The pictures could not be loaded")
-    page.unroute("**/plotly.min.js*")
+    page.unroute("**/plotly-*.gz")
     button(page, "Try again").click()
     expect(page.locator(".pane")).to_contain_text("2.85")

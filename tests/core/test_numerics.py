@@ -1,6 +1,7 @@
 """The promise of `solve`, and each method behind it, against something that shares no code."""
 
 import itertools
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -9,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from benchmarks.models import random_grid, random_model
 from mdp_core import (
     MDP,
     NotConvergedError,
+    Solution,
     UnboundedError,
     evaluate_policy,
     first_actions,
@@ -22,6 +25,7 @@ from mdp_core import (
     value_iteration,
 )
 from mdp_core.numerics import exact, large, linear, long_shots
+from mdp_core.numerics.exact import optimal_values
 from tests.core.test_against_linear_program import linear_program
 
 
@@ -196,8 +200,8 @@ def test_each_way_to_approach_a_large_model_is_within_its_own_bound(gamma, seed,
     assert solve(model, gamma).values == pytest.approx(expected, abs=1e-6)
     for accuracy in (1e-2, 1e-6):
         for values, bound in (
-            large.ordered_sweeps(model, gamma, accuracy, steps),
-            large.modified_policy_iteration(model, gamma, accuracy),
+            large.OrderedSweeps(model, gamma, steps).until(accuracy),
+            large.modified_policy_iteration(model, gamma, accuracy, np.zeros(model.size)),
         ):
             assert np.abs(values - expected).max() - 1e-9 <= bound <= accuracy
 
@@ -270,3 +274,32 @@ def test_value_iteration_begins_where_it_is_told_to_or_says_why_not():
     assert value_iteration(model, 1, initial=1).history[:, 0].tolist() == [1, 2, 2]
     with pytest.raises(NotConvergedError, match="sweeps from 100 never reach the value of state a"):
         value_iteration(model, 1, initial=100)
+
+
+def open_field(height, width, right="+10", left="."):
+    rows = [["."] * width for _ in range(height)]
+    rows[0][width // 2], rows[-1][-1], rows[-1][0] = "S", right, left
+    return read_map("\n".join(map(" ".join, rows)))
+
+
+@pytest.mark.parametrize("gamma", [0.3, 0.9, 0.99])
+@pytest.mark.parametrize(
+    "model",
+    [
+        open_field(30, 31).model(0.2, 0.04),
+        open_field(30, 31).model(0, 0),
+        open_field(45, 21, "+10", "+10").model(0.2, 0),
+        open_field(45, 21, "+10", "-10").model(1, 0),
+        open_field(30, 31, "-10").model(0.2, 0),
+        random_grid(40).model(0.2, 0),
+        random_model(500),
+        MDP.from_rows(
+            (s, a, (s + 1) % 300, 1, s % 2 + 1e-9 * a * (s % 3)) for s in range(300) for a in (0, 1)
+        ),
+    ],
+)
+def test_the_best_actions_of_a_large_model_are_those_of_a_linear_solve(model, gamma):
+    found = pickle.loads(pickle.dumps(solve(model, gamma)))
+    exact = Solution(model, gamma, optimal_values(model, gamma))
+    assert found.best_actions == exact.best_actions
+    assert found.exact.values == pytest.approx(exact.values, rel=1e-9, abs=1e-13)

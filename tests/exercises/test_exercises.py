@@ -199,3 +199,8 @@ def test_a_large_map_shows_the_cells_that_a_question_needs():
     shown = markup(visit("exercises", question=3, world="map", map=links.pack("\n".join(rows))))
     assert "(−2)" in shown
     assert "A number in brackets is a bonus" in shown
+
+
+def test_a_solution_that_was_asked_for_stays():
+    app = press(visit("exercises", question=4), "Show me")
+    assert "The new value is the largest Q" in words(app.run())

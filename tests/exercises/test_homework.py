@@ -149,7 +149,7 @@ def test_a_hundred_sheets_match_their_key_and_lead_to_no_answer():
     chosen = plan(kinds=(2, 8), questions=2, variants=100)
     files = ZipFile(io.BytesIO(homework.bundle(chosen)))
     sheets = [files.read(f"sheets/variant-{n:03}.html").decode() for n in range(1, 101)]
-    assert len({sheet.partition("</h1>")[2] for sheet in sheets}) == 100
+    assert len({re.sub(r"variant \d+", "", sheet) for sheet in sheets}) == 100
     key = list(csv.reader(files.read("key.csv").decode("utf-8-sig").splitlines()))
     for n in (1, 57, 100):
         questions = homework.variant(chosen, n).questions

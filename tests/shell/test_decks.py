@@ -100,7 +100,7 @@ def test_ordering_titling_removing_and_undoing():
         return [slide.title for slide in own_deck.shown(app.session_state["visit"]).slides]
 
     assert "from the link" in words(app)
-    assert "Far · slip 0" in words(app)
+    assert "Far · slip: 0" in words(app)
     checked(app.button("down_1").click().run())
     checked(app.text_input("title_3").set_value("Last").run())
     checked(app.button("remove_2").click().run())

@@ -48,15 +48,17 @@ def _description(slide: Slide) -> str:
     key = page.world_of(settings.pop("step", None)) or settings.get("world", catalogue.DEFAULT.key)
     if key in custom.TITLES:
         world = custom.title_of(settings.get(key, "")) or custom.TITLES[key]
+    elif page.name == "build":  # It has a sample of its own.
+        world = ""
     else:
         world = catalogue.WORLDS.get(key, catalogue.DEFAULT).title
     code = ["as a QR code"] if settings.pop("qr", None) else []
     rest = (
-        f"{name.replace('gamma', 'γ').replace('_', ' ')} {text}"
+        f"{name.replace('gamma', 'γ')}: {text}".replace("_", " ")
         for name, text in settings.items()
-        if name not in ("world", *custom.TITLES)
+        if name not in ("world", "own", "done", "draw", *custom.TITLES)
     )
-    return escape(" · ".join([page.title, world, *rest, *code]), 160)
+    return escape(" · ".join(filter(None, [page.title, world, *rest, *code])), 160)
 
 
 def _row(visit: Visit, place: int, slide: Slide, is_last: bool) -> None:
@@ -83,7 +85,9 @@ def _whereabouts(visit: Visit, deck: Deck) -> str:
         return "Your deck is empty. Press <b>Add to deck</b> on any view, or open a ready-made one."
     if named in own_deck.READY_MADE or visit.work["deck"].linked:
         source = "ready-made" if named in own_deck.READY_MADE else "from the link"
-        return f"This deck of {slides} is {source}. Change anything to make it your own."
+        has_own = visit.work["deck"].own.good
+        then = "it takes the place of yours, which Undo brings back" if has_own else "it is yours"
+        return f"This deck of {slides} is {source}. Change anything, and {then}."
     if named.startswith(links.BY_DIGEST):
         return (
             f"This browser keeps your deck of {slides}. It is <b>too large for a link to carry</b>"

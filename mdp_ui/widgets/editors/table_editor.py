@@ -73,7 +73,14 @@ def _editor(view: View, draft: Draft) -> None:
     scene, trouble = solved_scene(view)
     with picture:
         alt = "The model, with its values and best actions."
-        plot.show(view, "editor", view.draw(replace(scene, is_tall=True)), alt, view.pick_state)
+        plot.show(
+            view,
+            "editor",
+            view.draw(replace(scene, is_tall=True)),
+            alt,
+            view.pick_state,
+            spare=3 * view.presenting,
+        )
     if not fault:
         if trouble:
             sentences.refusal(trouble)
