@@ -21,7 +21,7 @@ async function fetchPlotly(address, cache) {
   return window.Plotly
 }
 
-// The address names the version, so any copy that the browser has will do, however old.
+// The address changes with the file, so any copy that the browser has will do, however old.
 function loadPlotly(address) {
   window.cliffsidePlotly ??= fetchPlotly(address, window.cliffsidePlotly === null ? "reload" : "force-cache")
     .catch(error => {

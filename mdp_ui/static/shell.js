@@ -1,6 +1,8 @@
 // What the whole page needs from the browser: tidy history, and a presenter's clicker.
 
 const CLICKS = { PageDown: "forward", PageUp: "back" }
+const CHANGES_VIEW = ["open", "forward", "back", "reveal", "jump", "reset"]
+const LONGEST_HOLD_MS = 400
 
 // Streamlit adds a history entry for each change of a parameter. Back should go back a page.
 function replaceHistoryWithinPage() {
@@ -27,11 +29,26 @@ async function bringUpToDate() {
   if (films.includes(true) || typing.box || Date.now() < typing.at + ANSWERED_WITHIN_MS || !app("script-state=notRunning")) await roundTrip()
 }
 
+// Streamlit takes the old view down before the new one is drawn. Hold the screen still meanwhile.
+function inOneGo(change) {
+  if (!document.startViewTransition || document.hidden) return change()
+  return new Promise(resolve => {
+    const transition = document.startViewTransition(() => {
+      const changed = change().then(picturesDrawn)
+      resolve(changed)
+      return Promise.race([changed, pause(LONGEST_HOLD_MS)])
+    })
+    transition.ready.catch(() => {}) // It is called off on purpose, as there is nothing to animate.
+    transition.updateCallbackDone.then(() => transition.skipTransition())
+  })
+}
+
 const perform = (action, detail = {}) => inTurn(async () => {
   await bringUpToDate()
   if (action === "print") return printNotes()
   if (action === "save") return saveFigure(detail)
-  await tell(action, action === "download" ? onScreen() : detail)
+  if (action === "download") return tell(action, onScreen())
+  await (CHANGES_VIEW.includes(action) ? inOneGo(() => tell(action, detail)) : tell(action, detail))
 })
 
 function closeMenus(except) {

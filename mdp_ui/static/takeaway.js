@@ -1,6 +1,5 @@
 // What a reader takes away from the page: its figures, its tables, and a lesson's notes.
 
-const DRAWN_WITHIN_MS = 10000
 const FRAME_IN_NOTES = 2 // A film's first frame has next to nothing on it.
 const IN_NOTES = ".pane, .heading, .say, .sheet, .figures, .facts, .source, .rules, .ask, .note, .stMarkdown"
 
@@ -31,10 +30,8 @@ async function saveFigure({ to, format }) {
 }
 
 async function stepAsNotes() {
-  const isDrawn = () => all("[class*=st-key-plot_]").every(plot => plot.querySelector("[data-drawn]"))
-    && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
-  for (const end = Date.now() + DRAWN_WITHIN_MS; !isDrawn() && Date.now() < end; ) await pause(20)
-  await pause(50)
+  await picturesDrawn(10000)
+  await pause(50) // Formulas are typeset a moment later.
   const players = all(".player").map(each => each.parentElement.player).filter(player => player.data.places)
   players.forEach(player => player.show(FRAME_IN_NOTES))
   const section = document.createElement("section")

@@ -12,8 +12,15 @@ const app = state => document.querySelector(`[data-test-${state}]`)
 
 async function answered(name, number) {
   const isAnswered = () => window.cliffsideShell.data[name] >= number && app("script-state=notRunning")
-  for (const end = Date.now() + PATIENCE_MS; !isAnswered() && Date.now() < end; ) await pause(10)
+  await until(isAnswered, PATIENCE_MS)
 }
+
+async function until(isSo, patience) {
+  for (const end = Date.now() + patience; !isSo() && Date.now() < end; ) await pause(4)
+}
+
+const picturesDrawn = (patience = 400) => until(() => !document.querySelector(
+  "[class*=st-key-plot_]:not(:has([data-drawn])), [data-stale=true], [data-testid=stSkeleton]"), patience)
 
 // Resolves once the page shows the answer to everything that the reader has done so far.
 async function caughtUp() {

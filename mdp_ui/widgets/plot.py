@@ -11,11 +11,10 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.metadata import version
-from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 import orjson
@@ -23,6 +22,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from mdp_ui.paths import script
+from mdp_ui.pictures.bundle import small_plotly
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.shell.view import View
 from mdp_ui.words.markup import plain, span
@@ -34,14 +34,14 @@ _component = st.components.v2.component(
 
 @cache
 def _plotly_address() -> str:
-    """Serve the plotly.js that ships with the plotly package, so that no other host is needed.
+    """Serve plotly.js from the plotly package, so that no other host is needed.
 
     It is compressed once, here. Streamlit would do that again for every visitor.
     """
-    folder, name = Path(tempfile.mkdtemp(prefix="cliffside")), f"plotly-{version('plotly')}.gz"
+    packed = gzip.compress(small_plotly().encode(), mtime=0)
+    folder, name = Path(tempfile.mkdtemp(prefix="cliffside")), f"plotly-{crc32(packed):x}.gz"
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    source = files("plotly") / "package_data" / "plotly.min.js"
-    (folder / name).write_bytes(gzip.compress(source.read_bytes()))
+    (folder / name).write_bytes(packed)
     return f"component/{declare_component('plotly', path=folder).name}/{name}"
 
 
