@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
-from mdp_ui.shell.course import PAGES
+from mdp_ui.shell.course import BY_NAME, PAGES
 from mdp_ui.worlds import links
 from tests.browser.driving import catch_up, jump_to, launch, open_page, server, slider
 from tests.pages.visiting import steps_of
@@ -122,7 +122,7 @@ def main(only: list[str], with_large: bool) -> None:
             )
             empty = visitor(browser)
             open_page(empty, floor)
-            floors, plain = [], visitor(browser)  # One who has no large world.
+            floors, ratios, plain = [], [], visitor(browser)  # One who has no large world.
             open_page(plain, address)
 
             open_page(page, f"{address}/build?step=table")
@@ -146,22 +146,26 @@ def main(only: list[str], with_large: bool) -> None:
                     catch_up(empty)
                     floors.append(least := measure(empty, 5)["ms"])
                     go_to(plain, name, step, "cliff")
+                    if not plain.locator("[type=range][aria-label^=Discount]").count():
+                        continue
                     small, rate = measure(plain), plain.evaluate(DRAG, 1500)
                     cells = [f"{rate:.0f}", f"{1000 / rate / least:.1f}"] if rate else ["–", "–"]
                     catch_up(plain)
-                    for world in ("map", "table") if name not in ("dice", "tram") else ("", ""):
-                        if not (world and with_large):
+                    for world in ("map", "table"):
+                        if BY_NAME[name].world_of(step) or not with_large:
                             cells.append("–")
                             continue
                         go_to(page, name, step, world)
                         large = measure(page, 3)
                         cells.append(f"{large['ms'] / small['ms']:.1f}{large['flaws']}")
+                    ratios.append(small["ms"] / least)
                     ratio = f"{small['ms'] / least:.1f}{small['flaws']}"
                     print(
                         f"| {name}, {step} | {small['ms']:.0f} | {ratio} | {' | '.join(cells)} |",
                         flush=True,
                     )
             print(f"\nFloor: {median(floors):.0f} ms")
+            print(f"A key press: median {median(ratios):.1f}×, worst {max(ratios):.1f}×")
 
 
 if __name__ == "__main__":

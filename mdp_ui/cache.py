@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -25,6 +26,7 @@ def _weight(value: object) -> int:
 
 _results: LRUCache[Any, Any] = LRUCache(CAPACITY, getsizeof=_weight)
 _lock = threading.Lock()
+_being_made: "WeakValueDictionary[Any, threading.Lock]" = WeakValueDictionary()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -39,11 +41,14 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
         key = (name, *(getattr(arg, "cache_key", arg) for arg in args), *kwargs.items())
         with _lock:
-            result: T | None = _results.get(key)
-        if result is None:
-            result = function(*args, **kwargs)
-            with _lock, suppress(ValueError):  # Larger than the whole cache.
-                _results[key] = result
-        return result
+            turn = _being_made.setdefault(key, threading.Lock())
+        with turn:  # Whoever asks for the same thing meanwhile waits for it.
+            with _lock:
+                result: T | None = _results.get(key)
+            if result is None:
+                result = function(*args, **kwargs)
+                with _lock, suppress(ValueError):  # Larger than the whole cache.
+                    _results[key] = result
+            return result
 
     return wrapper

@@ -75,10 +75,10 @@ def variant(plan: Plan, number: int) -> Variant:
     rng, setting = np.random.default_rng([plan.secret, number]), plan.setting
     if plan.varies:
         setting = setting.but(**round_numbers(setting.world, rng))
-    questions: list[Question] = []
+    usual, questions = setting.but(gamma=min(setting.world.gamma, 0.9)), list[Question]()
     for kind in sorted(islice(cycle(plan.kinds), plan.questions)):
         asked = [each.ask + each.given for each in questions if each.title == kinds.TITLES[kind]]
-        questions.append(kinds.good_question(setting, kind, rng, _enough(setting, kind), asked))
+        questions.append(kinds.good_question(setting, kind, rng, _enough(usual, kind), asked))
     return Variant(number, setting, questions)
 
 

@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from cachetools import TTLCache
+
 from mdp_core import time_limit
 
 #: Seconds for one view.
@@ -18,10 +20,14 @@ LARGE_MODEL = 6000
 LARGE_FILE = 50_000
 #: Seconds that a run may have the server to itself. Nearly all finish sooner.
 TURN = 0.05
+#: In seconds: how long a visitor counts as active, and the rest that each adds to another's drag.
+LATELY, REST_FOR_EACH, LONGEST_REST = 2, 0.012, 0.6
 
 _large_turns = threading.Semaphore(2)
 _queue = threading.Lock()
 _run_ahead: deque[threading.Event] = deque(maxlen=1)
+_lately = threading.Lock()
+_answered: TTLCache[str, bool] = TTLCache(1000, ttl=LATELY)
 
 
 @contextmanager
@@ -40,6 +46,13 @@ def in_turn() -> Iterator[None]:
         yield
     finally:
         finished.set()
+
+
+def rest_for_dragging(token: str) -> float:
+    """Seconds for this visit's dial to wait between changes. Alone, it waits not at all."""
+    with _lately:
+        _answered[token] = True
+        return min(REST_FOR_EACH * (len(_answered) - 1), LONGEST_REST)
 
 
 @contextmanager

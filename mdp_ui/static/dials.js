@@ -112,7 +112,15 @@ class Panel {
 
   change(name, value) {
     this.waiting[name] = value
-    if (this.isAnswered) this.send()
+    if (this.isAnswered) this.sendAfterRest()
+  }
+
+  // On a busy server, a drag leaves time for others. Letting go sends the value at once.
+  sendAfterRest() {
+    const wait = (this.answeredAt ?? 0) + this.component.data.rest - Date.now()
+    if (wait <= 0 || !Object.keys(this.waiting).length) return this.send()
+    clearTimeout(this.timer)
+    this.timer = setTimeout(() => this.send(), wait)
   }
 
   send() {
@@ -141,8 +149,9 @@ class Panel {
       })
     }
     if (!this.isAnswered) return
-    this.send()
-    if (hasCutCorners && this.isAnswered) {
+    this.answeredAt = Date.now()
+    this.sendAfterRest()
+    if (hasCutCorners && this.isAnswered && !Object.keys(this.waiting).length) {
       clearTimeout(this.timer)
       this.timer = setTimeout(() => this.tell("rest"), AT_REST_MS)
     }

@@ -163,6 +163,7 @@ class Player {
     Object.assign(this, { size, stale: false })
     this.look ??= this.readLook()
     this.panes.forEach(pane => pane.draw(this.Plotly, this.look))
+    if (!this.root.dataset.drawn) document.querySelector(".afterimage")?.remove()
     this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1
   }
 

@@ -2,7 +2,6 @@
 
 const CLICKS = { PageDown: "forward", PageUp: "back" }
 const CHANGES_VIEW = ["open", "forward", "back", "reveal", "jump", "reset"]
-const LONGEST_HOLD_MS = 400
 
 // Streamlit adds a history entry for each change of a parameter. Back should go back a page.
 function replaceHistoryWithinPage() {
@@ -29,18 +28,18 @@ async function bringUpToDate() {
   if (films.includes(true) || typing.box || Date.now() < typing.at + ANSWERED_WITHIN_MS || !app("script-state=notRunning")) await roundTrip()
 }
 
-// Streamlit takes the old view down before the new one is drawn. Hold the screen still meanwhile.
-function inOneGo(change) {
-  if (!document.startViewTransition || document.hidden) return change()
-  return new Promise(resolve => {
-    const transition = document.startViewTransition(() => {
-      const changed = change().then(picturesDrawn)
-      resolve(changed)
-      return Promise.race([changed, pause(LONGEST_HOLD_MS)])
-    })
-    transition.ready.catch(() => {}) // It is called off on purpose, as there is nothing to animate.
-    transition.updateCallbackDone.then(() => transition.skipTransition())
-  })
+// Streamlit takes the old pictures down before the new ones are drawn. Copies fill that gap, until
+// the first new one takes them away (plot.js).
+async function withAfterimage(change) {
+  const afterimage = Object.assign(document.createElement("div"), { className: "afterimage", ariaHidden: "true" })
+  for (const picture of document.querySelectorAll(".pane .main-svg:first-child")) {
+    const { left, top } = picture.getBoundingClientRect()
+    Object.assign(afterimage.appendChild(picture.cloneNode(true)).style, { left: `${left}px`, top: `${top}px`, background: "var(--paper)" })
+  }
+  document.querySelector(".stApp").append(afterimage)
+  await change()
+  await picturesDrawn()
+  afterimage.remove()
 }
 
 const perform = (action, detail = {}) => inTurn(async () => {
@@ -48,7 +47,7 @@ const perform = (action, detail = {}) => inTurn(async () => {
   if (action === "print") return printNotes()
   if (action === "save") return saveFigure(detail)
   if (action === "download") return tell(action, onScreen())
-  await (CHANGES_VIEW.includes(action) ? inOneGo(() => tell(action, detail)) : tell(action, detail))
+  await (CHANGES_VIEW.includes(action) ? withAfterimage(() => tell(action, detail)) : tell(action, detail))
 })
 
 function closeMenus(except) {

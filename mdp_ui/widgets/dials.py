@@ -7,6 +7,7 @@ import streamlit as st
 
 from mdp_ui.paths import script
 from mdp_ui.shell.address import PRESENTING
+from mdp_ui.shell.fairness import rest_for_dragging
 from mdp_ui.shell.view import MAX_SEED, View
 from mdp_ui.words.numbers import short
 from mdp_ui.worlds import custom
@@ -63,6 +64,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
         "room": 2 if view.presenting else 4,
         "visit": visit.token,
         "heard": visit.heard.get(KEY, 0),
+        "rest": 1000 * rest_for_dragging(visit.token),
         "hasCutCorners": visit.has_cut_corners,
     }
     _component(key=KEY, data=data, on_events_change=hear)

@@ -1,9 +1,12 @@
 """Runs take turns, and none can hold up the rest."""
 
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mdp_ui.cache import cached
 from mdp_ui.shell import fairness
 
 
@@ -39,3 +42,24 @@ def test_a_run_that_fails_gives_up_its_turn(monkeypatch):
         log.append(1 / 0)
     run_behind(log).join(30)
     assert log == ["behind"]
+
+
+def test_a_drag_rests_only_while_others_are_being_answered(monkeypatch):
+    monkeypatch.setattr(fairness, "_answered", {})
+    assert [fairness.rest_for_dragging("alone") for _ in range(3)] == [0, 0, 0]
+    rests = [fairness.rest_for_dragging(str(visitor)) for visitor in range(200)]
+    assert 0 < rests[0] < rests[20] < rests[-1] == fairness.LONGEST_REST
+
+
+def test_what_all_ask_for_at_once_is_worked_out_once():
+    calls = []
+
+    @cached
+    def slow(key):
+        calls.append(key)
+        time.sleep(0.05)
+        return [key]
+
+    with ThreadPoolExecutor(20) as class_of_20:
+        assert list(class_of_20.map(slow, "a" * 19 + "b")) == [["a"]] * 19 + [["b"]]
+    assert sorted(calls) == ["a", "b"]
