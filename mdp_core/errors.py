@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
@@ -54,6 +54,8 @@ class TooLongError(NotConvergedError):
 
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+#: Called between the steps of any long job. A server can use it to let shorter jobs go first.
+between_steps: ContextVar[Callable[[], object] | None] = ContextVar("between_steps", default=None)
 
 
 @contextmanager
@@ -71,7 +73,9 @@ def time_left() -> float:
 
 
 def check_time(needed: float = 0, remedy: str = "A smaller discount or a smaller model") -> None:
-    """Raise unless the time limit leaves `needed` seconds."""
+    """Call between the steps of a long job. Raises unless the limit leaves `needed` seconds."""
+    if give_way := between_steps.get():
+        give_way()
     if time_left() < needed:
         raise NotConvergedError(f"This needs more time than the limit allows. {remedy} is quicker.")
 

@@ -149,7 +149,9 @@ def drag(view: View) -> None:
         dial = zoomed(view, usual.reaching(setting.dials[name]))
         # Only a zoom changes the slider. One that stretched would shrink again in mid-drag.
         now = view.dial(usual if dial.step == usual.step else dial)
-        changes = tracks.changes(setting, name)
+        # They don't depend on this dial, but each change of another has to find them anew.
+        is_draft = bool(view.visit.turning - {name}) and view.visit.takes_a_draft()
+        changes = tracks.changes(setting, name, is_draft)
         passed = sum(change.at < now for change in changes.of_policy)
         is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
         for label, place in (

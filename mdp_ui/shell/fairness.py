@@ -3,14 +3,18 @@
 import ctypes
 import gc
 import platform
+import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from cachetools import TTLCache
 
 from mdp_core import time_limit
+from mdp_core.errors import between_steps
 
 #: Seconds for one view.
 TIME_LIMIT = 10
@@ -19,33 +23,50 @@ LARGE_MODEL = 6000
 #: In bytes, packed or not.
 LARGE_FILE = 50_000
 #: Seconds that a run may have the server to itself. Nearly all finish sooner.
-TURN = 0.05
+TURN = 0.025
 #: In seconds: how long a visitor counts as active, and the rest that each adds to another's drag.
-LATELY, REST_FOR_EACH, LONGEST_REST = 2, 0.012, 0.6
+LATELY, REST_FOR_EACH, LONGEST_REST = 2, 0.008, 0.35
+
+# While a long job runs, the thread that talks to browsers waits this long at each message.
+sys.setswitchinterval(0.0005)
 
 _large_turns = threading.Semaphore(2)
 _queue = threading.Lock()
-_run_ahead: deque[threading.Event] = deque(maxlen=1)
+_latest: deque["_Turn"] = deque(maxlen=1)
 _lately = threading.Lock()
 _answered: TTLCache[str, bool] = TTLCache(1000, ttl=LATELY)
 
 
+class _Turn(NamedTuple):
+    ends: float
+    finished: threading.Event
+
+    def wait(self) -> None:
+        self.finished.wait(max(self.ends - time.monotonic(), 0))
+
+
 @contextmanager
 def in_turn() -> Iterator[None]:
-    """Wait until the run ahead has finished or has had its turn.
+    """Wait until the run ahead has finished or has had its turn. After ours, give way to others.
 
     Python runs one thread at a time anyway. Left to compete, the threads of a busy server spend
     so long handing over that it falls seconds behind.
     """
-    finished = threading.Event()
     with _queue:
-        for ahead in _run_ahead:
-            ahead.wait(TURN)
-        _run_ahead.append(finished)
+        for ahead in _latest:
+            ahead.wait()
+        _latest.append(ours := _Turn(time.monotonic() + TURN, threading.Event()))
+
+    def give_way() -> None:
+        if (latest := _latest[0]) is not ours:
+            latest.wait()
+
+    token = between_steps.set(give_way)
     try:
         yield
     finally:
-        finished.set()
+        between_steps.reset(token)
+        ours.finished.set()
 
 
 def rest_for_dragging(token: str) -> float:

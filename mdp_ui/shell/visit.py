@@ -69,8 +69,8 @@ class Visit:
     fresh_starts: int = 0
     #: By component, the number of its last event.
     heard: dict[str, int] = field(default_factory=dict)
-    #: Whether a dial is being moved, and whether this run has left anything out for that reason.
-    is_turning_dial: bool = False
+    #: The dials that are being moved, and whether this run has left anything out for that reason.
+    turning: frozenset[str] = frozenset()
     has_cut_corners: bool = False
     is_catching_up: bool = False
     echoes: Echoes = field(default_factory=Echoes)
@@ -86,7 +86,7 @@ class Visit:
 
     def takes_a_draft(self) -> bool:
         """Whether a dial is being moved. If so, the step will be asked for again once it rests."""
-        is_draft = self.is_turning_dial and not self.is_catching_up
+        is_draft = bool(self.turning) and not self.is_catching_up
         self.has_cut_corners |= is_draft
         return is_draft
 

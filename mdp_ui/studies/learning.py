@@ -74,7 +74,8 @@ def moments(setting: Setting, episodes: int) -> list[int]:
 @cached
 def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[Progress]:
     model, optimal = setting.model, setting.solution.values
-    run = q_learning(model, setting.gamma, *regime, snapshots=after)
+    needed = regime if any(after) else regime._replace(episodes=0)
+    run = q_learning(model, setting.gamma, *needed, snapshots=after)
     history = []
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
         if episodes not in after:

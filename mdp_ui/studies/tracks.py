@@ -67,9 +67,9 @@ class Changes(NamedTuple):
         return math.ceil((change.at + 0.1**self.digits / 5) * 10**self.digits) / 10**self.digits
 
 
-def changes(setting: Setting, name: str) -> Changes:
+def changes(setting: Setting, name: str, is_draft: bool = False) -> Changes:
     dial = setting.world.dial(name).reaching(setting.dials[name])
-    return _changes(setting.but(**{name: dial.default}), dial)
+    return _changes(setting.but(**{name: dial.default}), dial, is_draft)
 
 
 def _behave_apart(one: Found, other: Found) -> bool:
@@ -82,10 +82,11 @@ def _act_apart(one: Found, other: Found) -> bool:
 
 
 @cached
-def _changes(setting: Setting, dial: Parameter) -> Changes:
+def _changes(setting: Setting, dial: Parameter, is_draft: bool) -> Changes:
     name = dial.name
     points, found = track(setting, name, dial.low, dial.high)
-    digits, tolerance = (4, 1e-5) if len(setting.model.reward) < LARGE else (2, 2e-3)
+    is_rough = is_draft or len(setting.model.reward) >= LARGE
+    digits, tolerance = (2, 2e-3) if is_rough else (4, 1e-5)
     # What happens only at the very end of the range is a special case, not a change.
     inside = [points[0] + tolerance, points[-1] - tolerance]
     near_ends = survey(setting, [{name: point} for point in inside])

@@ -50,7 +50,7 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
 
     def hear() -> None:
         for kind, changes in visit.unseen(KEY):
-            visit.is_turning_dial = kind == "turn"
+            visit.turning = frozenset(changes if kind == "turn" else ())
             if kind == "reset":
                 address.keep_only("world", "step", *PRESENTING, *custom.TITLES)
             elif kind == "turn":
@@ -68,4 +68,4 @@ def show(view: View, dials: Mapping[Parameter, bool]) -> None:
         "hasCutCorners": visit.has_cut_corners,
     }
     _component(key=KEY, data=data, on_events_change=hear)
-    visit.is_turning_dial = visit.is_catching_up = False
+    visit.turning, visit.is_catching_up = frozenset(), False

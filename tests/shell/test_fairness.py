@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mdp_core.errors import check_time
 from mdp_ui.cache import cached
 from mdp_ui.shell import fairness
 
@@ -63,3 +64,21 @@ def test_what_all_ask_for_at_once_is_worked_out_once():
     with ThreadPoolExecutor(20) as class_of_20:
         assert list(class_of_20.map(slow, "a" * 19 + "b")) == [["a"]] * 19 + [["b"]]
     assert sorted(calls) == ["a", "b"]
+
+
+def test_a_long_job_stands_still_while_a_later_run_has_its_turn(monkeypatch):
+    log, begun = [], threading.Event()
+
+    @fairness.in_turn()
+    def short():
+        begun.set()
+        time.sleep(0.05)
+        log.append("short")
+
+    with fairness.in_turn():
+        monkeypatch.setattr(fairness, "TURN", 60)
+        threading.Thread(target=short).start()
+        begun.wait(60)
+        check_time()
+        log.append("long")
+    assert log == ["short", "long"]
