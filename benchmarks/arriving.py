@@ -1,6 +1,5 @@
 """To a visit's first picture, and on to the next step's: python -m benchmarks.arriving"""
 
-import sys
 from itertools import pairwise
 from statistics import median
 
@@ -112,14 +111,10 @@ def changes(browser: Browser, floor: str, address: str) -> None:
             f"{max(found)[0] / least:.1f} ({max(found)[3]}) | "
             f"{sum(row[2] > 0 for row in found)} of {len(found)} |"
         )
-        if "--each" in sys.argv:
-            print(*(f"{row[3]}: {row[0]:.0f} ms, {row[2]} blank" for row in found), sep="\n")
 
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, server(*FLOOR) as (least, _), server() as (app, _):
         chromium = launch(playwright)
-        if "--changes" not in sys.argv:
-            first_pictures(chromium, least, app)
-        if "--visits" not in sys.argv:
-            changes(chromium, least, app)
+        first_pictures(chromium, least, app)
+        changes(chromium, least, app)

@@ -13,6 +13,13 @@ def random_grid(side: int, seed: int = 0) -> Grid:
     return read_map("\n".join(map(" ".join, cells)))
 
 
+def open_grid(height: int, width: int) -> Grid:
+    """With no walls, most cells have actions that tie."""
+    cells = np.full((height, width), ".", dtype=object)
+    cells[0, 0], cells[-1, -1] = "S", "+10"
+    return read_map("\n".join(map(" ".join, cells)))
+
+
 def random_model(states: int, actions: int = 4, outcomes: int = 3, seed: int = 0) -> MDP:
     """Every action leads to a few states drawn from anywhere. It never ends."""
     rng = np.random.default_rng(seed)

@@ -13,9 +13,11 @@ from quantecon import MarkovChain
 from quantecon.markov import DiscreteDP
 from scipy import sparse
 
-from benchmarks.models import random_grid, random_model
-from mdp_core import MDP, simulate, solve, sweep
+from benchmarks.models import open_grid, random_grid, random_model
+from mdp_core import MDP, Solution, simulate, solve, sweep
 from mdp_core.arrays import Floats
+from mdp_core.numerics.exact import optimal_values
+from mdp_core.parameter_sweep import Sweep
 from mdp_ui.worlds.builtin.grids import CLIFF
 
 ACCURACY = 1e-6
@@ -120,7 +122,13 @@ def report(name: str, ours: float, theirs: float, peer: str) -> float:
 def sweep_the_cliff() -> None:
     models = [CLIFF.build(slip, 0) for slip in np.linspace(0, 0.5, 41)]
     gammas = np.linspace(0.2, 0.99, 41)
-    ours, swept = timed(lambda: sweep(models, gammas))
+
+    def with_policies() -> Sweep:
+        swept = sweep(models, gammas)
+        assert len(swept.policy)
+        return swept
+
+    ours, swept = timed(with_policies)
     problems, inputs = (
         [quantecon_problem(m, 0.5, dense=True) for m in models],
         list(map(mdpsolver_input, models)),
@@ -162,6 +170,12 @@ def play_the_cliff() -> None:
     report("10,000 episodes", ours, theirs, "QuantEcon")
 
 
+def with_best_actions(model: MDP, gamma: float) -> Solution:
+    solution = solve(model, gamma)
+    assert len(solution.policy)  # Worked out on first use.
+    return solution
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     print("| Work | mdp_core, ms | Best peer, ms | Speed-up |\n|---|---|---|---|")
@@ -169,19 +183,19 @@ def main() -> None:
     play_the_cliff()
     models = {
         "100×100 grid": random_grid(100).model(0.2, 0.04),
+        "130×110 open grid": open_grid(130, 110).model(0.2, 0.04),
         "300×300 grid": random_grid(300).model(0.2, 0.04),
         "Random, 10,000 states": random_model(10_000),
     }
-    ratios, ties = [], []
+    ratios = []
     for name, model in models.items():
         for gamma in (0.9, 0.99):
-            ours, solution = timed(partial(solve, model, gamma))
-            ties.append(timed(lambda solution=solution: solution.exact, 1)[0])  # type: ignore[misc]
-            assert is_accurate(solution.values, solution.exact.values)
-            peer = best_peer(model, gamma, solution.exact.values, can_factor=name == "100×100 grid")
+            ours, solution = timed(partial(with_best_actions, model, gamma))
+            exact = optimal_values(model, gamma, solution.values)
+            assert is_accurate(solution.values, exact)
+            peer = best_peer(model, gamma, exact, can_factor=name == "100×100 grid")
             ratios.append(report(f"{name}, γ {gamma}", ours, *peer))
-    print(f"\nGeometric mean for solve: {geometric_mean(ratios):.1f}×")
-    print("Exact ties, on demand, in ms:", ", ".join(f"{1000 * seconds:.0f}" for seconds in ties))
+    print(f"\nGeometric mean for solve, with its best actions: {geometric_mean(ratios):.1f}×")
 
 
 if __name__ == "__main__":

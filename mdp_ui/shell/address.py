@@ -35,6 +35,8 @@ class Address:
     values: dict[str, str] = field(default_factory=dict)
     #: Whether this is the first run since the reader came to this page.
     is_arriving: bool = True
+    #: Whether the browser's Back or Forward began this run.
+    went_back: bool = False
     #: What the browser may still be showing. During quick clicks it lags a few runs behind.
     recent: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
     published: float = 0
@@ -43,7 +45,7 @@ class Address:
 
     def arrive(self, page: Page, incoming: Mapping[str, str], went_back: bool) -> None:
         """Start a run. The menu's links have no parameters, so the settings are carried along."""
-        self.is_arriving = page != self.page
+        self.is_arriving, self.went_back = page != self.page, went_back
         if self.is_arriving or went_back or incoming not in self.recent:
             self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
             is_from_menu = self.is_arriving and not (incoming or went_back)

@@ -1,14 +1,16 @@
 """A deck of slides, and its format: JSON in a file, and the same packed in a link."""
 
 import json
+import threading
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
 
 from mdp_core import ModelError
 from mdp_core.files.sources import as_text as decoded
 from mdp_core.files.sources import check_size
 from mdp_core.remarks import quoted
-from mdp_ui.cache import cached
 from mdp_ui.shell import course
 from mdp_ui.shell.address import PERSONAL, as_text
 from mdp_ui.worlds import custom, links
@@ -112,18 +114,11 @@ def pack_deck(deck: Deck) -> str:
     return links.pack(write_deck(deck))
 
 
+def _size(deck: Deck) -> int:
+    texts = {text for slide in deck.slides for text in slide.settings.values()}
+    return 1000 * (1 + len(deck.slides)) + sum(map(len, texts))
+
+
+@cached(LRUCache(3 * custom.MAX_BYTES, _size), key=links.digest, lock=threading.Lock())
 def unpack_deck(packed: str) -> Deck:
-    return _unpacked(_Packed(packed))
-
-
-class _Packed(NamedTuple):
-    text: str
-
-    @property
-    def cache_key(self) -> str:
-        return links.digest(self.text)
-
-
-@cached
-def _unpacked(packed: _Packed) -> Deck:
-    return read_deck(links.unpack_text(packed.text))
+    return read_deck(links.unpack_text(packed))

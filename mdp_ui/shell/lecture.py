@@ -164,7 +164,8 @@ def follow_link(visit: Visit) -> None:
         visit.destination = course.DECK, address.only(["deck"])
     elif is_presenting and _deck(visit):
         slides, here = whereabouts(visit)
-        if not address.text("slide") or address.page != course.BY_NAME[slides[here].page]:
+        is_on_it = address.text("slide") and address.page == course.BY_NAME[slides[here].page]
+        if address.went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
             _open(visit, here)
     elif is_on_deck_page and not own_deck.is_awaited(visit):
         address.put(present=None)
