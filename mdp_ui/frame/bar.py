@@ -19,7 +19,8 @@ def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str
 
 def outline(visit: Visit, here: Page | None = None) -> str:
     def entry(page: Page) -> str:
-        text = f"<b>{course.PAGES.index(page) + 1}. {page.title}</b><small>{page.blurb}</small>"
+        number = f"{course.LESSONS.index(page) + 1}. " if page in course.LESSONS else ""
+        text = f"<b>{number}{page.title}</b><small>{page.blurb}</small>"
         return link(visit, page, None, text, 'aria-current="page"' if page == here else "")
 
     parts = (
@@ -36,11 +37,16 @@ def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
         return link(visit, page, each, str(number), f'title="{name}" aria-label="{name}"{current}')
 
     dots = "".join(dot(number, each) for number, each in enumerate(steps, 1)) if steps[1:] else ""
-    position = f'{course.PAGES.index(page) + 1}<span class="wide"> of {len(course.PAGES)}</span>'
+    position = ""
+    if page in course.LESSONS:
+        position = (
+            f'<span class="wide">Lesson </span>{course.LESSONS.index(page) + 1}'
+            f'<span class="wide"> of {len(course.LESSONS)}</span> · '
+        )
     return (
         f'<nav class="bar" aria-label="The course"><b class="brand">Cliffside</b>'
         f'<details class="menu lessons"><summary>'
-        f'<span class="wide">Lesson </span>{position} · {page.title}'
+        f"{position}{page.title}"
         f'</summary>{outline(visit, page)}</details><div class="dots">{dots}</div></nav>'
     )
 

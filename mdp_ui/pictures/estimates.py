@@ -30,7 +30,9 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
     counts, edges = np.histogram(returns, 31, (returns.min() - margin, returns.max() + margin))
     bars = charts.bars((edges[1:] + edges[:-1]) / 2, counts, REWARD, "episodes")
     marks = [charts.rule("x", exact, " value", VALUE, "dash")] if is_known else []
-    tally = charts.axis("episodes", tickformat="~s")
+    tally = charts.axis(
+        "episodes", tickformat="~s", range=[0, 1.2 * max(counts.max(), 5)], nticks=6
+    )
     histogram = charts.chart([bars], charts.axis("return"), tally, marks, bargap=0.08)
 
     centre = exact if is_known else float(returns.mean())

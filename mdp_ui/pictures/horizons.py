@@ -23,10 +23,10 @@ def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figur
         share = (last - first + 1) / longest
         if share >= 0.04:
             is_flat = share >= len(name) / 45
-            words: charts.Trace = {"text": name, "yanchor": "top"}
-            words |= {} if is_flat else {"textangle": -90, "yanchor": "middle", "padding": 55}
+            flat: charts.Trace = {"textposition": "top center", "yanchor": "top"}
+            words = flat if is_flat else {"textposition": "middle center", "textangle": -90}
             frame = {"opacity": 1, "fillcolor": "rgba(0,0,0,0)"}
-            label = words | {"textposition": "top center", "font": {"color": INK, "weight": 700}}
+            label = words | {"text": name, "font": {"color": INK, "weight": 700}}
             names_in_bands.append(bands[-1] | frame | {"label": label})
     traces = [charts.line(np.arange(1, longest + 1), values, VALUE, "value")]
     x = charts.axis("moves left", range=[0.5, longest + 0.5])

@@ -47,6 +47,7 @@ PARTS = {
     ),
 }
 PAGES = [page for part in PARTS.values() for page in part]
+LESSONS = [page for page in PAGES if page not in PARTS["Your turn"]]
 BY_NAME = {page.name: page for page in PAGES}
 
 

@@ -78,6 +78,7 @@ def mount(visit: Visit, step: str) -> None:
         "visit": visit.token,
         "heard": visit.heard.get(KEY, 0),
         "presenting": address.flag("present"),
+        "page": address.page and address.page.name,
         "view": f"{address.page and address.page.name} {step} {visit.fresh_starts}",
         "isBehind": address.is_arriving and is_behind(address),
         # Echoed, so that the browser knows when all that it sent before has been dealt with.

@@ -3,14 +3,16 @@
 const CLICKS = { PageDown: "forward", PageUp: "back" }
 const CHANGES_VIEW = ["open", "forward", "back", "reveal", "jump", "reset"]
 
-// Streamlit adds a history entry for each change of a parameter. Back should go back a page.
+// Streamlit adds a history entry for each change of a parameter. Back should go back a step.
 function replaceHistoryWithinPage() {
   const push = history.pushState.bind(history)
   history.pushState = (state, title, address) => {
     const samePage = new URL(address, location.href).pathname === location.pathname
     // On its way to another page, Streamlit first writes that page's parameters over this one's.
     if (!samePage && window.cliffsideLeaving) history.replaceState(history.state, "", window.cliffsideLeaving)
-    return samePage ? history.replaceState(state, title, address) : push(state, title, address)
+    const isNewEntry = !samePage || window.cliffsideNewStep
+    window.cliffsideNewStep = false
+    return isNewEntry ? push(state, title, address) : history.replaceState(state, title, address)
   }
 }
 
@@ -47,7 +49,9 @@ const perform = (action, detail = {}) => inTurn(async () => {
   if (action === "print") return printNotes()
   if (action === "save") return saveFigure(detail)
   if (action === "download") return tell(action, onScreen())
+  window.cliffsideNewStep = action === "open" && detail.page === window.cliffsideShell.data.page
   await (CHANGES_VIEW.includes(action) ? withAfterimage(() => tell(action, detail)) : tell(action, detail))
+  window.cliffsideNewStep = false
 })
 
 function closeMenus(except) {

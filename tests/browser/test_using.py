@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.arriving import CHANGE
 from mdp_core import read_table
 from tests.browser.driving import (
     ROOT,
@@ -208,3 +209,25 @@ def test_an_infinite_total_leads_to_the_average_of_the_same_world(page, go):
     go("bellman?world=forest&gamma=1")
     page.get_by_role("link", name="the reward per step").click()
     expect(said(page)).to_contain_text("3.240 a step")
+
+
+def test_back_goes_to_the_step_before_and_no_frame_is_blank(page, go):
+    go("evaluation?step=q")
+    assert page.locator("a.next").first.evaluate(CHANGE)["blank"] == 0
+    slider(page, "Discount").press("ArrowLeft")
+    page.locator("a.next").first.click()
+    assert parameters(page)["step"] == "exact"
+    expect(page.locator(".afterimage")).to_have_count(0)
+    for step, heading in (("backup", "know the values"), ("q", "one action worth")):
+        page.go_back()
+        expect(page.locator("h1")).to_contain_text(heading)
+        assert parameters(page)["step"] == step
+
+
+def test_a_returning_visitor_does_not_fetch_plotly_again(page, go):
+    sizes = []
+    for _ in range(2):
+        go("bellman")
+        entries = page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
+        sizes += [entry["transferSize"] for entry in entries if "plotly" in entry["name"]]
+    assert 0 == sizes[1] < sizes[0] < 500_000

@@ -140,6 +140,6 @@ def show(view: View) -> None:
         files.offer("Map", "map.txt", lambda: write_map(grid).encode())
         if not trouble:
             files.offer_results(view)
-    files.upload(view, "Upload a map", lambda data: change(visit, lambda _: map_edits.read(data)))
+    files.upload(view, "Upload a map", lambda data: map_edits.read_file(visit, data))
     if not trouble:
         value_table.show(view, rows=10)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mdp_core import Grid, MDPError, read_map
+from mdp_core.files.sources import ForeignFileError
 from mdp_ui.shell import own_worlds
 from mdp_ui.shell.history import Version
 from mdp_ui.shell.view import read_setting
@@ -56,6 +57,16 @@ def rename(visit: Visit, part: str, text: str) -> None:
 
 def read(data: str | bytes) -> Grid:
     return read_map(data, custom.MAX_SIDE, custom.MAX_BYTES)
+
+
+def read_file(visit: Visit, data: bytes) -> None:
+    try:
+        grid = read(data)
+    except MDPError as error:
+        hint = " A table goes in step 2." if isinstance(error, ForeignFileError) else ""
+        visit.work["map"].refusal = f"The file was not taken. {error}{hint}"
+    else:
+        change(visit, lambda _: grid)
 
 
 def retype(visit: Visit, text: str) -> None:

@@ -25,9 +25,9 @@ def whereabouts(view: View, kind: str) -> str:
     if history.linked:
         return f"This {kind} came with the link. Change anything to make it your own."
     if view.visit.part(Storage).trouble:
-        return f"The link holds this {kind}." if fits else "Download it to keep it."
+        return f"Share gives a link that holds this {kind}." if fits else "Download it to keep it."
     if fits:
-        return f"This browser keeps your {kind}, and the link holds it too."
+        return f"This browser keeps your {kind}, and Share gives a link that holds it."
     return (
         f"This browser keeps your {kind}. It is <b>too large for the link to carry</b>, so "
         "download it to share it."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mdp_core import MDP, MDPError
-from mdp_core.files.sources import Cells
+from mdp_core.files.sources import Cells, ForeignFileError
 from mdp_core.files.tables import open_table
 from mdp_core.files.transitions import read_model
 from mdp_core.remarks import rescaled_actions
@@ -88,7 +88,8 @@ def read_file(visit: Visit, data: bytes, columns: tuple[int, ...] = ()) -> None:
         if draft_for_mending(table, error):
             _commit(visit, replace(shown(visit), typed="", file=links.pack(data), columns=columns))
         else:
-            visit.work["table"].refusal = f"The file was not taken. {error}"
+            hint = " A map goes in step 1." if isinstance(error, ForeignFileError) else ""
+            visit.work["table"].refusal = f"The file was not taken. {error}{hint}"
     else:
         # A file's rewards are whole. Results have had their extra cost taken off already.
         visit.address.put(state=None, **{custom.EXTRA_COST.name: None})
