@@ -108,7 +108,7 @@ def test_walking_with_the_arrow_keys_and_watching_the_agent(page, go):
         page.keyboard.press(key)
     expect(said(page)).to_contain_text("return of 5.905")
     page.get_by_role("button", name="Let the optimal agent play").click()
-    expect(said(page)).to_contain_text("After 6 moves the optimal agent ends at +10")
+    expect(said(page)).to_contain_text("After 6 moves in all, the optimal agent ends at +10")
 
 
 def test_making_your_own_policy(page, go):
@@ -158,7 +158,7 @@ def test_editing_a_table_in_place(page, go):
     type_into(page, 4, 1, "1/2")
     expect(said(page)).to_contain_text("Rows 2, 3: the probabilities for state working")
     type_into(page, 4, 2, "50%")
-    expect(said(page)).to_contain_text("the link holds it too")
+    expect(said(page)).to_contain_text("a link that holds it")
     with page.expect_download() as download:
         page.get_by_role("button", name="Results (xlsx)").click()
     assert read_table(download.value.path().read_bytes()).probability.tolist() == [0.5] * 4 + [1]
@@ -215,7 +215,7 @@ def test_back_goes_to_the_step_before_and_no_frame_is_blank(page, go):
     go("evaluation?step=q")
     assert page.locator("a.next").first.evaluate(CHANGE)["blank"] == 0
     slider(page, "Discount").press("ArrowLeft")
-    page.locator("a.next").first.click()
+    page.locator("a.next:visible").click()
     assert parameters(page)["step"] == "exact"
     expect(page.locator(".afterimage")).to_have_count(0)
     for step, heading in (("backup", "know the values"), ("q", "one action worth")):

@@ -79,7 +79,7 @@ def _editor(view: View, draft: Draft) -> None:
             view.draw(replace(scene, is_tall=True)),
             alt,
             view.pick_state,
-            spare=3 * view.presenting,
+            spare=view.presenting,
         )
     if not fault:
         if trouble:
