@@ -107,45 +107,51 @@ def q_chart(model: MDP, state: int, q: Floats, best: Bools) -> Figure:
 def convergence_chart(
     runs: Sequence[tuple[float, Convergence]], largest: float, tolerance: float, with_error: bool
 ) -> Figure:
-    """Each run is given with its discount. `largest` is the bound on the first change."""
+    """Each run is given with its discount. `largest` is the bound on the first change.
+
+    One run's curves are named where they lie. The names of two would collide, so they get a legend.
+    """
     longest = max(5, *(run.rounds for _, run in runs)) * 1.25
     errors = [run.errors[0] for _, run in runs if with_error and run.errors is not None]
     top, floor = max(largest, tolerance, *errors), tolerance / 40
-    traces = []
-    for place, ((gamma, run), colour) in enumerate(zip(runs, (VALUE, RIVAL), strict=False)):
+    traces, compares = [], len(runs) > 1
+    for (gamma, run), colour in zip(runs, (VALUE, RIVAL), strict=False):
         numbers, rounds = np.arange(1, run.rounds + 1), np.linspace(1, longest, 50)
+        change = f"change at γ {short(gamma)}"
+        bound = f"bound {at_most(largest, 4)}·{short(gamma)}ᵏ"
+        if compares:
+            change, bound = f"γ {short(gamma)}", "bound"
+        # The last number is how far down the chart the curve's name stands.
         curves = [
-            (numbers, run.changes, "solid", f"change at γ {short(gamma)}"),
-            (
-                rounds,
-                largest * gamma ** (rounds - 1),
-                "dash",
-                f"bound {at_most(largest, 4)}·{short(gamma)}ᵏ",
-            ),
+            (numbers, run.changes, "solid", change, 0.72),
+            (rounds, largest * gamma ** (rounds - 1), "dash", bound, 0.2),
         ]
         if with_error and run.errors is not None:
-            curves.append((numbers, run.errors, "dot", "true error"))
-        for order, (x, y, dash, name) in enumerate(curves):
-            traces.append(charts.line(x, y.clip(1e-300), colour, name, dash))
-            # Each name stands at a height of its own, or where its curve leaves the chart.
-            level = top * (tolerance / top) ** ((0.72, 0.2, 0.52)[order] - 0.11 * place)
-            at = min(np.count_nonzero(y > level), np.count_nonzero(x < 0.72 * longest) - 1)
-            side = "bottom left" if order == 0 and x[at] > 0.25 * longest else "top right"
-            traces.append(charts.tag(x[at], y[at] if y[at] > floor else level, name, colour, side))
+            curves.append((numbers, run.errors, "dot", "true error", 0.52))
+        for x, y, dash, name, depth in curves:
+            is_main = dash == "solid"
+            legend = {"showlegend": is_main or colour == VALUE, "legendrank": 1 if is_main else 2}
+            traces.append(charts.line(x, y.clip(1e-300), colour, name, dash) | legend)
+            if not compares:
+                level = top * (tolerance / top) ** depth
+                at = min(np.count_nonzero(y > level), np.count_nonzero(x < 0.62 * longest) - 1)
+                side = "bottom left" if is_main and x[at] > 0.25 * longest else "top right"
+                height = y[at] if y[at] > floor else level
+                traces.append(charts.tag(x[at], height, name, colour, side))
         if run.converged:
-            end = charts.dots([run.rounds], [tolerance], colour, 11)
-            words = charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour)
-            side = "bottom center" if place == 0 else "top right"
-            traces.append(words | {"marker": end["marker"], "textposition": side})
+            traces.append(charts.dots([run.rounds], [tolerance], colour, 11))
+        if run.converged and not compares:
+            side = "bottom left" if run.rounds > longest / 2 else "bottom right"
+            traces.append(charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour, side))
     settled = runs[0][1].settled
     side = "left" if settled < longest / 2 else "right"
     rules = [
-        charts.rule("y", tolerance, " tolerance", INK),
+        charts.rule("y", tolerance, " tolerance", INK, yanchor="top"),
         charts.rule("x", settled, " last change of policy ", ACCENT, xanchor=side),
     ]
     y_axis = charts.axis("largest change", range=np.log10([floor, 20 * top]), **charts.LOG)
     x_axis = charts.axis("round (k + 1)", range=[0, longest])
-    return charts.chart(traces, x_axis, y_axis, rules, showlegend=False)
+    return charts.chart(traces, x_axis, y_axis, rules, showlegend=compares)
 
 
 def guess_chart(starts: Sequence[float], exact: float, reach: float) -> Figure:

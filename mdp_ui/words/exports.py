@@ -18,7 +18,7 @@ _LATEX = {
     **{sign: f"{{{sign}}}" for sign in "[]*"},  # After a line's end they would be read as options.
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "−": "$-$", "×": r"$\times$", "γ": r"$\gamma$", "α": r"$\alpha$",
-"π": r"$\pi$", "✗": r"$\times$", "ε": r"$\varepsilon$",
+    "π": r"$\pi$", "✗": r"$\times$", "ε": r"$\varepsilon$",
     "∞": r"$\infty$", "…": r"\ldots{}", "–": "--", "′": "$'$", "✓": r"$\surd$",
     "“": "``", "”": "''",
 }  # fmt: skip
