@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from cachetools import TTLCache
@@ -31,6 +32,7 @@ LATELY, REST_FOR_EACH, LONGEST_REST = 2, 0.008, 0.35
 sys.setswitchinterval(0.0005)
 
 _large_turns = threading.Semaphore(2)
+_has_large_turn = ContextVar("has_large_turn", default=False)
 _queue = threading.Lock()
 _latest: deque["_Turn"] = deque(maxlen=1)
 _lately = threading.Lock()
@@ -81,13 +83,17 @@ def fair_share(
     is_large: bool, while_waiting: Callable[[], object] = list, seconds: float = TIME_LIMIT
 ) -> Iterator[None]:
     """Limit the time, and let only a couple of large jobs be worked on at once."""
-    while is_large and not _large_turns.acquire(timeout=0.1):
+    # A job within a large job shares its turn. Two that each waited for another would never end.
+    needs_turn = is_large and not _has_large_turn.get()
+    while needs_turn and not _large_turns.acquire(timeout=0.1):
         while_waiting()
+    token = _has_large_turn.set(is_large or _has_large_turn.get())
     try:
         with time_limit(seconds):
             yield
     finally:
-        if is_large:
+        _has_large_turn.reset(token)
+        if needs_turn:
             _large_turns.release()
 
 

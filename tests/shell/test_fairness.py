@@ -82,3 +82,17 @@ def test_a_long_job_stands_still_while_a_later_run_has_its_turn(monkeypatch):
         check_time()
         log.append("long")
     assert log == ["short", "long"]
+
+
+def test_large_jobs_within_large_jobs_do_not_wait_for_each_other():
+    both_have_a_turn = threading.Barrier(2, timeout=30)
+
+    def job(_):
+        with fairness.fair_share(True):
+            both_have_a_turn.wait()
+            with fairness.fair_share(True, lambda: pytest.fail("It waits for a second turn.")):
+                both_have_a_turn.wait()
+        return "done"
+
+    with ThreadPoolExecutor(2) as pool:  # The second pair needs the turns of the first.
+        assert list(pool.map(job, range(4))) == 4 * ["done"]
