@@ -108,7 +108,8 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
     with stage:
         with st.container(key="notices"):
             _notices(visit, trouble)
-        with st.container(key=f"step_{step.name}"):
+        # Under a key of its own, each step would begin by drawing the last one's pictures again.
+        with st.container(key="step"):
             is_drawn = _draw(view, step)
     if not view.presenting:
         about = f"<summary>About this world</summary><p>{escape(view.world.story)}</p>"

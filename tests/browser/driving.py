@@ -106,7 +106,8 @@ def jump_to(page, path):
         "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
         path,
     )
-    page.wait_for_selector(f".st-key-step_{parse_qs(urlsplit(path).query)['step'][0]}")
+    step = parse_qs(urlsplit(path).query)["step"][0]
+    page.wait_for_function("step => cliffsideShell.data.view.split(' ')[1] === step", arg=step)
     catch_up(page)
 
 

@@ -22,7 +22,7 @@ SMALL_TEXT = """() => {
     return small
 }"""
 LOWEST = """() => Math.max(...[...document.querySelectorAll(
-    "[class*=st-key-step_] :is(.pane, .say, .sheet, .controls, button)")]
+    ".st-key-step :is(.pane, .say, .sheet, .controls, button)")]
     .map(part => part.getBoundingClientRect().bottom))"""
 SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")]
     .some(part => part.scrollWidth > part.clientWidth)"""

@@ -22,6 +22,7 @@ from tests.browser.driving import (
     type_into,
     use_menu,
 )
+from tests.pages.visiting import VIEWS
 
 
 @pytest.mark.parametrize(("path", "text"), [("bellman?gamma=0.99", "8.690"), ("start", "r4c1")])
@@ -211,9 +212,17 @@ def test_an_infinite_total_leads_to_the_average_of_the_same_world(page, go):
     expect(said(page)).to_contain_text("3.240 a step")
 
 
-def test_back_goes_to_the_step_before_and_no_frame_is_blank(page, go):
+def test_no_frame_is_blank_between_steps(page, go):
+    go("evaluation")
+    for view in [view for view in VIEWS if view[0] == "evaluation"][1:]:
+        assert page.locator("a.next").first.evaluate(CHANGE)["blank"] == 0, view
+        catch_up(page)
+
+
+def test_back_goes_to_the_step_before(page, go):
     go("evaluation?step=q")
-    assert page.locator("a.next").first.evaluate(CHANGE)["blank"] == 0
+    page.locator("a.next:visible").click()
+    catch_up(page)
     slider(page, "Discount").press("ArrowLeft")
     page.locator("a.next:visible").click()
     assert parameters(page)["step"] == "exact"
