@@ -77,6 +77,7 @@ def mount(visit: Visit, step: str) -> None:
     data = {
         "visit": visit.token,
         "heard": visit.heard.get(KEY, 0),
+        "runs": visit.runs,
         "presenting": address.flag("present"),
         "page": address.page and address.page.name,
         "view": f"{address.page and address.page.name} {step} {visit.fresh_starts}",

@@ -77,6 +77,8 @@ class Visit:
     #: How many messages the browser's scripts have sent, and `state` as the last run left it.
     messages: int = 0
     state_before: object = None
+    #: Tells the browser that a click has been answered. A dial's runs don't count.
+    runs: int = 0
     _parts: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
     @property
@@ -126,6 +128,7 @@ def arrive(page: Page) -> Visit:
     if visit.destination and visit.destination[0] == page:
         visit.destination = None
     visit.has_cut_corners = False
+    visit.runs += not visit.turning
     has_moved = went_back or page != visit.address.page
     visit.dialog = "" if has_moved else visit.dialog
     visit.echoes.settle(is_only_news=not has_moved and visit.state == visit.state_before)

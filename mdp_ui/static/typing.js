@@ -1,5 +1,5 @@
-// What has been typed but not yet dealt with. Streamlit sends a box's text only when it is left,
-// so a click that follows at once would act on the page as it was before.
+// What has been typed or clicked but not yet dealt with. Streamlit sends a box's text only when it
+// is left, so a click that follows at once would act on the page as it was before.
 
 const SENT_WITHIN_MS = 200 // Streamlit's table editor waits 150 ms before it reports an edit.
 const ANSWERED_WITHIN_MS = 5000
@@ -40,18 +40,27 @@ async function roundTrip() {
 // A download or a link is made from what the page shows, so it waits for any change at all.
 const STALE = ".stDownloadButton button, .stPageLink a"
 
+// Clicks on one button that wait at the server together count as one, so each waits for the last.
+const isClickUnanswered = () => typing.clickedIn === window.cliffsideShell.data.runs
+const namesakes = element => [...document.querySelectorAll(element.tagName)].filter(each => each.textContent === element.textContent)
+
 function holdClick(event) {
   const target = event.target.closest?.(`${STALE}, .stButton button`)
-  if (!target || !event.isTrusted || event.ctrlKey || event.metaKey) return
-  const isPending = typing.box === document.activeElement || Date.now() < typing.at + ANSWERED_WITHIN_MS
-  if (!(isPending || typing.held || target.matches(STALE))) return
+  if (!target || event.ctrlKey || event.metaKey) return
+  const isTyping = typing.box === document.activeElement || Date.now() < typing.at + ANSWERED_WITHIN_MS
+  const mustCatchUp = isTyping || target.matches(STALE)
+  if (!event.isTrusted || !(mustCatchUp || typing.held || isClickUnanswered())) {
+    typing.clickedIn = target.closest(".stDownloadButton") ? null : window.cliffsideShell.data.runs
+    return
+  }
   event.preventDefault()
   event.stopImmediatePropagation()
-  // One after another, and on whichever element then stands for the one that was clicked.
-  const held = (typing.held = Promise.resolve(typing.held).then(caughtUp).then(() => {
-    const again = [...document.querySelectorAll(target.tagName)].find(each => each.textContent === target.textContent)
-    ;(target.isConnected ? target : again)?.click()
-    typing.at = typing.held === held ? 0 : Date.now() // Leave it time to arrive before the next.
+  // Streamlit may replace the element meanwhile. One with a name of its own can be found again.
+  const hasOwnName = namesakes(target).length === 1
+  const held = (typing.held = Promise.resolve(typing.held).then(async () => {
+    await until(() => !isClickUnanswered() && app("script-state=notRunning"), ANSWERED_WITHIN_MS)
+    if (mustCatchUp) await caughtUp()
+    ;(hasOwnName ? namesakes(target)[0] : target)?.click()
     if (typing.held === held) typing.held = null
   }))
 }

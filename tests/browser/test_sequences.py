@@ -34,6 +34,10 @@ LATENCY = """window.WebSocket = class extends WebSocket {
         super.addEventListener(kind, kind === "message" ? e => setTimeout(hear, 75, e) : hear)
     }
 }"""
+#: A busy server finds several requests waiting at once.
+BUNCHES = """window.WebSocket = class extends WebSocket {
+    send(data) { setTimeout(() => super.send(data), 250 - (Date.now() % 250)) }
+}"""
 
 
 def forward(page):
@@ -152,6 +156,28 @@ def test_quick_clicks_on_a_slow_line_are_not_undone_by_the_controls_they_change(
     expect(said(page)).to_contain_text("At r1c1")
     choose(page, "Cell", "r4c1")
     expect(said(page)).to_contain_text("At r4c1")
+
+
+def test_every_quick_click_counts_on_a_busy_server(page, go):
+    page.add_init_script(BUNCHES)
+    go("transitions")
+    button(page, "Sample once").click(click_count=5, delay=5)
+    page.wait_for_url(re.compile(r"draw=5"))
+
+
+def test_a_double_click_acts_on_no_other_slide_and_opens_a_page_once(page, go):
+    for number, lesson in enumerate(("discount", "bellman", "tram"), 1):
+        go(lesson)
+        button(page, "Add to deck").click()
+        expect(page.get_by_test_id("stToast")).to_contain_text(f"slide {number}")
+    page.add_init_script(f"{BUNCHES};{LATENCY}")
+    go("deck")
+    for name, slides in (("Remove", 3), ("Open", 2)):
+        expect(button(page, name)).to_have_count(slides)
+        button(page, name).last.dblclick(delay=20)
+        page.wait_for_function("!cliffsideTyping.held")
+        catch_up(page)
+    assert "/bellman" in page.url
 
 
 def test_a_stroke_paints_every_cell_and_is_one_edit(page, go):
