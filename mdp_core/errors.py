@@ -60,8 +60,11 @@ between_steps: ContextVar[Callable[[], object] | None] = ContextVar("between_ste
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Make the readers and algorithms called in this block give up after about so many seconds."""
-    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    """Make the readers and algorithms called in this block give up after about so many seconds.
+
+    Only the time that this thread works counts, so a busy machine refuses no more than an idle one.
+    """
+    token = _deadline.set(min(_deadline.get(), time.thread_time() + seconds))
     try:
         yield
     finally:
@@ -69,7 +72,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def time_left() -> float:
-    return _deadline.get() - time.monotonic()
+    return _deadline.get() - time.thread_time()
 
 
 def check_time(needed: float = 0, remedy: str = "A smaller discount or a smaller model") -> None:

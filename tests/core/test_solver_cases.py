@@ -1,6 +1,7 @@
 """Models on which published solvers have gone wrong."""
 
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from mdp_core import (
     time_limit,
     value_iteration,
 )
+from mdp_core.errors import time_left
 
 CASES = json.loads((Path(__file__).parents[1] / "data/solver-cases.json").read_text())
 SOLVERS = [solve, policy_iteration, lambda model, gamma: value_iteration(model, gamma, tol=1e-10)]
@@ -119,6 +121,12 @@ def test_tiny_values_are_told_apart_on_a_grid_too_large_for_cheap_factors():
     rows[0][0], rows[-1][-1] = "S", "1"
     best = solve(read_map("\n".join(map(" ".join, rows))).model(0.2), 0.5).best_actions
     assert best["r1c1"] == ["right", "down"]
+
+
+def test_waiting_uses_none_of_a_time_limit():
+    with time_limit(0.3):
+        time.sleep(0.4)
+        assert time_left() > 0.2
 
 
 def test_a_cap_never_passes_for_convergence():
