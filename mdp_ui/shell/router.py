@@ -13,10 +13,8 @@ Menu = dict[str, st.Page]
 
 _menu: ContextVar[Menu | None] = ContextVar("menu", default=None)
 
-# A full garbage collection stops every visitor. Spare it the libraries, which are never garbage,
-# and make it rarer: at Python's usual threshold, a class sets one off every three seconds.
+# A full garbage collection stops every visitor. Spare it the libraries, which are never garbage.
 gc.freeze()
-gc.set_threshold(10_000)
 
 
 @in_turn()
