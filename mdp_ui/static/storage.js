@@ -52,6 +52,7 @@ async function sync(tab, { data, setTriggerValue }) {
     const done = await Promise.all([reconcile(transaction.objectStore(STORE), data, tab), result(transaction)])
     news = done[0]
     tab.agreed = tab.written ?? tab.agreed
+    if (tab.written !== null) tab.others.postMessage("written")
   } catch {
     tab.refused = data.stamp
     if (!data.isRefused && (data.stamp || data.isWaiting)) news = { kind: "refused" }
@@ -67,10 +68,11 @@ async function sync(tab, { data, setTriggerValue }) {
 }
 
 export default function (component) {
-  const tab = (window.cliffsideStorage ??= { queue: Promise.resolve() })
+  const tab = (window.cliffsideStorage ??= { queue: Promise.resolve(), written: null, others: new BroadcastChannel(STORE) })
   if (!tab.check) {
     tab.check = (latest = tab.component) => (tab.queue = tab.queue.then(() => sync(tab, latest)))
     addEventListener("focus", () => tab.check()) // Another tab may have written.
+    tab.others.onmessage = () => document.hasFocus() && tab.check() // Or it may do so just after it is left.
   }
   if (component.data.record) Object.assign(tab, { told: null, patience: null })
   tab.component = component

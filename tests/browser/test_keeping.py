@@ -40,6 +40,14 @@ def type_map(page, text):
     catch_up(page)
 
 
+def turn_to(tab):
+    """Left to itself, Playwright tells every tab that it has the focus."""
+    for each in tab.context.pages:
+        each.evaluate("has => { document.hasFocus = () => has }", each is tab)
+    tab.bring_to_front()
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+
+
 def shows_map(page, text):
     expect(page.locator("textarea")).to_have_value(
         re.compile(r"^\s*" + r"\s+".join(map(re.escape, text.split())) + "$")
@@ -139,7 +147,7 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     other = page.context.new_page()
     open_page(other, f"{address}/build?step=table")
     type_into(other, 5, 1, "40")
-    page.bring_to_front()
+    turn_to(page)
     type_map(page, "S +2")
     catch_up(page)
     go("bellman?world=table")
@@ -152,10 +160,9 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     button(page, "Clear it").click()
     expect(said(page)).to_contain_text("Change anything to make it your own")
     assert parameters(page) == {}
-    other.bring_to_front()
-    other.evaluate("dispatchEvent(new Event('focus'))")
+    turn_to(other)
     expect(said(other)).to_contain_text("Change anything to make it your own")
-    page.bring_to_front()
+    turn_to(page)
     go("bellman?world=table")
     expect(page.get_by_role("alert")).to_contain_text("this browser doesn't have it")
 
@@ -170,7 +177,7 @@ def test_an_idle_tab_brings_nothing_back(page, go, address, retreat):
     other = page.context.new_page()
     open_page(other, f"{address}/build")
     shows_map(other, "S +2")
-    page.bring_to_front()
+    turn_to(page)
     if "Undo" not in retreat:
         page.locator(".more summary").click()
     for name in retreat:
@@ -179,10 +186,20 @@ def test_an_idle_tab_brings_nothing_back(page, go, address, retreat):
     expect(page.get_by_role("dialog")).to_have_count(0)
     type_map(page, "S . +30")
     for tab in (other, page):
-        tab.bring_to_front()
-        tab.evaluate("dispatchEvent(new Event('focus'))")
+        turn_to(tab)
         catch_up(tab)
         shows_map(tab, "S . +30")
+
+
+def test_an_edit_that_is_stored_after_a_change_of_tab_still_arrives(page, go, address):
+    go("build")
+    other = page.context.new_page()
+    open_page(other, f"{address}/build")
+    page.locator("textarea").fill("S +2")
+    turn_to(other)
+    catch_up(other)
+    catch_up(page)
+    shows_map(other, "S +2")
 
 
 @pytest.mark.parametrize("refusing", ["IDBFactory.prototype.open", "IDBObjectStore.prototype.put"])
