@@ -1,6 +1,7 @@
 """Take a student's answer to a question, and show its marks."""
 
 import json
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import streamlit as st
@@ -27,6 +28,17 @@ class Verdict(NamedTuple):
     remarks: str = ""
     #: Whether the student is to go on without the solution.
     is_still_open: bool = False
+
+
+UNCHECKED = Verdict(is_still_open=True)
+
+
+@dataclass
+class _LastVerdict:
+    """On a story's table. It stays while the table is mended."""
+
+    question: str = ""
+    verdict: Verdict = UNCHECKED
 
 
 def _box(part: Part, is_alone: bool) -> str:
@@ -78,11 +90,17 @@ def write_model(view: View, right: MDP, key: str) -> Verdict:
     table_grid.show(view.visit, draft, keep)
     with st.container(horizontal=True):
         is_checked, gave_up = st.button("Check", type="primary"), st.button("Show me")
-    if not is_checked:
-        return Verdict(False) if gave_up else Verdict(is_still_open=True)
+    last = view.visit.part(_LastVerdict)
+    if is_checked or gave_up:
+        last.question, last.verdict = key, _checked(right, draft) if is_checked else Verdict(False)
+    return last.verdict if last.question == key else UNCHECKED
+
+
+def _checked(right: MDP, draft: Draft) -> Verdict:
+    when = '<p class="note">Your table, as it was when you pressed Check:</p>'
     try:
         marks = compare(right, draft.read())
     except MDPError as error:
-        return Verdict(None, explained(error), is_still_open=True)
+        return Verdict(None, when + explained(error), is_still_open=True)
     is_right = all(each.right for each in marks.values())
-    return Verdict(is_right, _marks_in_words(marks), is_still_open=not is_right)
+    return Verdict(is_right, when + _marks_in_words(marks), is_still_open=not is_right)

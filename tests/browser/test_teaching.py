@@ -216,4 +216,9 @@ def test_a_story_in_the_table_editor_is_kept_and_marked(page, go):
         "document.querySelector('.stDataFrame')?.textContent.includes('recharge')"
     )
     button(page, "Check").click()
-    expect(page.get_by_role("status").filter(has_text="1 of 3 parts")).to_contain_text("no rows")
+    marks = page.get_by_role("status").filter(has_text="1 of 3 parts")
+    expect(marks).to_contain_text("no rows")
+    catch_up(page)  # Another run, such as any edit causes.
+    expect(marks).to_contain_text("no rows")
+    button(page, "Another like this").click()
+    expect(marks).to_have_count(0)
