@@ -135,6 +135,18 @@ def zoomed(view: View, dial: Parameter) -> Parameter:
     return window
 
 
+def change_buttons(view: View, dial: Parameter, changes: tracks.Changes, now: float) -> None:
+    low, high = dial.limits
+    stops = [min(max(stop, low), high) for stop in changes.stops]
+    earlier = max((stop for stop in stops if stop < now), default=None)
+    later = min((stop for stop in stops[1:] if stop > now), default=None)
+    for label, stop in (("Previous", earlier), ("Next change", later)):
+        if stop is None:
+            st.button(label, disabled=True)
+        else:
+            controls.setter(view, label, **{dial.name: stop})
+
+
 @lesson.step(
     "Where it flips",
     [],
@@ -154,17 +166,8 @@ def drag(view: View) -> None:
         changes = tracks.changes(setting, name, is_draft)
         passed = sum(change.at < now for change in changes.of_policy)
         is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
-        for label, place in (
-            () if is_hidden else (("Previous", passed - 2), ("Next change", passed))
-        ):
-            if place in range(len(changes.of_policy)):
-                controls.setter(
-                    view,
-                    label,
-                    **{name: min(changes.just_past(changes.of_policy[place]), dial.limits[1])},
-                )
-            else:
-                st.button(label, disabled=True)
+        if not is_hidden:
+            change_buttons(view, dial, changes, now)
     scene, value = Scene(), math.nan
     if setting.has_answer:
         latest = changes.of_policy[passed - 1].states if passed else []

@@ -99,8 +99,8 @@ def _words(scene: Scene, wire: Wire, is_strong: bool) -> str:
 
 
 def _links(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Trace]:
-    """The route taken or else the chosen actions are drawn thick, and the rest thin."""
-    route = set(scene.route)
+    """The chosen actions or the route are drawn thick. Given both, only a game shows its route."""
+    route = set(scene.route if scene.actions is None or scene.agent is not None else ())
     pairs = set(model.outcome_pair[list(route)].tolist())
     if not route and scene.actions is not None:
         pairs = {pair for pair in wiring.excerpt.branches if scene.actions[pair]}

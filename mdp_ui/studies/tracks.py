@@ -62,9 +62,13 @@ class Changes(NamedTuple):
     #: The decimals to which all these are known.
     digits: int
 
-    def just_past(self, change: Change) -> float:
-        """A setting with that many decimals at which the change has happened."""
-        return math.ceil((change.at + 0.1**self.digits / 5) * 10**self.digits) / 10**self.digits
+    @property
+    def stops(self) -> list[float]:
+        """Settings with that many decimals: just before the first change, and just past each."""
+        scale = 10**self.digits
+        before = [math.floor(change.at * scale - 0.2) for change in self.of_policy[:1]]
+        past = [math.ceil(change.at * scale + 0.2) for change in self.of_policy]
+        return [stop / scale for stop in (*before, *past)]
 
 
 def changes(setting: Setting, name: str, is_draft: bool = False) -> Changes:

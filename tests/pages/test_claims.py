@@ -220,6 +220,20 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
         assert dial["low"] <= dial["value"] <= dial["high"] < dial["low"] + 0.051
 
 
+def test_previous_crosses_the_first_change_too():
+    app = visit("sweep", step="drag", world="racecar")
+    for label, pay in (("Previous", 1.0001), ("Previous", 0.9999), ("Next change", 1.0001)):
+        press(app, label)
+        (dial,) = (dial for dial in dials(app).values() if dial["isInView"])
+        assert dial["value"] == pay
+
+
+@pytest.mark.parametrize(("gamma", "slip"), [(1, 0.02), (1, 0.2), (0.9, 0.1), (0.5, 0.4)])
+def test_a_cliff_walker_who_waits_for_a_slip_is_still_on_its_way(gamma, slip):
+    app = visit("sweep", step="one", world="cliff_walking", gamma=gamma, slip=slip)
+    assert "keeps one row from the edge" in markup(app)
+
+
 @every_world
 def test_every_change_along_a_dial_is_accounted_for(key):
     usual, rng = Setting.default(WORLDS[key]), random.Random(0)

@@ -93,3 +93,11 @@ def test_a_table_of_cells_is_the_board_that_it_came_from(naming, terminals):
 )
 def test_other_tables_are_no_boards(names):
     assert floorplan_of(MDP.from_rows([(names[0], "go", names[1], 1, 0)]), 40) is None
+
+
+def test_a_route_hides_none_of_the_best_actions():
+    model = built_in("racecar")
+    staying_cool = model.outcomes(model.pair("cool", "fast"))[:1]
+    scene = Scene(actions=solve(model, 0.9).best, route=staying_cool)
+    words = " ".join(Graph().draw(model, scene)["data"][3]["text"])
+    assert (words.count("<b>fast"), words.count("<b>slow")) == (1, 1)

@@ -131,11 +131,16 @@ FROZEN_LAKE = grid_world(
 
 
 def _walk(model: MDP, policy: Ints) -> list[Hashable]:
-    """The cells that the policy passes on a long walk, if every move goes the likeliest way."""
+    """The cells that the policy passes on a long walk, if it leaves each by the likeliest way.
+
+    Staying put doesn't count: beside a cliff, the safest way out is to push at a wall and slip.
+    """
     states = [model.start]
-    while len(states) <= model.size and not model.terminal[states[-1]]:
-        outcome = max(model.outcomes(policy[states[-1]]), key=model.probability.__getitem__)
-        states.append(int(model.next_state[outcome]))
+    while len(states) <= model.size and not model.terminal[here := states[-1]]:
+        ways_out = [o for o in model.outcomes(policy[here]) if model.next_state[o] != here]
+        if not ways_out:
+            break
+        states.append(int(model.next_state[max(ways_out, key=model.probability.__getitem__)]))
     return [model.states[state] for state in states]
 
 
