@@ -160,9 +160,8 @@ def design(view: View) -> None:
 def printable(view: View) -> None:
     world, seed = view.world, view.dial(SEED)
     st.markdown(
-        f"A worksheet holds the six questions for this world at seed **{seed}**, "
-        "and the design puzzles. The same world and seed always give the same questions, here and "
-        "on paper. Change the seed for another set.\n\n"
+        f"This one has the questions and design puzzles for this world at seed **{seed}**. "
+        "The same world and seed always give the same questions, here and on paper.\n\n"
         "Open either file in a browser and print it. Nothing about students or their answers is "
         "stored."
     )

@@ -210,7 +210,7 @@ def patience(view: View) -> None:
     setting, restarts, (gains, _) = for_ever(view, state)
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
-    if view.asks(f"As γ nears 1, what happens to (1 − γ) V* at {name}?", state):
+    if view.asks(f"As γ nears 1, which number does (1 − γ) V* tend to at {name}?", state):
         pose(view, spare=3)
         return
     if gamma < 0.99:

@@ -200,7 +200,8 @@ def training(view: View) -> None:
 def route_words(learned: rivals.Learned, runs: int) -> str:
     if not learned.arrives:
         return "has no greedy route to the goal"
-    return f"takes {count(len(learned.route), 'move')} in {learned.runs_on_route} of {runs} runs"
+    share = f"{learned.runs_on_route} of {runs} runs" if runs > 1 else "its one run"
+    return f"takes {count(len(learned.route), 'move')} in {share}"
 
 
 @lesson.step(
@@ -217,8 +218,10 @@ def sarsa(view: View) -> None:
     runs = 1 if view.visit.takes_a_draft() else rivals.MOST_RUNS
     found = rivals.contest(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
+    plain = Scene(compact=view.presenting)  # A slide has no room for small print.
     boards = [
-        view.draw(Scene(actions=marks(view.model, each.policy), route=each.route)) for each in both
+        view.draw(replace(plain, actions=marks(view.model, each.policy), route=each.route))
+        for each in both
     ]
     headings = [
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
@@ -227,7 +230,7 @@ def sarsa(view: View) -> None:
     plot.show_row(view, "routes", boards, headings, spare=18, headed=True)
     with st.container(key="rewards"):
         alt = "Each learner's reward per episode, averaged over the runs."
-        plot.show(view, "rivals", rewards_chart(found), alt, spare=15)
+        plot.show(view, "rivals", rewards_chart(found), alt, spare=12.5 if view.presenting else 15)
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
     say(
         view,

@@ -298,6 +298,7 @@ def converge(view: View) -> None:
         view, "converge", figure, "The largest change in each round, under its bound.", spare=3
     )
     run, second = runs[0][1], runs[-1][1]
+    settling = f"Up to then, the policy last changed in <b>round {run.settled}</b>."
     compared = f"At γ = {short(other)} it takes {count(second.rounds, 'round')}."
     if not second.converged:
         compared = f"At γ = {short(other)} it is still going at round {second.rounds:,}."
@@ -306,7 +307,7 @@ def converge(view: View) -> None:
         ending(
             run.rounds, run.converged, None if run.errors is None else run.errors[-1], tolerance
         ),
-        f"Up to then, the policy last changed in <b>round {run.settled}</b>.",
+        settling if run.errors is not None else "",
         "It is not yet optimal." if run.errors is not None and not run.ends_optimal else "",
         compared if compares else "",
         "At γ = 1 the bound is flat, and promises nothing." if 1 in gammas else "",

@@ -102,7 +102,8 @@ def chart(
     rules: Sequence[Trace] = (),
     **layout: Any,
 ) -> Figure:
-    has_legend = sum(bool(trace.get("showlegend")) for trace in traces) > 1
+    named = sum(bool(trace.get("showlegend")) for trace in traces)
+    has_legend = layout.get("showlegend", named > 1)
     return {
         "data": list(traces),
         "layout": {

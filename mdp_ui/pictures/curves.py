@@ -111,7 +111,7 @@ def convergence_chart(
 
     One run's curves are named where they lie. The names of two would collide, so they get a legend.
     """
-    longest = max(5, *(run.rounds for _, run in runs)) * 1.25
+    longest = max(5, *(run.rounds for _, run in runs)) * 1.4
     errors = [run.errors[0] for _, run in runs if with_error and run.errors is not None]
     top, floor = max(largest, tolerance, *errors), tolerance / 40
     traces, compares = [], len(runs) > 1
@@ -130,7 +130,8 @@ def convergence_chart(
             curves.append((numbers, run.errors, "dot", "true error", 0.52))
         for x, y, dash, name, depth in curves:
             is_main = dash == "solid"
-            legend = {"showlegend": is_main or colour == VALUE, "legendrank": 1 if is_main else 2}
+            is_listed = compares and (is_main or colour == VALUE)
+            legend = {"showlegend": is_listed, "legendrank": 1 if is_main else 2}
             traces.append(charts.line(x, y.clip(1e-300), colour, name, dash) | legend)
             if not compares:
                 level = top * (tolerance / top) ** depth
@@ -141,17 +142,17 @@ def convergence_chart(
         if run.converged:
             traces.append(charts.dots([run.rounds], [tolerance], colour, 11))
         if run.converged and not compares:
-            side = "bottom left" if run.rounds > longest / 2 else "bottom right"
+            # A curve that plunges off the chart would cut through a name on its left.
+            has_room = run.rounds > longest / 2 and run.changes[-1] > tolerance / 3
+            side = "bottom left" if has_room else "bottom right"
             traces.append(charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour, side))
-    settled = runs[0][1].settled
-    side = "left" if settled < longest / 2 else "right"
-    rules = [
-        charts.rule("y", tolerance, " tolerance", INK, yanchor="top"),
-        charts.rule("x", settled, " last change of policy ", ACCENT, xanchor=side),
-    ]
+        if not compares:  # A mark on the curve, since a rule right across would cut the names.
+            height, name = max(run.changes[run.settled - 1], tolerance), "last change of policy"
+            traces.append(charts.dots([run.settled], [height], ACCENT, 13, name, symbol="diamond"))
+    rules = [charts.rule("y", tolerance, " tolerance", INK, yanchor="top")]
     y_axis = charts.axis("largest change", range=np.log10([floor, 20 * top]), **charts.LOG)
     x_axis = charts.axis("round (k + 1)", range=[0, longest])
-    return charts.chart(traces, x_axis, y_axis, rules, showlegend=compares)
+    return charts.chart(traces, x_axis, y_axis, rules, showlegend=True)
 
 
 def guess_chart(starts: Sequence[float], exact: float, reach: float) -> Figure:

@@ -11,6 +11,12 @@ from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies.horizons import Countdown
 from mdp_ui.words.numbers import fixed
 
+# A name that is too long for its band is turned, and goes to the end that the curve leaves free.
+_FLAT: charts.Trace = {"textposition": "top center", "yanchor": "top"}
+_TURNED: charts.Trace = {"textangle": -90, "yanchor": "middle", "padding": 0}
+_HANGING = _TURNED | {"textposition": "top center", "xanchor": "right"}
+_STANDING = _TURNED | {"textposition": "bottom center", "xanchor": "left"}
+
 
 def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figure:
     """Each stretch with the same best actions is a band, under their `names`."""
@@ -22,15 +28,16 @@ def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figur
         bands.append(charts.band(first - 0.5, last + 0.5, RIVAL if place % 2 else VALUE))
         share = (last - first + 1) / longest
         if share >= 0.04:
-            is_flat = share >= len(name) / 45
-            flat: charts.Trace = {"textposition": "top center", "yanchor": "top"}
-            words = flat if is_flat else {"textposition": "middle center", "textangle": -90}
+            is_low = values[(first + last) // 2 - 1] < low + 0.6 * room
+            words = _FLAT if share >= len(name) / 45 else _HANGING if is_low else _STANDING
             frame = {"opacity": 1, "fillcolor": "rgba(0,0,0,0)"}
             label = words | {"text": name, "font": {"color": INK, "weight": 700}}
             names_in_bands.append(bands[-1] | frame | {"label": label})
     traces = [charts.line(np.arange(1, longest + 1), values, VALUE, "value")]
     x = charts.axis("moves left", range=[0.5, longest + 0.5])
-    y = charts.axis("value", range=[low - 0.05 * room, high + 0.2 * room])
+    y = charts.axis(
+        "value", range=[low - 0.05 * room, high + 0.2 * room], showgrid=False, zeroline=False
+    )
     return charts.chart(traces, x, y, bands + names_in_bands) | {
         "marker": [moves, values[moves - 1]]
     }
@@ -39,10 +46,10 @@ def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figur
 def _towards(gain: float, x: Floats, y: Floats, x_axis: charts.Trace, title: str) -> Figure:
     low, high = min(np.nanmin(y), gain, 0), max(np.nanmax(y), gain, 0)
     room = 0.15 * (high - low) or 1
-    side = "top" if np.nanmean(y[: len(y) // 2]) > gain else "bottom"  # Away from the curve.
-    rule = charts.rule("y", gain, f" gain {fixed(gain)}", REWARD, "dash", yanchor=side)
+    curve = charts.line(x, y, VALUE, title) | {"showlegend": False}
+    limit = charts.line(x_axis["range"], [gain, gain], REWARD, f"gain {fixed(gain)}", "dash", 1.5)
     y_axis = charts.axis(title, range=[low - room, high + room])
-    return charts.chart([charts.line(x, y, VALUE, title)], x_axis, y_axis, [rule])
+    return charts.chart([curve, limit], x_axis, y_axis, showlegend=True)
 
 
 def per_step_chart(totals: Floats, gain: float) -> Figure:

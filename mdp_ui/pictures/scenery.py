@@ -12,7 +12,7 @@ from mdp_ui.pictures import colours
 from mdp_ui.pictures.charts import Trace, dots, labels, line
 from mdp_ui.pictures.colours import CELL_INK, PAPER
 from mdp_ui.words.numbers import short, signed
-from mdp_ui.worlds.layouts import Floorplan
+from mdp_ui.worlds.layouts import Floorplan, destination
 
 #: Past this many cells a side, numbers give way to hovering.
 LABELLED_SIDE = 14
@@ -125,10 +125,7 @@ class Scenery:
     @cached_property
     def traps(self) -> Trace:
         traps = self.of_kind("trap")
-        text = [
-            f"<b>{_prize(cell)}</b><br>to {cell_name(*cell.leads_to) if cell.leads_to else 'S'}"
-            for cell in traps.values()
-        ]
+        text = [f"<b>{_prize(cell)}</b><br>{destination(cell)}" for cell in traps.values()]
         x, y = [c for _, c in traps], [r for r, _ in traps]
         return labels(x, y, text, list(map(self.ink, traps)), "0.25u")
 
@@ -169,7 +166,7 @@ class Scenery:
             if cell.kind == "floor" and cell.reward:
                 text = f"({_prize(cell)})"
             elif place in self.plan.jumps:
-                text = f"{_prize(cell)} <i>to {cell_name(*self.plan.jumps[place])}</i>"
+                text = f"{_prize(cell)} <i>{destination(cell)}</i>"
             return f'<td class="{cell.kind}">{text}</td>'
 
         header = "".join(f"<th>{short(self.plan.column_labels[c])}</th>" for c in columns)

@@ -15,6 +15,7 @@ from mdp_core.grid import Cell, Place, Terminals, cell_name
 from mdp_ui.words.names import listed
 from mdp_ui.words.numbers import short, signed
 from mdp_ui.worlds.behaviour import Ending, first_move
+from mdp_ui.worlds.layouts import destination
 from mdp_ui.worlds.world import Conventions, NamedPolicy, Parameter, World
 
 MOST_JUMPING_RULES = 8
@@ -40,7 +41,7 @@ _ENDING_RULES = {
     "entry": "Entering a terminal cell pays its number and ends the episode.",
     "entry_and_step": "Entering a terminal cell pays its number less the step cost of {cost}, and "
     "ends the episode.",
-    "exit": "A cell with a ring has one action, exit, which pays its number and ends the episode. "
+    "exit": "A terminal cell has one action, exit, which pays its number and ends the episode. "
     "Entering it is an ordinary move.",
 }
 
@@ -74,7 +75,7 @@ def _jumping_rules(grid: Grid, step_cost: float) -> Iterator[str]:
     for (cell, target), names in islice(alike.items(), MOST_JUMPING_RULES):
         onward = cell_name(*target)
         if cell.kind == "trap":
-            trap = f"a cell marked “{signed(cell.reward)} to {onward}”"
+            trap = f"a cell marked “{signed(cell.reward)} {destination(cell)}”"
             yield f"Entering {trap} pays {short(cell.reward)} and leads straight to {onward}."
         else:
             paid = short(cell.reward - step_cost)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mdp_core import Grid
-from mdp_core.grid import Cell, Place
+from mdp_core.grid import Cell, Place, cell_name
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,11 @@ class Floorplan:
         return cls(
             grid.cells, places, grid.states, headings, rows, columns, grid.has_exits, grid.jumps
         )
+
+
+def destination(cell: Cell) -> str:
+    """Where a trap or a portal leads, as it is marked on a board and on paper."""
+    return f"to {cell_name(*cell.leads_to) if cell.leads_to else 'S'}"
 
 
 #: With none, the world is drawn as a graph.
