@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from mdp_ui.paths import example
 from mdp_ui.worlds import links
-from tests.browser.driving import jump_to
+from tests.browser.driving import button, jump_to, slider
 from tests.cases import HEADER
 from tests.pages.visiting import ONE_WORLD, VIEWS
 
@@ -114,6 +114,27 @@ def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
         assert before["y"] + before["height"] <= 844
         forward.dblclick()
         assert forward.bounding_box() == before
+
+
+def test_a_longer_sentence_does_not_move_a_phones_dials(page, go):
+    page.set_viewport_size({"width": 390, "height": 844})
+    go("value_iteration?step=converge")
+    before = slider(page, "Discount").bounding_box()
+    slider(page, "Discount").press("End")
+    page.get_by_text("promises nothing").wait_for()
+    assert slider(page, "Discount").bounding_box() == before
+
+
+def test_a_solution_on_a_phone_keeps_its_words_whole(page, go):
+    page.set_viewport_size({"width": 390, "height": 844})
+    go("exercises?question=4")
+    button(page, "Show me").click()
+    lines = """cell => {
+        const text = new Range()
+        text.selectNodeContents(cell)
+        return text.getClientRects().length
+    }"""
+    assert page.locator(".verdict th", has_text="Action").evaluate(lines) == 1
 
 
 @pytest.mark.parametrize(("world", "scheme"), [("cliff", "light"), ("forest", "dark")])
