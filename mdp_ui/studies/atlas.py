@@ -77,8 +77,9 @@ def with_borders(setting: Setting, across: Axis, up: Axis) -> Atlas:
     for _ in range(min(HALVINGS, affordable(setting.model) // (4 * len(gaps) + 1))):
         middles = [sum(ends) / 2 for ends in gaps.values()]
         found = survey(setting, [{across.name: at.real, up.name: at.imag} for at in middles])
-        for ((row, column), _), ends, middle, there in zip(
+        # A third behaviour counts with the lower end, or "no answer" would spread from γ = 1.
+        for (_, (row, column)), ends, middle, there in zip(
             gaps, gaps.values(), middles, found, strict=True
         ):
-            ends[0 if there.behaviour == grid.behaviours[row][column] else 1] = middle
+            ends[1 if there.behaviour == grid.behaviours[row][column] else 0] = middle
     return grid._replace(borders={side: sum(ends) / 2 for side, ends in gaps.items()})

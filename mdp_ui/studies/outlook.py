@@ -37,10 +37,11 @@ def likeliest(chances: Mapping[Ending, float]) -> tuple[Ending, ...]:
     return tuple(ending for ending, chance in chances.items() if chance >= enough)
 
 
-def behaviour_of(setting: Setting, policy: Ints, chances: Mapping[Ending, float]) -> Behaviour:
-    habit = setting.world.habit
-    ends = likeliest(chances) if habit.counts_endings else ()
-    return Behaviour(habit.of(setting.model, policy), ends)
+def behaviour_of(
+    world: World, model: MDP, policy: Ints, chances: Mapping[Ending, float]
+) -> Behaviour:
+    ends = likeliest(chances) if world.habit.counts_endings else ()
+    return Behaviour(world.habit.of(model, policy), ends)
 
 
 def outlook(setting: Setting, policy: Ints) -> Outlook:
@@ -51,7 +52,8 @@ def outlook(setting: Setting, policy: Ints) -> Outlook:
         route = routes.likeliest_route(model, policy, groups[aims[0]])
     else:
         route = routes.wander(model, policy, may_end=False)
-    return Outlook(chances, ends.mean_steps, behaviour_of(setting, policy, chances), route)
+    behaviour = behaviour_of(setting.world, model, policy, chances)
+    return Outlook(chances, ends.mean_steps, behaviour, route)
 
 
 @cached

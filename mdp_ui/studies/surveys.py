@@ -47,9 +47,9 @@ def survey_grid(
     def found(row: int, column: int) -> Found:
         value, policy = float(swept.values[row, column, model.start]), swept.policy[row, column]
         ends = {ending: each[row][column] for ending, each in chances.items()}
-        return Found(
-            value, policy, behaviour_of(setting, policy, ends) if np.isfinite(value) else None
-        )
+        if not np.isfinite(value):
+            return Found(value, policy, None)
+        return Found(value, policy, behaviour_of(world, models[column], policy, ends))
 
     return [[found(row, column) for column in range(len(models))] for row in range(len(gammas))]
 

@@ -12,7 +12,7 @@ import pytest
 
 from mdp_core import listings
 from mdp_core.files.writing import write_rounds
-from mdp_ui.studies import atlas, plans, tracks, value_rounds
+from mdp_ui.studies import atlas, plans, surveys, tracks, value_rounds
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
 from mdp_ui.words.markup import plain
 from mdp_ui.worlds import links
@@ -218,6 +218,25 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
         assert re.search(r'class="marked"><td>(.*?)<', markup(app))[1] == place
         dial = dials(app)["step_cost"]
         assert dial["low"] <= dial["value"] <= dial["high"] < dial["low"] + 0.051
+
+
+@every_world
+def test_a_survey_finds_the_behaviour_of_each_setting_itself(key):
+    usual, *others = settings(key, 8)
+    found = surveys.survey(usual, [dict(each.dials) for each in others])
+    assert [each.behaviour for each in found] == list(map(optimal_behaviour, others))
+
+
+def test_a_lack_of_answers_stays_at_the_maps_edge():
+    usual = Setting.default(WORLDS["teleports"])
+    found = atlas.with_borders(*atlas.extent(usual, *usual.world.dials[:2]))
+    edge = [at.real for (_, (_, column)), at in found.borders.items() if found.x[column] == 1]
+    assert min(edge) > 0.998
+
+
+def test_the_characters_captions_name_every_setting_that_differs():
+    app = visit("sweep", step="scenarios", world="four_by_three", gamma=0.5)
+    assert re.search("<b>Yours</b> <small>γ 0.5, ", markup(app))
 
 
 def test_previous_crosses_the_first_change_too():
