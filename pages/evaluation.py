@@ -215,6 +215,8 @@ def back_up(view: View, state: int) -> None:
 @lesson.step("One backup", ["gamma"])
 def backup(view: View) -> None:
     model, done, state = view.model, backed_up(view), view.state(view.world.watched)
+    if view.is_for_notes:  # Paper can't be clicked.
+        done = done or [state]
     with layout.toolbar():
         picked = pickers.policy_picker(view, clicks_edit=False)
         pickers.state_picker_if_needed(view, state)
@@ -298,10 +300,9 @@ def exact(view: View) -> None:
         if number == 0:
             caption = f"Every guess starts at {short(initial)}. Step forward to sweep once."
         else:
-            caption = (
-                f"Sweep {number} takes {name} from {value_text(before[state])} to "
-                f"{value_text(after[state])}. Its true value is {value_text(found.exact[state])}."
-            )
+            old, new = value_text(before[state]), value_text(after[state])
+            moves = f"leaves {name} at {new}" if old == new else f"takes {name} from {old} to {new}"
+            caption = f"Sweep {number} {moves}. Its true value is {value_text(found.exact[state])}."
         if number == last:
             caption += f" {last_sweep(found, view.gamma, tolerance)}"
         scenes = replace(look, values=before), replace(look, values=after)

@@ -104,7 +104,8 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
     panel, stage, onward, below = (
         st.container(key=name) for name in ("dials", "stage", "onward", "below")
     )
-    theory, view.below = below.container(key="theory"), below.container(key="extras")
+    theory = below.container(key="theory")
+    more, view.below = theory.container(key="more"), theory.container(key="extras")
     with stage:
         with st.container(key="notices"):
             _notices(visit, trouble)
@@ -118,8 +119,10 @@ def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
         panel.html(f'<p class="onward">{forth}</p>')  # For a phone, where the dials stay in view.
         onward.html(f'<details class="about">{about}{prose.about_the_world(view)}</details>')
         if is_drawn:
+            with more:
+                prose.go_deeper(view, words)
             with theory:
-                prose.go_deeper(view, words, step.code)
+                prose.proof_and_code(view, words, step.code)
         with below, st.container(key="closing"):
             closing.show(view, lesson)
     publish(visit)

@@ -64,9 +64,12 @@ def about_the_world(view: View) -> str:
     return "".join(f"<p>{part}</p>" for part in (*parts, f"<i>{escape(world.credit)}</i>"))
 
 
-def go_deeper(view: View, prose: Prose, code: Code | None) -> None:
+def go_deeper(view: View, prose: Prose) -> None:
     if prose.more:
         _show(view, prose.more)
+
+
+def proof_and_code(view: View, prose: Prose, code: Code | None) -> None:
     if prose.proof:
         _folded(view, "Why this is true", lambda: _show(view, prose.proof))
     if code:

@@ -39,20 +39,21 @@ async function stepAsNotes() {
   const parts = all(`:is(.st-key-introduction, .st-key-stage, .st-key-theory) :is(${IN_NOTES}, h3, pre)`)
   const dials = all(".dial:has(input)").filter(dial => dial.matches(".main *") || dial.textContent.includes("Discount"))
   const settings = dials.map(dial => `${dial.firstChild.textContent} ${dial.querySelector("[type=text]").value}`)
+  settings.push(...all(".st-key-toolbar .stSelectbox input").map(menu => menu.value))
   Object.assign(section.appendChild(document.createElement("p")), { className: "note", textContent: settings.join(" · ") })
-  let pictures
+  let pictures, figure, owner
   for (const part of parts.filter(part => part.textContent || part.pane)) {
     if (part.parentElement.closest(IN_NOTES) || part.closest("[hidden], h1") || part.matches(".heading")) continue
-    if (part.pane) {
-      pictures ??= section.appendChild(Object.assign(document.createElement("div"), { className: "pictures" }))
-      const figure = pictures.appendChild(document.createElement("figure"))
-      figure.append(part.pane.heading.cloneNode(true))
-      const image = Object.assign(new Image(), { src: await part.pane.onPaper("svg"), alt: part.pane.alt })
-      await figure.appendChild(image).decode()
-    } else {
+    if (!part.matches(".pane, .facts")) {
       section.append(part.cloneNode(true))
-      if (!part.matches(".facts")) pictures = null
+      pictures = null
+      continue
     }
+    pictures ??= section.appendChild(Object.assign(document.createElement("div"), { className: "pictures" }))
+    const column = part.closest(".stColumn:has(.facts)") ?? part // A picture and its facts are one figure.
+    if (column !== owner) [owner, figure] = [column, pictures.appendChild(document.createElement("figure"))]
+    figure.append((part.pane?.heading ?? part).cloneNode(true))
+    if (part.pane) await figure.appendChild(Object.assign(new Image(), { src: await part.pane.onPaper("svg"), alt: part.pane.alt })).decode()
   }
   all("p", section).filter(line => line.textContent.startsWith("Try it.")).forEach(line => line.remove())
   return section

@@ -193,6 +193,22 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
     assert parameters(page) == {"round": "5"}
 
 
+@pytest.mark.parametrize(
+    ("lesson", "part", "words"),
+    [
+        ("sweep", "figure:has(img)", re.compile("Yours.*Value 2.854")),
+        ("discount", ".sheet", "Return from t"),
+        ("evaluation", ".note", "Policy: ignore slips"),
+    ],
+)
+def test_notes_keep_what_their_words_rely_on(page, go, lesson, part, words):
+    go(lesson)
+    page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
+    page.keyboard.press("Control+p")
+    page.wait_for_function("window.isPrinted", timeout=90_000)
+    assert page.locator(f".notes {part}", has_text=words).count()
+
+
 def test_the_largest_map_fits_its_printed_sheet(page):
     rows = [["~-2" if (r + c) % 7 == 3 else "." for c in range(40)] for r in range(40)]
     rows[0][0], rows[0][-1], rows[-1][-1] = "S", "-87", "+99"
