@@ -131,16 +131,16 @@ def answer(view: View) -> None:
         plot.show(view, "answer", view.draw(scene), alt, view.pick_state)
     with panel:
         value_table.show(view, rows=13)
-    best = max(model.live.tolist(), key=lambda s: (solution.values[s], s == model.start))
+    best = int(model.live[solution.values[model.live].argmax()])
     ties = int((np.bincount(model.pair_state[solution.best]) > 1).sum())
     noun = view.world.noun
     say(
         view,
         f"The start, {state_name(model, model.start)}, is worth "
         f"{value_text(view.setting.start_value)}.",
-        f"The best {noun} to be in is {state_name(model, best)}, at "
+        f"No {noun} is worth more than {state_name(model, best)}, at "
         f"{value_text(solution.values[best])}."
-        if best != model.start
+        if fixed(solution.values[best]) != fixed(view.setting.start_value)
         else "",
         f"Best actions tie in {count(ties, noun)}." if ties else "",
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdp_core import MDP, first_actions, listings
+from mdp_core import MDP, first_actions, listings, q_values
 from mdp_core.policies import drawn_policy, marks
 from mdp_core.policy_iteration import Round
 from mdp_ui.cache import cached
@@ -109,6 +109,8 @@ def improved(setting: Setting, done: Round, number: int, state: int) -> str:
     old, new = (action_name(model, policy[state]) for policy in (done.policy, done.improved))
     if done.policy[state] == done.improved[state]:
         here = f"At {name} the action is still <b>{old}</b>."
+    elif not np.isfinite(q_values(model, setting.gamma, done.values)[model.pairs(state)]).any():
+        here = f"At {name} no Q is finite, so it takes the nearest way out: <b>{new}</b>."
     else:
         here = f"At {name} it switches from {old} to <b>{new}</b>."
     return f"<b>Improve.</b> The policy changes in <b>{count(changed, noun)}</b> (marked). {here}"

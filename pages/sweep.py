@@ -237,12 +237,10 @@ def scenarios(view: View) -> None:
         return
     is_checked = controls.toggle(view, "Check by simulation", "check")
     usual = Setting.default(world)
-    varied = [
-        name for name in usual.dials if any(name in each for each in world.scenarios.values())
-    ]
     cases = {"Yours": setting} | {
         title: usual.but(**changes) for title, changes in world.scenarios.items()
     }
+    varied = [name for name in usual.dials if len({c.dials[name] for c in cases.values()}) > 1]
     scale = max(scale_of(each.solution.values) for each in cases.values() if each.has_answer)
     columns = st.container(key="scenarios").columns(len(cases))
     for column, (title, case) in zip(columns, cases.items(), strict=True):
@@ -319,7 +317,7 @@ def atlas(view: View) -> None:
         words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
         alt = f"A map over {across.word} and {up.word}. The agent {words}."
         plot.show(view, "atlas", figure, alt, go, spare=6)
-        entries = (f"<b>{letter}:</b>&nbsp;{name}" for letter, name in key.items())
+        entries = (f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
         st.html(f'<p class="note key">{"&ensp; ".join(entries)}</p>')
     with right:
         show_best_policy(view, spare=7)

@@ -13,11 +13,13 @@ from mdp_ui.pictures.charts import Trace, canvas, dots, labels, line
 from mdp_ui.pictures.colours import CELL_ACCENT, CELL_INK
 from mdp_ui.pictures.scene import Figure, Picture, Scene
 from mdp_ui.pictures.scenery import Scenery, heatmap
-from mdp_ui.words.names import action_name
+from mdp_ui.words.names import action_name, listed, state_name
 from mdp_ui.words.numbers import NOISE, fixed, percent
 from mdp_ui.worlds.layouts import Floorplan
 
 SIDE_FOR_Q = 8
+#: The least chance of being in a state that is marked.
+WORTH_SHOWING = 0.005
 #: Where there is room for one sign only, a slanting arrow stands for a tie of two, and + for more.
 _ONE_GLYPH = np.array(list(" ↑→↗↓↕↘+←↖↔+↙+++"))
 
@@ -74,7 +76,8 @@ class Board(Picture):
             is_lifted = scene.chances or (with_values and self.plan.has_exits)
             traces += [*scenery.prizes(scene.compact, 0.14 if is_lifted else 0), scenery.traps]
         if numbered:
-            traces += [scenery.corner_marks, self._chance_labels(scene)]
+            # Q-values reach into the corners, and include what the cell pays.
+            traces += [scenery.corner_marks(with_pay=not with_q), self._chance_labels(scene)]
         elif scene.agent is None:
             traces.append(scenery.start_ring)
         if scene.agent is not None:
@@ -82,7 +85,11 @@ class Board(Picture):
         edge = -0.5 if scene.compact else -0.5 - scenery.margin
         if not scene.compact:
             traces.append(scenery.numbering)
-        figure = canvas(traces, (edge, scenery.width - 0.5), (scenery.height - 0.5, edge))
+        bottom = scenery.height - 0.5
+        if scene.chances and not self.is_on_board.all():
+            traces.append(self._chances_off_board(model, scene, bottom + scenery.margin / 2))
+            bottom += scenery.margin
+        figure = canvas(traces, (edge, scenery.width - 0.5), (bottom, edge))
         return figure | {"targets": self.targets, "isNarrow": scenery.width <= 6}
 
     def can_pick_any_state(self, model: MDP) -> bool:
@@ -127,7 +134,7 @@ class Board(Picture):
         return dots(x, y, CELL_ACCENT, "0.8u", symbol="circle-open", line={"width": "0.08u"})
 
     def _likely(self, scene: Scene) -> list[int]:
-        return self._shown([state for state, chance in scene.chances.items() if chance >= 0.005])
+        return self._shown([s for s, chance in scene.chances.items() if chance >= WORTH_SHOWING])
 
     def _tint(self, scene: Scene) -> Trace:
         states = self._likely(scene)
@@ -141,6 +148,16 @@ class Board(Picture):
         ink = list(map(self.scenery.ink, zip(y, x, strict=True)))
         text = [percent(scene.chances[state], coarse=True) for state in states]
         return labels(x, y + 0.31, text, ink, "0.23u", weight=700)
+
+    def _chances_off_board(self, model: MDP, scene: Scene, y: float) -> Trace:
+        parts = [
+            f"{state_name(model, state, 10)} {percent(chance, coarse=True)}"
+            for state, chance in scene.chances.items()
+            if chance >= WORTH_SHOWING and not self.is_on_board[state]
+        ]
+        text = f"Off the board: {listed(parts)}" if parts else ""
+        size = f"{0.5 * self.scenery.margin:.2f}u"
+        return labels([(self.scenery.width - 1) / 2], [y], [text], colours.PROBABILITY, size)
 
     def _moves(self, model: MDP, marked: Bools) -> tuple[Ints, Ints, Ints]:
         """The marked pairs of floor cells, with the state and the heading of each."""

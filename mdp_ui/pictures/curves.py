@@ -28,9 +28,9 @@ def weighing_chart(rewards: Floats, gamma: float, with_products: bool) -> Figure
     """Three rows of bars: reward × weight = what it adds."""
     times = np.arange(len(rewards))
     weights = gamma**times
-    reach = (
-        1.7 * np.array([min(rewards.min(), 0), max(rewards.max(), 0)]) if rewards.any() else [0, 1]
-    )
+    ends = np.array([min(rewards.min(), 0), max(rewards.max(), 0)])
+    # A short bar's number needs as much room as a long one's.
+    reach = ends + 0.7 * np.abs(ends).max() * np.sign(ends) if rewards.any() else [0, 1]
     rows = (
         ("product", rewards * weights if with_products else np.empty(0), VALUE, reach),
         ("weight", weights, MUTED, [0, 1.7]),

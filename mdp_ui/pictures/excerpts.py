@@ -44,7 +44,9 @@ def parts(model: MDP, scene: Scene) -> Iterator[Excerpt]:
     focus = _focus(model, scene)
     if scene.compact and scene.actions is not None:
         first = dict.fromkeys([model.start, *model.live[:THUMBNAIL_STATES].tolist()])
-        yield Excerpt(list(first)[:THUMBNAIL_STATES], {}, is_ring=True)
+        note = f"Only {THUMBNAIL_STATES} of {model.size:,} states"
+        is_cut = len(model.live) > THUMBNAIL_STATES
+        yield Excerpt(list(first)[:THUMBNAIL_STATES], {}, note=note if is_cut else "", is_ring=True)
     elif model.size > MOST_STATES:
         yield _around(model, scene, model.start if focus is None else focus)
     else:

@@ -39,7 +39,7 @@ class Graph(Picture):
     )
     action_sign, value_sign = "thick line", "number"
     marks = "The purple ring is the chosen state, and blue rings are where it may lead."
-    q_marks = "Each action has its Q-value under its name. The best are drawn thick."
+    q_marks = "Each action that is drawn has its Q-value under its name. The best are thick."
 
     def can_pick_any_state(self, model: MDP) -> bool:
         return model.size <= excerpts.MOST_STATES
@@ -48,10 +48,10 @@ class Graph(Picture):
         wiring = best_wiring(model, scene)
         layout = wiring.layout
         traces = [*_links(model, scene, wiring, layout), *_states(model, scene, wiring, layout)]
-        if wiring.excerpt.is_ring and wiring.excerpt.note:
+        if wiring.excerpt.is_ring and wiring.excerpt.note and not scene.compact:
             traces.insert(0, _other_links(model, wiring, layout))
         low, high = complex(-0.4, -0.4), layout.corner + complex(0.4, 0.4)
-        if (note := wiring.excerpt.note) and not scene.compact:
+        if note := wiring.excerpt.note:
             low -= 1.5j
             place = complex(layout.corner.real / 2, low.imag + 0.7)
             traces.append(labels(*_xy([place]), [note], MUTED, FONT))

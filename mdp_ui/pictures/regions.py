@@ -2,8 +2,8 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from itertools import pairwise
-from string import ascii_uppercase
+from itertools import compress, pairwise
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ def region_map(setting: Setting, across: Parameter, up: Parameter) -> tuple[Figu
     """The figure, and a key to the regions that had room only for a letter."""
     figure, key = _regions(*atlas.extent(setting, across, up))
     marker = [setting.dials[across.name], setting.dials[up.name]]
-    return figure | {"marker": marker, "key": [f"{k}: {name}" for k, name in key.items()]}, key
+    return figure | {"marker": marker, "key": [f"{k} {name}" for k, name in key.items()]}, key
 
 
 @cached
@@ -49,14 +49,16 @@ def _regions(setting: Setting, across: atlas.Axis, up: atlas.Axis) -> tuple[Figu
     for position, name in enumerate(names[: regions.max() + 1]):
         # Words are wider than they are tall, so room to the sides counts for less.
         room = distance_transform_edt(np.pad(regions == position, 1), (1, 0.55))[1:-1, 1:-1]
-        row, column = np.unravel_index(room.argmax(), room.shape)
+        roomiest = np.argwhere(room == room.max())
+        row, column = roomiest[np.abs(roomiest - roomiest.mean(axis=0)).sum(axis=1).argmin()]
         text = "<br>".join(textwrap.wrap(name, 20, break_long_words=False))
         if room.max() - 0.5 < ROOM_FOR_WORDS * len(found.y):
-            text = ascii_uppercase[len(key)]
+            text = f"({ascii_lowercase[len(key)]})"  # A capital may be a name in the world.
             key[text] = name
-        spots.append((found.x[column], found.y[row], text))
-    x, y, captions = zip(*spots, strict=True)
-    traces = [heatmap, *_borders(found, regions), charts.labels(x, y, captions, CELL_INK, "0.027u")]
+        spots.append((found.x[column], found.y[row], *_kept_inside(text, row, column, regions)))
+    x, y, captions, sides = zip(*spots, strict=True)
+    words = charts.labels(x, y, captions, CELL_INK, "0.027u", sides)
+    traces = [heatmap, *_borders(found, regions), words]
     x_axis, y_axis = (
         charts.axis(
             world.dial(name).label.lower(),
@@ -67,6 +69,19 @@ def _regions(setting: Setting, across: atlas.Axis, up: atlas.Axis) -> tuple[Figu
         for name, points in (across, up)
     )
     return charts.chart(traces, x_axis, y_axis) | {"lattice": [found.x, found.y]}, key
+
+
+def _kept_inside(text: str, row: int, column: int, regions: Ints) -> tuple[str, str]:
+    """A label, and its side of its spot. A sliver along an edge is pointed at."""
+    if column == len(regions[0]) - 1:
+        return f"{text} →", "middle left"
+    if column == 0:
+        return f"← {text}", "middle right"
+    if row == len(regions) - 1:
+        return f"↑ {text}", "bottom center"
+    if row == 0:
+        return f"↓ {text}", "top center"
+    return text, "middle center"
 
 
 def _borders(found: atlas.Atlas, regions: Ints) -> list[charts.Trace]:
@@ -84,8 +99,12 @@ def _borders(found: atlas.Atlas, regions: Ints) -> list[charts.Trace]:
         places = [complex(found.x[c], found.y[r]) for r, c in corners]
         sides = list(pairwise([*corners, corners[0]]))
         cuts = [found.border_between(*side) for side in sides]
-        borders = [cut for cut, (a, b) in zip(cuts, sides, strict=True) if regions[a] != regions[b]]
+        is_border = [regions[a] != regions[b] for a, b in sides]
+        borders = list(compress(cuts, is_border))
         middle = sum(borders) / len(borders)
+        if len(borders) == 3:  # One border runs past two like corners, and the other ends on it.
+            alike = is_border.index(False)
+            middle = (cuts[alike - 1] + cuts[alike - 3]) / 2
         for i, corner in enumerate(corners):
             pieces[regions[corner]] += [places[i], cuts[i], middle, cuts[i - 1], gap]
         lines += [point for cut in borders for point in (cut, middle, gap)]

@@ -127,14 +127,14 @@ class Scenery:
         traps = self.of_kind("trap")
         text = [f"<b>{_prize(cell)}</b><br>{destination(cell)}" for cell in traps.values()]
         x, y = [c for _, c in traps], [r for r, _ in traps]
-        return labels(x, y, text, list(map(self.ink, traps)), "0.25u")
+        longest = max((len(destination(cell)) for cell in traps.values()), default=1)
+        return labels(x, y, text, list(map(self.ink, traps)), f"{min(0.27, 1.8 / longest):.3f}u")
 
-    @cached_property
-    def corner_marks(self) -> Trace:
+    def corner_marks(self, with_pay: bool) -> Trace:
         """On the left, the start and what a cell pays. On the right, both ends of a portal."""
         marks = [(place, "S", -1, CELL_INK) for place in self.of_kind("start")]
         for place, cell in (self.of_kind("floor") | self.of_kind("portal")).items():
-            if cell.reward:
+            if with_pay and cell.reward:
                 marks.append((place, signed(cell.reward), -1, colours.CELL_REWARD))
         letters: dict[Place, str] = {}
         for place, letter in zip(self.of_kind("portal"), ascii_uppercase, strict=False):

@@ -12,7 +12,7 @@ from mdp_core.simulation import discounted_return
 from mdp_core.ties import size_of_terms
 from mdp_ui.words.markup import span, table
 from mdp_ui.words.names import LONGEST_NAME, action_name, state_name
-from mdp_ui.words.numbers import NOISE, fixed, short
+from mdp_ui.words.numbers import NOISE, count, fixed, short
 from mdp_ui.words.sums import Pen, Written, total, working
 
 MOST_TERMS = 8
@@ -33,11 +33,16 @@ def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Writte
     return pen.given(reward, "reward") + pen.given(gamma) * next_value
 
 
+def _written_out(terms: int, room: int) -> int:
+    """One term too many takes no more room than a note that it has been left out."""
+    return room if terms > room + 1 else terms
+
+
 def _gathered(pen: Pen, written: list[Written], rest: Sequence[float]) -> Written:
     """The terms that there is no room for are added up, so that the sum still holds."""
     if len(rest):
         others = pen.found(sum(rest))
-        note = span("muted", f"[{len(rest):,} more terms]" if len(rest) > 1 else "[1 more term]")
+        note = span("muted", f"[{count(len(rest), 'more term')}]")
         written.append(Written(f"{others.text} {note}", others.value))
     return total(written)
 
@@ -64,10 +69,11 @@ def written_backup(
         chance = pen.given(part.probability, "probability")
         return chance.times(target(pen, part.reward, gamma, onward))
 
-    first = [part for i, part in enumerate(parts) if i < MOST_TERMS or part.next_state == unknown]
+    shown = _written_out(len(parts), MOST_TERMS)
+    first = [part for i, part in enumerate(parts) if i < shown or part.next_state == unknown]
     rest = [
         part.probability * (part.reward + gamma * part.next_value)
-        for part in parts[MOST_TERMS:]
+        for part in parts[shown:]
         if part.next_state != unknown
     ]
     return working(lambda pen: _gathered(pen, [term(pen, part) for part in first], rest), result)
@@ -75,23 +81,25 @@ def written_backup(
 
 def written_expected_reward(model: MDP, pair: int) -> str:
     parts = terms(model, np.zeros(model.size), pair)
+    shown = _written_out(len(parts), 5)
 
     def write(pen: Pen) -> Written:
         products = [
             pen.given(part.probability, "probability") * pen.given(part.reward, "reward")
-            for part in parts[:5]
+            for part in parts[:shown]
         ]
-        return _gathered(pen, products, [part.probability * part.reward for part in parts[5:]])
+        return _gathered(pen, products, [part.probability * part.reward for part in parts[shown:]])
 
     return working(write, model.expected_reward[pair])
 
 
 def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
     """`steps` must take in every step that pays anything."""
+    shown = _written_out(len(steps), 5)
 
     def write(pen: Pen) -> Written:
-        powers = [pen.given(gamma) ** t * pen.given(rewards[t], "reward") for t in steps[:5]]
-        return _gathered(pen, powers, [gamma**t * rewards[t] for t in steps[5:]])
+        powers = [pen.given(gamma) ** t * pen.given(rewards[t], "reward") for t in steps[:shown]]
+        return _gathered(pen, powers, [gamma**t * rewards[t] for t in steps[shown:]])
 
     return working(write, discounted_return(rewards, gamma))
 

@@ -101,3 +101,9 @@ def test_a_route_hides_none_of_the_best_actions():
     scene = Scene(actions=solve(model, 0.9).best, route=staying_cool)
     words = " ".join(Graph().draw(model, scene)["data"][3]["text"])
     assert (words.count("<b>fast"), words.count("<b>slow")) == (1, 1)
+
+
+def test_a_board_says_what_lands_off_it():
+    model = MDP.from_rows([("r1c1", "right", "r1c2", 0.2, 0), ("r1c1", "right", "goal", 0.8, 1)])
+    figure = Board(floorplan_of(model, 40)).draw(model, Scene(chances={1: 0.2, 2: 0.8}))
+    assert figure["data"][-1]["text"] == ["Off the board: goal 80%"]
