@@ -43,6 +43,9 @@ class Firefox:
             f"[...document.querySelectorAll({selector!r})]"
             f".filter(each => each.textContent.includes({words!r})).map(each => each.{then}).length"
         )
+        return self.wait_for(script)
+
+    def wait_for(self, script):
         asking = {"expression": script, "target": self.tab, "awaitPromise": False}
         return eventually(lambda: self.ask("script.evaluate", **asking)["result"]["value"])
 
@@ -80,5 +83,6 @@ def test_a_dial_a_deck_and_the_clicker(firefox, address):
     firefox.find(".say", "deck of 1 slide")
     firefox.find(".stButton button", "Present this deck", then="click()")
     firefox.find(".say", "Which action is best?")
+    firefox.wait_for("cliffsideShell.data.presenting")  # The words can come before the script.
     firefox.press(PAGE_DOWN)
     assert firefox.find(".say", "right is best, with Q = 5.584")
