@@ -28,7 +28,7 @@ from mdp_core import (
 def linear_program(rows, states, gamma, floor=None):
     """The smallest V with V(s) >= r + gamma P V for every action; None if there is none."""
     index = {state: i for i, state in enumerate(states)}
-    pairs = {pair: k for k, pair in enumerate({row[:2] for row in rows})}
+    pairs = {pair: k for k, pair in enumerate(dict.fromkeys(row[:2] for row in rows))}
     matrix, bound = sparse.lil_array((len(pairs), len(states))), np.zeros(len(pairs))
     for (state, _), k in pairs.items():
         matrix[k, index[state]] = -1
