@@ -1,12 +1,18 @@
 """The extra care that gamma = 1 needs, where nothing stops a total from growing for ever."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
 from mdp_core.errors import Endless, UnboundedError
 from mdp_core.model import MDP
-from mdp_core.numerics.graphs import components, looping, owners, progress
+from mdp_core.numerics.chains import policy_values
+from mdp_core.numerics.graphs import looping, owners, progress
+
+#: A tied action that takes more steps than this to end only puts off the end.
+DAWDLING = 1e6
 
 
 def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Floats]:
@@ -76,17 +82,25 @@ def heading_for_the_end(model: MDP, values: Floats, best: Bools) -> Bools:
     """Of tied actions that could go round for ever, keep those likeliest to get nearer the end."""
     source, target, usable = model.outcome_state, model.next_state, best[model.outcome_pair]
     change, level = model.reward + values[target] - values[source], 1e-9 * np.abs(values[source])
-    is_level, loops = np.abs(change) <= level, looping(model, best)
-    if (usable & is_level & (change != 0) & (model.reward == 0)).any():
-        # Values that all but agree show a round that is left only once in billions of steps.
-        label = components(source[usable], target[usable], model.size)
-        returns = model.expectation((label[source] == label[target]) & (source != target)) > 0
-        loops = loops | (best & returns & (model.expectation(~is_level) == 0))
-    if not loops.any():
+    is_tied = np.bincount(model.pair_state, best)[model.pair_state] > 1
+    is_level = best & is_tied & (model.expectation(np.abs(change) > level) == 0)
+    loops = looping(model, best)
+    if not (loops | is_level).any():
         return best
     steps, chance = _way_out(model, best, values == 0)
     # The nearest end may be a hole that the agent all but never falls into: prefer a way up.
     steps_up, chance_up = progress(model, model.terminal, usable & (change >= -level))
     chance = np.where((steps_up < np.inf)[model.pair_state], chance_up, chance)
     quickest = (chance > 0) & (chance >= best_of(model, chance)[model.pair_state] - 1e-12)
-    return best & (~loops | quickest | (steps == np.inf)[model.pair_state])
+    is_indirect = ~quickest & (steps < np.inf)[model.pair_state]
+    kept = best & ~(loops & is_indirect)
+    # Where all values agree, a round that does end may still take all but for ever.
+    if (doubtful := kept & is_level & is_indirect).any():
+        return kept & ~(doubtful & _dawdles(model, first_marked(model, kept))[model.pair_state])
+    return kept
+
+
+def _dawdles(model: MDP, policy: Ints) -> Bools:
+    """Count each state's steps, under a discount so slight that it only keeps them finite."""
+    counting = replace(model, reward=np.ones(len(model.reward)))
+    return policy_values(counting, 1 - 0.01 / DAWDLING, policy) > DAWDLING

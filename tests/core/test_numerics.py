@@ -21,11 +21,13 @@ from mdp_core import (
     policy_iteration,
     read_map,
     solve,
+    sweep,
     time_limit,
     value_iteration,
 )
 from mdp_core.numerics import exact, large, linear, long_shots
 from mdp_core.numerics.exact import optimal_values
+from mdp_ui.worlds.builtin.gambler import GAMBLER
 from tests.core.test_against_linear_program import linear_program
 
 
@@ -250,6 +252,17 @@ def test_a_lake_whose_best_policy_is_very_patient(seed, slip):
     expected = linear_program(list(model.rows()), model.states, 1, floor=0)
     assert result.values == pytest.approx(expected, abs=1e-5)
     assert evaluate_policy(model, 1, result.policy) == pytest.approx(result.values, abs=1e-6)
+
+
+@pytest.mark.parametrize("heads", [0.56, 0.7, 0.95])
+def test_timid_play_stays_among_the_best_where_its_lead_is_too_small_to_see(heads):
+    best = solve(GAMBLER.build(heads), 1).best_actions
+    assert all("stake 1" in best[f"capital {capital}"] for capital in range(1, 100))
+
+
+def test_a_sweeps_tie_break_does_not_depend_on_the_other_models():
+    models = list(map(read_map("SFFF\nFHFH\nFFFH\nHFFG").model, (0.001, 0.02, 0.51)))
+    assert sweep(models, [1]).best[0].tolist() == [solve(each, 1).best.tolist() for each in models]
 
 
 def test_a_prize_too_slow_to_reach_is_refused_and_not_overlooked():
