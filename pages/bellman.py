@@ -176,11 +176,16 @@ def fixed_policy(view: View) -> None:
     else:
         here = f"At {name} the value is the largest Q, {largest}, so the equation holds here."
     nouns = count(len(model.live), view.world.noun)
-    say(
-        view,
-        here,
-        f"It fails in {len(failing):,} of the {nouns}." if failing else "It holds everywhere.",
-    )
+    if failing:
+        elsewhere = f"It fails in {len(failing):,} of the {nouns}."
+    elif gamma < 1 or np.allclose(values, view.setting.solution.values, atol=1e-6):
+        elsewhere = "It holds everywhere."
+    else:
+        elsewhere = (
+            "It holds everywhere, yet the policy is not optimal: at γ = 1 the equation can have "
+            "other solutions."
+        )
+    say(view, here, elsewhere)
 
 
 if __name__ == "__main__":

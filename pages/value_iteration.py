@@ -222,7 +222,7 @@ def how_it_went(name: str, run: Rounds) -> str:
     if run.error is None:
         return f"{name} has no finite values to find at γ = 1."
     if not run.converged:
-        return f"{name} is cut off, unfinished, at round {run.last:,}."
+        return f"{name} is cut off at round {run.last:,}, all that there is time for."
     return f"{name} stops at <b>round {run.last:,}</b>, within {at_most(run.error)} of V*."
 
 

@@ -29,7 +29,8 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
     margin = max(1.0, 0.01 * abs(returns[0])) if is_certain else 0
     counts, edges = np.histogram(returns, 31, (returns.min() - margin, returns.max() + margin))
     bars = charts.bars((edges[1:] + edges[:-1]) / 2, counts, REWARD, "episodes")
-    marks = [charts.rule("x", exact, " value", VALUE, "dash")] if is_known else []
+    side = "right" if exact > edges.mean() else "left"
+    marks = [charts.rule("x", exact, " value ", VALUE, "dash", xanchor=side)] if is_known else []
     tally = charts.axis(
         "episodes", tickformat="~s", range=[0, 1.2 * max(counts.max(), 5)], nticks=6
     )

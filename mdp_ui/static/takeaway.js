@@ -1,7 +1,7 @@
 // What a reader takes away from the page: its figures, its tables, and a lesson's notes.
 
 const FRAME_IN_NOTES = 2 // A film's first frame has next to nothing on it.
-const IN_NOTES = ".pane, .heading, .say, .sheet, .figures, .facts, .source, .rules, .ask, .note, .stMarkdown"
+const IN_NOTES = ".pane, .heading, .say, .stages, .sheet, .figures, .facts, .source, .rules, .ask, .note, .stMarkdown"
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)]
 const panes = () => all(".stMain .pane").map(box => box.pane)
@@ -39,7 +39,7 @@ async function stepAsNotes() {
   const parts = all(`:is(.st-key-introduction, .st-key-stage, .st-key-theory) :is(${IN_NOTES}, h3, pre)`)
   const dials = all(".dial:has(input)").filter(dial => dial.matches(".main *") || dial.textContent.includes("Discount"))
   const settings = dials.map(dial => `${dial.firstChild.textContent} ${dial.querySelector("[type=text]").value}`)
-  settings.push(...all(".st-key-toolbar .stSelectbox input").map(menu => menu.value))
+  for (const { ariaLabel, value } of all(".st-key-toolbar .stSelectbox input")) settings.push(value.startsWith(ariaLabel) ? value : `${ariaLabel}: ${value}`)
   Object.assign(section.appendChild(document.createElement("p")), { className: "note", textContent: settings.join(" · ") })
   let pictures, figure, owner
   for (const part of parts.filter(part => part.textContent || part.pane)) {

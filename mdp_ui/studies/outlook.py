@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mdp_core import MDP, endings
 from mdp_core.arrays import Ints
 from mdp_ui.cache import cached
-from mdp_ui.studies import routes
+from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Behaviour, Ending
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World

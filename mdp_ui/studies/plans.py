@@ -11,8 +11,8 @@ from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
 from mdp_core.policies import last_actions
 from mdp_ui.cache import cached
-from mdp_ui.studies import routes
 from mdp_ui.studies.outlook import ending_groups, likeliest, optimal_outlook
+from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Ending
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Move

@@ -239,6 +239,12 @@ def test_the_characters_captions_name_every_setting_that_differs():
     assert re.search("<b>Yours</b> <small>γ 0.5, ", markup(app))
 
 
+def test_a_solution_of_the_equation_that_is_not_optimal_is_called_so():
+    assert "not optimal: at γ = 1" in markup(
+        visit("bellman", step="fixed_policy", world="corners", step_cost=0)
+    )
+
+
 def test_previous_crosses_the_first_change_too():
     app = visit("sweep", step="drag", world="racecar")
     for label, pay in (("Previous", 1.0001), ("Previous", 0.9999), ("Next change", 1.0001)):
@@ -247,7 +253,7 @@ def test_previous_crosses_the_first_change_too():
         assert dial["value"] == pay
 
 
-@pytest.mark.parametrize(("gamma", "slip"), [(1, 0.02), (1, 0.2), (0.9, 0.1), (0.5, 0.4)])
+@pytest.mark.parametrize(("gamma", "slip"), [(1, 0.02), (1, 0.2), (0.9, 0.1), (1, 0.6)])
 def test_a_cliff_walker_who_waits_for_a_slip_is_still_on_its_way(gamma, slip):
     app = visit("sweep", step="one", world="cliff_walking", gamma=gamma, slip=slip)
     assert "keeps one row from the edge" in markup(app)

@@ -6,7 +6,7 @@ from itertools import product
 
 from mdp_core import MDP, named_policy, read_map
 from mdp_core.arrays import Ints
-from mdp_core.grid import END
+from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Goal, Habit
 from mdp_ui.worlds.grids import SLIP, STEP_COST, grid_world
 from mdp_ui.worlds.world import Hazard, Move, NamedPolicy
@@ -130,25 +130,13 @@ FROZEN_LAKE = grid_world(
 )
 
 
-def _walk(model: MDP, policy: Ints) -> list[Hashable]:
-    """The cells that the policy passes on a long walk, if it leaves each by the likeliest way.
-
-    Staying put doesn't count: beside a cliff, the safest way out is to push at a wall and slip.
-    """
-    states = [model.start]
-    while len(states) <= model.size and not model.terminal[here := states[-1]]:
-        ways_out = [o for o in model.outcomes(policy[here]) if model.next_state[o] != here]
-        if not ways_out:
-            break
-        states.append(int(model.next_state[max(ways_out, key=model.probability.__getitem__)]))
-    return [model.states[state] for state in states]
-
-
 _USES: dict[Hashable, str] = {"r1c2": "keeps to teleport A", "r1c4": "keeps to teleport B"}
 
 
 def _teleport_used(model: MDP, policy: Ints) -> Hashable:
-    return next((cell for cell in reversed(_walk(model, policy)) if cell in _USES), "")
+    walk = routes.wander(model, policy, steps=model.size)
+    cells = [model.states[state] for state in model.next_state[walk]]
+    return next((cell for cell in reversed(cells) if cell in _USES), "")
 
 
 def _teleport_routes(_: MDP) -> dict[str, list[Move]]:
@@ -181,7 +169,11 @@ TELEPORTS = grid_world(
     poor_policy="random",
     example=("r1c2", "down"),
     watched="r1c3",
-    habit=Habit(_teleport_used, lambda _, cell: _USES.get(cell, "uses no teleport"), False),
+    habit=Habit(
+        _teleport_used,
+        lambda _, cell: _USES.get(cell, "has no teleport on its likeliest way"),
+        False,
+    ),
     scenarios={
         "Textbook": {},
         "Slippery": {"slip": 0.4},
@@ -195,9 +187,9 @@ _ROWS = {1: "walks along the top", 2: "keeps one row from the edge", 3: "walks a
 
 
 def _highest_row(model: MDP, policy: Ints) -> int:
-    """0 if it doesn't get to the goal."""
-    cells = _walk(model, policy)
-    return min(int(str(cell)[1]) for cell in cells if cell != END) if "r4c12" in cells else 0
+    """On the route that the pictures show. 0 if there is none to the goal."""
+    route = routes.likeliest_route(model, policy, [model.index["r4c12"]])
+    return min((int(str(model.states[state])[1]) for state in model.next_state[route]), default=0)
 
 
 def _along(row: int) -> list[Move]:
@@ -237,7 +229,7 @@ CLIFF_WALKING = grid_world(
     ending_names={"goal": "the goal"},
     example=("r3c2", "down"),
     watched="r3c11",
-    habit=Habit(_highest_row, lambda _, row: _ROWS.get(row, "seldom heads for the goal"), False),
+    habit=Habit(_highest_row, lambda _, row: _ROWS.get(row, "never gets to the goal"), False),
     routes=lambda _: {"Along the edge": _along(3), "Along the top": _along(1)},
     scenarios={
         "Textbook": {},

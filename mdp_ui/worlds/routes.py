@@ -13,10 +13,10 @@ from mdp_core.numerics.chains import chain_of
 ENDLESS_STEPS = 8
 
 
-def wander(model: MDP, policy: Ints, may_end: bool = True) -> list[int]:
+def wander(model: MDP, policy: Ints, may_end: bool = True, steps: int = ENDLESS_STEPS) -> list[int]:
     """A few moves, each with its likeliest outcome."""
     route, state = list[int](), model.start
-    while len(route) < ENDLESS_STEPS and not model.terminal[state]:
+    while len(route) < steps and not model.terminal[state]:
         outcomes = model.outcomes(policy[state])
         allowed = [o for o in outcomes if may_end or not model.terminal[model.next_state[o]]]
         if not allowed:
