@@ -218,9 +218,9 @@ def sarsa(view: View) -> None:
     runs = 1 if view.visit.takes_a_draft() else rivals.MOST_RUNS
     found = rivals.contest(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
-    plain = Scene(compact=view.presenting)  # A slide has no room for small print.
+    compact = view.presenting  # A slide has no room for small print.
     boards = [
-        view.draw(replace(plain, actions=marks(view.model, each.policy), route=each.route))
+        view.draw(Scene(actions=marks(view.model, each.policy), route=each.route, compact=compact))
         for each in both
     ]
     headings = [

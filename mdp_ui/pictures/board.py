@@ -1,6 +1,7 @@
 """A grid world as a board. However large it is, it takes the same few traces."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,7 @@ class Board(Picture):
         self._below = (np.array(self.y) + np.where(is_floor, 0.23, 0.31)).tolist()
         inks = list(map(self.scenery.ink, zip(self.y, self.x, strict=True)))
         self._value_ink = inks if plan.has_exits else CELL_INK
+        self._corner_marks = cache(self.scenery.corner_marks)  # Every frame of a film has them.
         self.legend = _legend(self.scenery)
         self.has_room_for_q = max(self.scenery.height, self.scenery.width) <= SIDE_FOR_Q
         self.q_marks = (
@@ -77,7 +79,7 @@ class Board(Picture):
             traces += [*scenery.prizes(scene.compact, 0.14 if is_lifted else 0), scenery.traps]
         if numbered:
             # Q-values reach into the corners, and include what the cell pays.
-            traces += [scenery.corner_marks(with_pay=not with_q), self._chance_labels(scene)]
+            traces += [self._corner_marks(with_pay=not with_q), self._chance_labels(scene)]
         elif scene.agent is None:
             traces.append(scenery.start_ring)
         if scene.agent is not None:

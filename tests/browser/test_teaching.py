@@ -174,13 +174,17 @@ def text_of(sheets):
     return " ".join(" ".join(sheet.get_textpage().get_text_bounded() for sheet in sheets).split())
 
 
+def gather_notes(page, patience=30_000):
+    page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
+    page.keyboard.press("Control+p")
+    page.wait_for_function("window.isPrinted", timeout=patience)
+
+
 def test_a_lesson_prints_as_notes_with_no_controls(page, go):
     go("value_iteration?round=5")
     controls = "Share|Present|Reset|Next:|Discount γ|All rounds|True error"
     assert not re.search(controls, text_of(printed(page)))
-    page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
-    page.keyboard.press("Control+p")
-    page.wait_for_function("window.isPrinted")
+    gather_notes(page)
     notes = text_of(printed(page))
     for words in (
         "How do you find the best",
@@ -203,9 +207,7 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
 )
 def test_notes_keep_what_their_words_rely_on(page, go, lesson, part, words):
     go(lesson)
-    page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
-    page.keyboard.press("Control+p")
-    page.wait_for_function("window.isPrinted", timeout=90_000)
+    gather_notes(page, patience=90_000)
     assert page.locator(f".notes {part}", has_text=words).count()
 
 
