@@ -17,7 +17,18 @@ DECIMAL = re.compile(r"[+-]?(\d++\.?\d*+|\.\d++)(e[+-]?\d++)?", re.IGNORECASE)
 _GROUPED = re.compile(r"([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*+)(?:(?!\2)[.,](\d++))?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _MIXED = re.compile(r"(\d++) ++([1-9]\d*+)/(\d++)")
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?[-. ]++[^\W\d]{3}|[^\W\d]{3}-\d")
+_PERCENT = re.compile(r"per[ -]?cent$", re.IGNORECASE)
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+#: As spreadsheets shorten them in English, German, French and Spanish.
+_MONTH = (
+    "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mär|mrz|mai|okt|dez"
+    "|janv|févr|mars|avr|juin|juil|août|déc|ene|abr|ago|dic)"
+)
+_DATE = re.compile(
+    rf"(?:\d{{4}}([-/.]){_DAY}\1{_DAY}|{_DAY}([-/.]){_DAY}\2(?:\d\d){{1,2}})(?:[ T][\d:]++)?"
+    rf"|{_DAY}[-. ]++{_MONTH}\.?(?:[- ]\d{{2,4}})?|{_MONTH}[-. ]++\d\d?",
+    re.IGNORECASE,
+)
 _NUMERIC = re.compile(rf"[\W_]*+[\d{_VULGAR}][\W\d{_VULGAR}eE]*+")
 
 
@@ -83,7 +94,7 @@ class Numbers:
             return float(grouped[1].replace(grouped[2], "") + "." + (grouped[3] or "0"))
         if text[:1] not in "+-" and DECIMAL.fullmatch(pointed := text.replace(",", ".")):
             return float(pointed)
-        if _DATE.match(text):
+        if _DATE.fullmatch(text):
             raise ValueError("is a date. Spreadsheets turn 1/3 into one: type =1/3 there instead")
         if text.startswith("="):
             raise ValueError("is a formula. Write its result")
@@ -120,6 +131,7 @@ def _parts(text: str) -> tuple[int, str, bool]:
         plain, sign = plain[1:], -1 if plain[0] == "-" else 1
     elif plain.endswith("-"):
         plain, sign = plain[:-1], -1
+    plain = _PERCENT.sub("%", plain)
     return sign, plain.removesuffix("%").strip(" $€£¥"), plain.endswith("%")
 
 

@@ -123,6 +123,7 @@ def test_the_other_sheets_are_named():
     [
         *[("1 1/2", 1.5), ("-1½", -1.5), ("1 ¾", 1.75), ("½%", 0.005), ("1 000", 1000)],
         *[("$5", 5), ("-$5", -5), ("$-5", -5), ("(5 €)", -5), ("１２", 12), ("1 000/4", 250)],
+        *[("80 percent", 0.8), ("80 Per Cent", 0.8), ("-2.5per cent", -0.025), ("percent", None)],
         *[(text, None) for text in ("10³", "²", "1₂", "①", "1$5", "1 5", "--5", "(-5)", "1 3/2")],
         *[(text, None) for text in ("1/2/3", "1_0", "0x10", "½½", "1.5½", "5%%", "1e", "-")],
     ],
@@ -133,6 +134,21 @@ def test_a_number_is_read_whole_or_refused(text, reward):
             read_table(f"{HEADER}a,go,b,1,{text}")
     else:
         assert read_table(f"{HEADER}a,go,b,1,{text}").reward[0] == reward
+
+
+@pytest.mark.parametrize(
+    ("text", "is_date"),
+    [
+        *[(text, True) for text in ("3-Jan", "Jan-03", "01. Mrz", "1/3/2027", "03.01.27")],
+        *[(text, True) for text in ("2027-01-03 00:00:00", "3-Jan-27")],
+        *[(text, False) for text in ("80 points", "3 marks", "5-ish", "max-1", "0.5.1", "1/2/3")],
+        *[(text, False) for text in ("10 dollars", "2 decimals", "1-0-5", "40 may")],
+    ],
+)
+def test_only_a_date_is_called_a_date(text, is_date):
+    with pytest.raises(ModelError) as refusal:
+        read_table(f"{HEADER}a,go,b,1,{text}")
+    assert ("is a date" in str(refusal.value)) == is_date
 
 
 ODD_NAMES = [
