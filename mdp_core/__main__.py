@@ -10,7 +10,8 @@ from pathlib import Path
 from mdp_core.average import long_run_average
 from mdp_core.errors import MDPError, ModelError, UnboundedError, check_gamma
 from mdp_core.files.columns import COLUMNS, ColumnsError
-from mdp_core.files.maps import read_map
+from mdp_core.files.json_tables import JSONError
+from mdp_core.files.maps import UnknownCellError, read_map
 from mdp_core.files.sources import DEFAULT_LIMIT, ForeignFileError
 from mdp_core.files.tables import read_table
 from mdp_core.files.writing import write_values
@@ -22,8 +23,8 @@ from mdp_core.solver import solve
 
 DEFAULT_SLIP = 0.2
 ACCEPTED = (
-    f"This file is of no kind that can be read: give a table (CSV, TSV or xlsx with the columns "
-    f"{', '.join(COLUMNS)}) or a map (rows of cells such as S . # +1)."
+    f"This file is of no kind that can be read: give a table (CSV, TSV, xlsx or JSON with the "
+    f"columns {', '.join(COLUMNS)}) or a map (rows of cells such as S . # +1)."
 )
 
 
@@ -32,7 +33,7 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
         prog="python -m mdp_core",
         description="Solve a transition table or a grid map, and print state,value,best_actions.",
     )
-    parser.add_argument("file", type=Path, help="a table (CSV, TSV, xlsx) or a map")
+    parser.add_argument("file", type=Path, help="a table (CSV, TSV, xlsx, JSON) or a map")
     parser.add_argument("--gamma", type=float, help="the discount, from 0 to 1")
     goal = parser.add_mutually_exclusive_group()
     goal.add_argument(
@@ -51,7 +52,7 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
         metavar="A,B,C,D,E",
         help="tables only: the header names, or positions from 1, of state, action, next state, "
         "probability and reward. A minus before the last means that it holds costs. A sixth may "
-        "mark the rows that end the episode",
+        "mark the rows that end the episode. 0 means that there is no such column",
     )
     parser.add_argument("--slip", type=float, help=f"maps only (default {DEFAULT_SLIP})")
     parser.add_argument("--step-cost", type=float, help="maps only (default 0)")
@@ -78,16 +79,26 @@ def read_either(data: bytes, columns: str | None) -> MDP | Grid:
         with suppress(ForeignFileError):
             return read_map(data)
         raise ModelError(ACCEPTED) from None
+    except JSONError:
+        with suppress(ModelError):  # FrozenLake's rows may be a list in a JSON object.
+            return read_map(data)
+        raise
     except ColumnsError as unclear:
         if columns is not None:
             raise
-        if not unclear.guess.places:  # A map that is mostly numbers looks like such a table.
-            with suppress(ModelError):
-                return read_map(data)
-        raise ModelError(
+        advice = (
             f"{unclear} Add --columns with the header names, or positions from 1, of "
-            f"{', '.join(COLUMNS)}: for example, --columns 1,2,3,4,5."
-        ) from None
+            f"{', '.join(COLUMNS)}: for example, --columns 1,2,3,4,5. Give 0 for an action or "
+            "probability that has no column."
+        )
+        if not unclear.guess.places:  # A map that is mostly numbers looks like such a table.
+            try:
+                return read_map(data)
+            except UnknownCellError as error:
+                advice = f"{error} If this is a table and not a map: {advice}"
+            except ModelError:
+                pass
+        raise ModelError(advice) from None
 
 
 def load(arguments: argparse.Namespace) -> MDP:

@@ -21,7 +21,7 @@ from mdp_core.errors import ModelError
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MDP:
-    """A finite Markov decision process, stored as two nested lists laid flat.
+    """A finite Markov decision process, stored like a sparse matrix in compressed row form.
 
     A *pair* is one action in one state. State `s` owns the pairs from `first_pair[s]` up to
     `first_pair[s + 1]`, and pair `k` owns the outcomes from `first_outcome[k]` up to
@@ -41,9 +41,11 @@ class MDP:
     rescaled: tuple[tuple[int, float], ...] = ()
     #: How many unconnected models of equal size lie side by side in this one (see `sweep`).
     copies: int = 1
-    #: What the reader skipped, ignored or had to assume, if the model came from a file.
+    #: What was skipped, ignored or assumed in reading the model from a file, rows or arrays.
     file_remarks: tuple[str, ...] = ()
     about: About = field(default_factory=About)
+    #: States in which the source ends episodes. Here those steps lead to a terminal state instead.
+    final_states: frozenset[Hashable] = frozenset()
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -57,7 +59,8 @@ class MDP:
     def from_rows(cls, rows: Iterable[Sequence[Any]], start: Hashable | None = None) -> MDP:
         """Build a model from rows of (state, action, next_state, probability, reward).
 
-        States are listed as they first appear in the first column, then the terminal ones.
+        States are listed as they first appear in the first column, then the terminal ones. A
+        reward of -inf marks an action that the state doesn't offer, and that action is left out.
         """
         return cls(**building.fields_from_rows(rows, start))
 
@@ -67,21 +70,28 @@ class MDP:
 
         States keep their numbers, and every terminated step leads to one more, "end". The start is
         `start`, or else the environment's likeliest, or else the table's first state.
+
+        Raises:
+            ModelError: the environment has a rule or a wrapper that its table P doesn't hold.
         """
         return cls(**importing.fields_from_gymnasium(table, start))
 
     @classmethod
-    def from_arrays(cls, transitions: Any, rewards: Any) -> MDP:
-        """Build a model from MDP Toolbox arrays, dense or sparse.
+    def from_arrays(cls, transitions: Any, rewards: Any, layout: str | None = None) -> MDP:
+        """Build a model from arrays, dense or sparse. States and actions are numbered from 0.
 
-        `transitions` is (A, S, S). `rewards` is (S,), (S, A) or (A, S, S), or a list that holds a
-        vector of length S for each action.
+        Args:
+            transitions: P(s' | s, a). The state's axis always comes before the next state's.
+            rewards: of shape (S,), (S, A) or that of `transitions`, or a list that holds a vector
+                of length S for each action. -inf marks an action that the state doesn't offer.
+            layout: the axes of `transitions`: "ASS" (MDP Toolbox), "SAS" (QuantEcon) or "SSA". By
+                default the shape tells. If S equals A it can't, and `remarks` say what was assumed.
         """
-        return cls(**importing.fields_from_arrays(transitions, rewards))
+        return cls(**importing.fields_from_arrays(transitions, rewards, layout))
 
     @cached_property
     def remarks(self) -> tuple[str, ...]:
-        """What its author should check: how its file was read, and what came of it."""
+        """What the author should check: assumptions, terminal and unreachable states, rescaling."""
         return (
             *self.file_remarks,
             *remarks.terminal_states([self.states[s] for s in np.flatnonzero(self.terminal)]),
@@ -103,7 +113,8 @@ class MDP:
         parts = self.probability, self.next_state, self.first_outcome[self.first_pair]
         links = sparse.csr_array(parts, shape=(self.size, self.size), copy=True)
         reached = csgraph.breadth_first_order(links, self.start, return_predecessors=False)
-        return [self.states[s] for s in np.setdiff1d(np.arange(self.size), reached)]
+        names = (self.states[s] for s in np.setdiff1d(np.arange(self.size), reached))
+        return [name for name in names if name not in self.final_states]
 
     @property
     def size(self) -> int:
@@ -203,11 +214,11 @@ class MDP:
         return np.add.reduceat(self.probability * per_outcome, self.first_outcome[:-1])
 
     def by_state(self, per_state: NDArray[Any]) -> dict[Hashable, Any]:
-        """Put names to an array such as V: {state: entry}."""
+        """An array with an entry for each state, such as V, as {state: entry}."""
         return dict(zip(self.states, per_state.tolist(), strict=True))
 
     def by_pair(self, per_pair: NDArray[Any]) -> dict[Hashable, dict[Hashable, Any]]:
-        """Put names to an array such as Q: {state: {action: entry}}, with no terminal states."""
+        """An array such as Q as {state: {action: entry}}. Terminal states are left out."""
         entries = per_pair.tolist()
         return {
             self.states[state]: {self.action_of(pair): entries[pair] for pair in self.pairs(state)}

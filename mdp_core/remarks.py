@@ -23,9 +23,12 @@ class Tally:
     """Counts places in a file, such as skipped lines, and remembers the first few."""
 
     def __init__(self) -> None:
-        self._count, self._first = 0, list[str]()
+        self._count, self._first, self._last = 0, list[str](), ""
 
     def add(self, place: str, cells: Sequence[str] = ()) -> None:
+        if place == self._last:  # A row of a matrix is read once for each of its outcomes.
+            return
+        self._last = place
         self._count += 1
         if self._count <= MOST_LISTED:
             text = " ".join(cell.strip() for cell, _ in groupby(cells[:50]) if cell.strip())

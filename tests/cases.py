@@ -59,6 +59,34 @@ LADDER = HEADER + "".join(
 )
 RACECAR = "к,п,к,1,1\nк,ш,к,0.5,2\nк,ш,т,0.5,2\nт,п,к,0.5,1\nт,п,т,0.5,1\nт,ш,г,1,-10\n"
 IN_ORDER = (1, 2, 3, 4, 5)
+KEEP = (
+    "keep;good;fair;poor;bad;reward\ngood;0.6;0.4;0;0;5\nfair;0;0.6;0.4;0;3\npoor;0;0;0.6;0.4;1\n"
+    "bad;0;0;0;1;0\n"
+)
+RENEW = "renew;good;fair;poor;bad;reward\n" + "".join(
+    f"{state};1;0;0;0;-2\n" for state in ("good", "fair", "poor", "bad")
+)
+WEAR = {"good": 32.864364}
+WIDE = (
+    "state,action,good,fair,poor,bad,reward\ngood,keep,0.6,0.4,0,0,5\ngood,renew,1,0,0,0,-2\n"
+    "fair,keep,0,0.6,0.4,0,3\nfair,renew,1,0,0,0,-2\npoor,keep,0,0,0.6,0.4,1\n"
+    "poor,renew,1,0,0,0,-2\nbad,keep,0,0,0,1,0\nbad,renew,1,0,0,0,-2\n"
+)
+HALL = "s,a,s',r\nhall,walk,door,-1\nhall,rest,hall,0\ndoor,walk,out,10\n"
+WEATHER = "sun,sun,0.8,2\nsun,rain,0.2,0\nrain,sun,0.5,1\nrain,rain,0.5,-1\n"
+RECORDS = (
+    '[{"state": "low", "action": "save", "next_state": "high", "probability": 1, "reward": 0},\n'
+    ' {"reward": 19, "state": "high", "action": "spend", "next_state": "low", "probability": 1}]'
+)
+GYMNASIUM = (
+    '{"0": {"0": [[0.7, 1, 0.0, false], [0.3, 0, 0.0, false]]},'
+    ' "1": {"0": [[0.6, 2, 5.0, true], [0.4, 0, 0.0, false]]}, "2": {"0": [[1.0, 2, 0, true]]}}'
+)
+
+
+def cells(text):
+    return [line.split(";") for line in text.splitlines()]
+
 
 TABLES = {
     "a reward of 16,000 digits": Case(
@@ -244,6 +272,96 @@ TABLES = {
         HEADER + "A,low,A,1,1\nA,high,A,1,1.000009\n", {"A": 1000009}, gamma=0.999999
     ),
     "a ladder": Case(LADDER, {"0": -89.666667}, gamma=1),
+    "a matrix for each action": Case(f"{KEEP}\n{RENEW}", WEAR, "Read as a matrix"),
+    "matrices with titles, dashes and decimal commas": Case(
+        f"Upkeep\n{KEEP}Then renewal\n{RENEW}".replace(";0;", ";–;").replace(".", ","),
+        WEAR,
+        "row 1 (“Upkeep”), row 7 (“Then renewal”)",
+    ),
+    "matrices in a workbook": Case(workbook(cells(f"{KEEP}\n{RENEW}")), WEAR),
+    "a second matrix with other columns": Case(
+        KEEP + "renew;reward;Good\nfair;-2;1\npoor;-2;1\nbad;-2;1\ngood;-;-\n", WEAR, "row 10"
+    ),
+    "a column for each next state": Case(WIDE, WEAR, "“good”, “fair”, “poor”, “bad”"),
+    "a matrix of costs between numbered states, with pandas' index and notes": Case(
+        ",state,action,0,1,cost,notes\n0,0,run,0.5,0.5,1,cheap\n1,1,fix,1,,4,\n",
+        {"0": -2.8 / 0.145},
+        "Ignored column 1, column “notes”",
+    ),
+    "a matrix whose states are named like columns": Case(
+        "state,action,s1,s2,R,T,reward\ns1,a,0,1,0,0,1\ns2,a,0,0,0.5,0.5,2\n", {"s1": 2.8}
+    ),
+    "one matrix and no action": Case("from,S,R,r\nS,0.8,0.2,1.6\nR,0.5,0.5,0\n", {"S": 12.054795}),
+    "a matrix with a faulty cell": Case(
+        KEEP + RENEW.replace("poor;1", "poor;l"), says="Row 9: the probability “l”"
+    ),
+    "a matrix with a row of zeros": Case(
+        KEEP.replace(";1;0\n", ";0;0\n"), says="Row 5: the probabilities for state bad"
+    ),
+    "a matrix with a column of totals": Case(
+        "go,A,B,total,reward\nA,0.5,0.5,1,3\n", says="going to “A”, “B”, “total”"
+    ),
+    "matrices with no action's name": Case(
+        (KEEP + RENEW).replace("keep", "").replace("renew", ""), says="name in its top left cell"
+    ),
+    "a matrix with no rewards": Case(
+        "keep,good,bad\ngood,0.6,0.4\nbad,0,1\n", says="Row 1: this matrix of probabilities has no"
+    ),
+    "matrices side by side": Case(
+        "keep,A,B,reward,renew,A,B,reward\nA,0,1,5,A,1,0,2\nB,0,1,0,B,1,0,2\n",
+        says="“A” has 2 columns",
+    ),
+    "a sheet for each matrix": Case(workbook(cells(KEEP), cells(RENEW)), says="each hold a matrix"),
+    "no probability": Case(HALL, {"hall": 8}, "every outcome was read as certain"),
+    "no probability, and two outcomes": Case(
+        HALL + "hall,walk,hall,-1\n",
+        says="Rows 2, 5: the probabilities for state hall, action walk",
+    ),
+    "no probability, and an open quote": Case(
+        HALL.replace("walk,door", '"walk,door').replace("rest", 'rest"'), says="Row 2: a quotation"
+    ),
+    "no probability, and a row with other separators": Case(
+        HALL + "hall run out 9\n", says="Row 5 has only 1 of the 4 cells"
+    ),
+    "no probability, and a row above the header": Case(
+        "hall,run,out,9\n" + HALL, says="Row 1 looks like a transition"
+    ),
+    "a column that may be the probability": Case(
+        "s,a,s',r,level\nhall,walk,out,8,3\n", {"hall": 8}, "“level”", columns=(1, 2, 3, 0, 4)
+    ),
+    "no actions": Case(
+        "state,next_state,probability,reward\n" + WEATHER, {"sun": 12.054795}, "has one action"
+    ),
+    "JSON records": Case(RECORDS, {"low": 90}),
+    "JSON records with other keys": Case(
+        '[{"von": [0, 1], "tun": 1, "nach": "z", "w": 1, "lohn": 1.234}]',
+        {"(0, 1)": 1.234},
+        columns=IN_ORDER,
+    ),
+    "a faulty JSON record": Case(RECORDS.replace("19", "null"), says="Row 2: the reward is empty"),
+    "a JSON record of several outcomes": Case(
+        RECORDS.replace('"next_state": "high"', '"next_state": {"high": 1}'),
+        says="Row 1: the next_state holds several values",
+    ),
+    "broken JSON": Case(RECORDS.replace("19,", "19"), says="Line 2, column 16: this is not valid"),
+    "a JSON key given twice": Case(GYMNASIUM.replace('"1":', '"0":'), says="“0” is given twice"),
+    "other JSON": Case('{"states": ["a"], "gamma": 0.9}', says="neither a list of records"),
+    "Gymnasium's P as JSON": Case(GYMNASIUM, {"0": 3.755962, "2": 0}, "Read as Gymnasium's P"),
+    "an action in two cases": Case(
+        HEADER + "A,run,A,0.75,4\nA,RUN,B,0.25,4\n", says="Is “RUN” in row 3 meant to be the same"
+    ),
+    "a misspelt state": Case(
+        HEADER + "worn,run,A,0.75,4\nwron,run,B,0.25,4\n", says="Is “wron” in row 3 meant to be"
+    ),
+    "a reward of -inf": Case(
+        HEADER + "A,fly,sky,1,-inf\nB,go,end,1,2\nA,go,B,1,1\n", {"A": 2.8}, "-inf: A / fly"
+    ),
+    "an infinite cost in a matrix": Case(
+        "go,A,B,cost\nA,0,1,2\nfly,A,B,cost\nA,0,0,∞\n", {"A": -2}
+    ),
+    "nothing but -inf": Case(
+        HEADER + "A,go,B,1,1\nB,go,end,1,−∞\n", says="Row 3: every action of state B"
+    ),
 }
 
 MAPS = {
@@ -284,12 +402,20 @@ MAPS = {
     "merged walls": Case(
         workbook([["#", None], ["S", 5]], merged=["A1:B1"]), {"r2c1": 4.878049}, "digit"
     ),
+    "CS188's floor": Case("_ _ _ _\n_ # _ 5\nS _ _ -5\n", {"r3c1": 2.528182}),
+    "X for a wall": Case(
+        "0 0 0 0 4\n0 X X 0 -2\nS 0 0 0 0\n", says="Cell r2c2: “X” is not a known"
+    ),
+    "X among ones": Case(
+        "1 1 1 1 4\n1 X X 1 -2\nS 1 1 1 1\n", says="Cell r2c2: “X” is not a known"
+    ),
+    "a maze in X and spaces": Case("XXXXX\nXS GX\nXXXXX\n", says="Cell r1c1: “X” is not a known"),
+    "an open maze in X and spaces": Case("S X  \n  X G\n", says="Cell r1c2: “X” is not a known"),
+    "a maze in # and spaces": Case("Maze\n#####\n#S G#\n#####\n", {"r2c3": 0.975610}),
     "a formula in a map": Case(workbook([["S", "=2+3"]]), says="Cell r1c2 is a formula"),
 }
 
 FOREIGN = {
-    "Gymnasium's JSON": '{"0": {"0": [[0.7, 1, 0.0, false], [0.3, 0, 0.0, false]]}}',
-    "JSON records": '[\n{"state": "a", "action": "b", "next": "c", "p": 1, "reward": 2}\n]',
     "Cassandra": "discount: 0.9\nvalues: reward\nstates: 2\nactions: 1\nT: 0 : 0 : 1 1.0\n"
     "T: 0 : 1 : 1 1.0\nR: 0 : 0 : * : * 5\n",
     "nested lists": '[["S", "F"], ["H", "G"]]',

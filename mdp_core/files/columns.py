@@ -12,6 +12,10 @@ from mdp_core.files.sources import Cells, Line
 from mdp_core.remarks import quoted, some
 
 COLUMNS = ("state", "action", "next_state", "probability", "reward")
+#: The columns that a table may leave out, and what every row then holds in them.
+IMPLIED = {"action": "continue", "probability": "1"}
+#: A table needs at least one of these.
+AMOUNTS = ("reward", "cost")
 #: The column that carries a table's format, in any but the first.
 FORMAT_COLUMN = "cliffside_format"
 NEWEST_FORMAT = 2
@@ -35,7 +39,8 @@ _DECORATION = re.compile(r"\(.*\)|\[.*\]|[^\w']|_")
 #: The header is looked for in this many rows and columns.
 SAMPLE_ROWS, SAMPLE_COLUMNS = 100, 200
 
-#: Header names or positions from 1, in the order of `COLUMNS`, and perhaps that of `done`.
+#: Header names or positions from 1, in the order of `COLUMNS`, and perhaps that of `done`. 0 stands
+#: for a column that the table leaves out.
 Columns = Sequence[str | int]
 
 
@@ -48,6 +53,8 @@ class Layout:
     #: A title for every column. With no header, all are empty.
     header: Cells
     places: dict[str, int]
+    #: In a matrix, the columns that each hold the probability of the next state in their title.
+    next_states: tuple[int, ...] = ()
 
     def title(self, place: int) -> str:
         """How a message refers to a column."""
@@ -64,7 +71,7 @@ class ColumnsError(ModelError):
 
 
 def _widened(layout: Layout, sample: list[Line]) -> Layout:
-    """The same, with a place in the header for columns that have cells but no title."""
+    """The layout, with an empty title added for each column that has cells but no title."""
     rows = [row for number, row in sample if number > layout.header_row]
     untitled = max(map(len, rows), default=0) - len(layout.header)
     return replace(layout, header=[*layout.header, *[""] * untitled])
@@ -84,7 +91,7 @@ def looks_like_transition(row: Cells) -> bool:
 
 
 def columns_named(row: Cells, columns: Columns | None = None) -> int:
-    """How many of the five columns a row names. A transition from s to s2 names none."""
+    """How many of the five columns a row names. 0 if it is a transition such as s,a,s2,1,4."""
     row = row[:SAMPLE_COLUMNS]
     if columns is not None:
         return sum(_named_place(row, entry) is not None for entry in columns[: len(COLUMNS)])
@@ -111,6 +118,14 @@ def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> 
         return _as_told(layout, columns, sample)
 
     missing = [c for c in COLUMNS if c not in places and (c != "reward" or "cost" not in places)]
+    if layout.places:
+        spare = _spare_columns(layout, sample)
+        # A column that may be left out is missing only if an unrecognised one could be it.
+        could_be = {
+            "action": spare,
+            "probability": [c for c in spare if any(map(looks_numeric, c))],
+        }
+        missing = [name for name in missing if could_be.get(name, True)]
     repeated = [name for name in (*COLUMNS, "cost", "done") if len(places.get(name, ())) > 1]
     if not layout.header_row:
         problem = "No header row was found."
@@ -122,9 +137,18 @@ def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> 
         problem = f"Row {layout.header_row}: more than one column means {repeated[0]}."
     else:
         return layout
-    if len(_widened(layout, sample).header) < len(COLUMNS):
-        raise ModelError(f"{problem} A table needs all of {', '.join(COLUMNS)}.")
+    width = len(_widened(layout, sample).header)
+    if width < min(len(COLUMNS), len(layout.places) + len({*missing} - {*IMPLIED})):
+        raise ModelError(f"{problem} A table needs at least state, next_state and reward.")
     raise ColumnsError(f"{problem} Say which column is which.", layout, sample)
+
+
+def _spare_columns(layout: Layout, sample: list[Line]) -> list[Cells]:
+    """The cells of each unrecognised column that most rows fill, other than pandas' index."""
+    rows = [row for number, row in sample if number > layout.header_row and len(filled(row)) > 1]
+    places = set(range(bool(not layout.header[0]), SAMPLE_COLUMNS)) - {*layout.places.values()}
+    columns = (filled([row[place] for row in rows if place < len(row)]) for place in places)
+    return [cells for cells in columns if 2 * len(cells) > len(rows)]
 
 
 def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
@@ -146,7 +170,7 @@ def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layo
 
 
 def _is_counting(row: Cells) -> bool:
-    """pandas' titles for columns that were never named."""
+    """Whether a row is 0, 1, 2, ..., which pandas writes as the header of unnamed columns."""
     return filled(row) == [str(place) for place in range(len(filled(row)))]
 
 
@@ -155,7 +179,7 @@ def _is_data(row: Cells) -> bool:
 
 
 def _could_head(row: Cells, below: set[str], width: int) -> bool:
-    """A damaged transition has a gap or a number in it, or a name that other rows use."""
+    """Whether a row could be a header: all words, and none of them used in the rows below."""
     titles = {*filled(row)}
     is_new = titles.isdisjoint(below)
     has_numbers = any(map(looks_numeric, filled(row)[: len(COLUMNS)]))
@@ -166,6 +190,11 @@ def _could_head(row: Cells, below: set[str], width: int) -> bool:
 def _names_among(columns: Columns | None) -> Columns | None:
     names = [entry for entry in columns or () if _position(entry) is None]
     return names or None
+
+
+def leaves_out(columns: Columns | None) -> bool:
+    """Whether the user says that the table has fewer than the five columns."""
+    return 0 in map(_position, (columns or ())[: len(COLUMNS)])
 
 
 def _position(entry: str | int) -> int | None:
@@ -191,7 +220,7 @@ def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
     places, header = dict[str, int](), _widened(layout, sample).header
     for name, entry in zip((*COLUMNS, "done"), columns, strict=False):
         position = _position(entry)
-        if name == "done" and position == 0:
+        if position == 0 and name in (*IMPLIED, "done"):
             continue
         place = _named_place(layout.header, entry) if position is None else position - 1
         if place is None or not 0 <= place < len(header):

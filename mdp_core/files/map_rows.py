@@ -6,6 +6,7 @@ from itertools import compress, count, groupby, islice, takewhile
 from mdp_core.errors import ModelError
 from mdp_core.files.columns import SAMPLE_COLUMNS, columns_named, filled, looks_like_transition
 from mdp_core.files.labels import ABOUT, Labelled, labelled
+from mdp_core.files.matrices import find_matrix
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_numeric
 from mdp_core.files.sources import (
@@ -24,11 +25,12 @@ from mdp_core.remarks import Tally, quoted
 LABELS = (*ABOUT, "slip", "terminals", "bump")
 #: A trap or a portal: its reward, and where it leads.
 JUMP = re.compile(r"([^>→]{1,400}+)[>→](?:S|r(\d{1,4})c(\d{1,4}))", re.IGNORECASE)
+#: Floor as it is written here, in CS188 and in FrozenLake.
+FLOORS = (".", "_", "F")
 SYMBOLS = {
-    ".": Cell("floor"),
+    **dict.fromkeys(FLOORS, Cell("floor")),
     "#": Cell("wall"),
     "S": Cell("start"),
-    "F": Cell("floor"),
     "H": Cell("terminal", 0.0),
     "G": Cell("terminal", 1.0),
 }
@@ -40,6 +42,8 @@ NO_SEPARATOR = ""
 _PYTHON_LIST = re.compile(r"""\[\s*+["'][SFHG]""")
 _PYTHON_STRING = re.compile(r"""[\s,]*+(["'])([^"'\n]*+)\1""")
 _GAP = re.compile(r"[\s;]")
+#: The top or bottom of a maze whose floor is spaces. It may have doors in it.
+_OUTER_WALL = re.compile(r"(?=.*(\S)\1\1)[ SG]*+([^\s.SGFH\d])(?:\2|[ SG])*+")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -84,7 +88,7 @@ def find_rows(
 
 
 def _trimmed(cell: str) -> str:
-    """A cell with nothing to trim keeps its type."""
+    """Strip padding. A cell with none is returned as it is, to keep a workbook's cell type."""
     text = cell.strip(PADDING)
     return cell if text == cell else text
 
@@ -97,11 +101,13 @@ def _is_cell(text: str) -> bool:
 
 
 def _split(text: str, most: int, skipped: Tally) -> list[Line]:
-    """One more line than there may be at most, and as many cells of each."""
+    """The text's lines as cells. It stops at `most` + 1 lines, and as many cells of each."""
     if opening := _PYTHON_LIST.search(text):
         return _python_list(text, opening.start(), most, skipped)
     numbered = enumerate((line.rstrip("\r\n") for line in text_lines(text)), 1)
     lines = list(islice(((n, line) for n, line in numbered if line.strip(" \u00a0")), most + 1))
+    if maze := _maze(lines, most):
+        return maze
 
     def cells_found(separator: str) -> int:
         rows = (_cells(line[:2000], separator, most) for _, line in lines[:20])
@@ -110,6 +116,23 @@ def _split(text: str, most: int, skipped: Tally) -> list[Line]:
 
     separator = max(("\t", ";", ",", " ", NO_SEPARATOR), key=cells_found)
     return [(number, _cells(line, separator, most)) for number, line in lines]
+
+
+def _maze(lines: list[tuple[int, str]], most: int) -> list[Line]:
+    """A character for each cell and a space for floor, if solid walls enclose the rows."""
+    walls = [at for at, (_, line) in enumerate(lines) if _OUTER_WALL.fullmatch(line[: most + 1])]
+    if len(walls) < 2:
+        return []
+    top, bottom = walls[0], walls[-1]
+    rows = [line[: most + 1].rstrip() for _, line in lines[top : bottom + 1]]
+    wall, margin = rows[0].strip(" SG")[0], min(len(row) - len(row.lstrip()) for row in rows)
+    is_walled = 2 * sum(row[margin:].startswith(wall) for row in rows[1:-1]) >= len(rows) - 2 > 0
+    if not is_walled or any("." in row for row in rows):
+        return []
+    width = len(rows[0])
+    cells = [list(row.ljust(width)[margin:].replace(" ", ".")) for row in rows]
+    above, below = ([[line] for _, line in part] for part in (lines[:top], lines[bottom + 1 :]))
+    return [(n, row) for (n, _), row in zip(lines, [*above, *cells, *below], strict=True)]
 
 
 def _cells(line: str, separator: str, most: int) -> Cells:
@@ -124,7 +147,7 @@ def _cells(line: str, separator: str, most: int) -> Cells:
 
 
 def _python_list(text: str, opening: int, most: int, skipped: Tally) -> list[Line]:
-    """FrozenLake's maps are often copied out of Python, as a list of strings."""
+    """The rows of a FrozenLake map that is written as a Python list of strings."""
     if text[:opening].rstrip().endswith("["):  # A list of lists, as JSON might hold.
         raise ForeignFileError(NOT_A_MAP)
     rows, place = list[Line](), opening + 1
@@ -149,14 +172,16 @@ def _python_list(text: str, opening: int, most: int, skipped: Tally) -> list[Lin
 def _check_is_map(sample: list[Line]) -> None:
     rows = [cells for _, row in sample if (cells := filled(row[:SAMPLE_COLUMNS]))]
     # A transition names things, so a table has a column of words. A map has floor, or walls.
-    is_drawn = any(cell in (".", "#") for row in rows for cell in row)
-    is_table = any(columns_named(row) > 3 for row in rows) or (
+    is_drawn = any(cell in (".", "_", "#") for row in rows for cell in row)
+    has_header = any(columns_named(row) > 3 for row in rows) or find_matrix(sample)
+    is_table = has_header or (
         not is_drawn
         and all(
             looks_like_transition(row) and not all(map(_is_cell, row)) for row in rows[1:] or rows
         )
     )
-    map_like = [2 * sum(map(_is_cell, row)) > len(row) for row in rows]
+    # X or XXX is a cell in somebody's notation. It is refused later, in its place.
+    map_like = [2 * sum(_is_cell(c) or len({*c}) == 1 for c in row) > len(row) for row in rows]
     is_cassandra = any(row.count(":") > 1 for row in rows)
     if is_table or is_cassandra or not any(map_like) or 4 * sum(map_like) < len(rows):
         raise ForeignFileError(NOT_A_MAP)
@@ -166,7 +191,7 @@ def _without_notes(lines: list[Line], skipped: Tally) -> list[Cells]:
     """Drop the words above and below a map, and the blank edges of one that draws its floor."""
     clean = [row for _, row in lines if any(row) and all(map(_is_cell, {*row} - {""}))]
     check_reading_time()
-    draws_floor = any(text.upper() in (".", "F") for row in clean for text in row)
+    draws_floor = any(text.upper() in FLOORS for row in clean for text in row)
     has_no_gaps = draws_floor and all(map(all, _without_margins(clean)))
     width = max(map(len, clean), default=0)
     if draws_floor:

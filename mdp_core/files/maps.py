@@ -8,7 +8,7 @@ from typing import Any
 from mdp_core.building import LARGEST_REWARD
 from mdp_core.errors import ModelError
 from mdp_core.files.labels import ABOUT, Labelled, about_lines, read_about
-from mdp_core.files.map_rows import JUMP, SYMBOLS, find_rows
+from mdp_core.files.map_rows import FLOORS, JUMP, SYMBOLS, find_rows
 from mdp_core.files.numbers import Numbers, looks_numeric, number_text
 from mdp_core.files.sources import DEFAULT_LIMIT, Cells, check_reading_time, check_size
 from mdp_core.files.workbooks import Unreadable
@@ -20,10 +20,14 @@ SLIDE_LINE = "slip: any direction"
 FLOOR, START = Cell("floor"), Cell("start")
 
 
+class UnknownCellError(ModelError):
+    """A cell of a map is none of those that a map can hold."""
+
+
 def read_map(
     data: bytes | str, max_side: int = MAX_SIDE, limit: int = DEFAULT_LIMIT, is_saved: bool = False
 ) -> Grid:
-    """Read text or xlsx. Whatever is not simply used is named in the grid's `remarks`.
+    """Read text or xlsx. The grid's `remarks` say what was skipped or assumed.
 
     Args:
         data: rows of cells: `.` floor, `#` wall, `S` start, `5` a terminal cell that pays 5, and
@@ -54,7 +58,7 @@ def read_map(
 
 
 def _read_rules(options: list[Labelled], numbers: Numbers) -> dict[str, Any]:
-    """As arguments of `Grid`."""
+    """The lines `slip:`, `terminals:` and `bump:`, as arguments of `Grid`."""
     rules: dict[str, Any] = {}
     for number, label, text in options:
         if label in ABOUT:
@@ -96,7 +100,7 @@ def _read_cells(rows: list[Cells], numbers: Numbers) -> list[list[Cell]]:
                 try:
                     known[text, type(text)] = _read_cell(text, numbers)
                 except ValueError as error:
-                    raise ModelError(f"Cell {cell_name(r, c)}{error}") from None
+                    raise UnknownCellError(f"Cell {cell_name(r, c)}{error}") from None
     return [[known[text, type(text)] for text in row] for row in rows]
 
 
@@ -115,8 +119,9 @@ def _read_cell(text: str, numbers: Numbers) -> Cell:
     try:
         reward = numbers.read(text[1:] if pays_on_entry else text)
     except ValueError as error:
+        cause = error if any(map(str.isdigit, text)) else f"{quoted(text)} is not a known cell"
         raise ValueError(
-            f": {error}. A cell is . (floor), # (wall), S (start), a number (terminal) or ~ and a "
+            f": {cause}. A cell is . (floor), # (wall), S (start), a number (terminal) or ~ and a "
             "number (pays on entry), with spaces between cells."
         ) from None
     if abs(reward) > LARGEST_REWARD:
@@ -138,9 +143,9 @@ def _check_shape(rows: list[Cells], max_side: int) -> None:
 
 
 def _about_digits(rows: list[Cells]) -> Iterator[str]:
-    """Other programs draw mazes in digits, and pandas numbers the rows and the columns."""
+    """Remarks on digits, which may be meant as walls and floor, or as row and column labels."""
     texts = {text for row in rows for text in row}
-    has_floor = bool(texts & {".", "F", "f", ""})
+    has_floor = bool(texts & {*FLOORS, "f", ""})
     if not (texts & set("123456789") or ("0" in texts and not has_floor)):
         return
     yield (

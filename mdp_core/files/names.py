@@ -35,7 +35,7 @@ def unguard_name(text: str, version: int) -> str:
 
 
 class Names:
-    """Reads the names of one table. Those that look the same are the first of them."""
+    """Reads one table's names. Look-alike names get the spelling that came first."""
 
     def __init__(self, version: int) -> None:
         self._version = version
@@ -58,14 +58,14 @@ class Names:
 
 
 def float_twins(states: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Such as 1 and 1.0. pandas writes a whole number both ways, depending on its column."""
+    """Pairs of names such as 1 and 1.0, which pandas writes for the same whole number."""
     for state in states:
         if (found := _FLOAT_NAME.fullmatch(state)) and found[1] in states:
             yield found[1], state
 
 
 def hash_twins(states: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Such as A and #A. The second may be the first, in a row that was commented out."""
+    """Pairs of names such as A and #A, where the second may be a row that was commented out."""
     for state in states:
         if state.startswith(COMMENT_MARKS) and (bare := state.lstrip("#/ ")) in states:
             yield bare, state

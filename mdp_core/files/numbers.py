@@ -30,10 +30,11 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(rf"[\W_]*+[\d{_VULGAR}][\W\d{_VULGAR}eE]*+")
+_INFINITY = re.compile(r"inf|infinity|∞", re.IGNORECASE)
 
 
 class StoredNumber(str):
-    """A cell that a workbook holds as a number, so that 1.234 can mean only one thing."""
+    """A cell that a workbook or JSON holds as a number, so that 1.234 can mean only one thing."""
 
 
 def looks_numeric(text: str) -> bool:
@@ -65,6 +66,16 @@ class Numbers:
         if not math.isfinite(value):
             raise ValueError(f"{quoted(text)} is not a finite number")
         return value
+
+    def read_amount(self, text: str, worst: float) -> float:
+        """A reward or a cost. It may be `worst`, the infinity that rules its action out."""
+        try:
+            return self.read(text)
+        except ValueError:
+            sign, word, _ = _parts(text[:LONGEST_NUMBER])
+            if _INFINITY.fullmatch(word) and sign * math.inf == worst:
+                return worst
+            raise
 
     def _value(self, text: str, is_probability: bool) -> float:
         if isinstance(text, StoredNumber):

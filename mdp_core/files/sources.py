@@ -62,15 +62,15 @@ def text_lines(text: str) -> Iterator[str]:
 
 
 def split_line(line: str, separator: str) -> Cells:
-    """One line alone, so that a quotation mark left open reaches no further than its end."""
+    """The cells of one line. A quotation mark left open ends with the line."""
     try:
         return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # A cell is far too long. Left whole, it is refused in its place.
         return [line]
 
 
-def split_rows(text: str, separator: str, is_saved: bool = False) -> Iterator[Line]:
-    """A quoted cell may run over several lines, but not over lines that are rows themselves."""
+def split_rows(text: str, separator: str, is_saved: bool = False, width: int = 5) -> Iterator[Line]:
+    """Numbered rows. A quoted cell may span lines, unless they have `width` cells themselves."""
     lines: list[str] = []
 
     def feed() -> Iterator[str]:
@@ -87,7 +87,7 @@ def split_rows(text: str, separator: str, is_saved: bool = False) -> Iterator[Li
             if len(lines) > 1:
                 if not lines[-1]:
                     raise ModelError(f"Row {number}: {never_closed}", number)
-                if not is_saved and sum(line.count(separator) >= 4 for line in lines) > 1:
+                if not is_saved and sum(line.count(separator) >= width - 1 for line in lines) > 1:
                     raise ModelError(
                         f"Row {number}: a quotation mark is left open, and takes in the rows "
                         "below. Close it or remove it.",

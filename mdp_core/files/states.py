@@ -1,4 +1,4 @@
-"""What can be settled about a table's states only once all of its rows are read."""
+"""A last pass over a table's states: merge look-alike names, and route the rows marked done."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ from mdp_core.remarks import quoted, some
 
 
 class Ended(NamedTuple):
-    """Stands for a row's next state while the row is known only to end the episode."""
+    """The next state of a row marked done, until it is known whether that state has actions."""
 
     name: str
 
@@ -38,6 +38,7 @@ def settle_states(model: MDP, table: Table) -> tuple[MDP, list[str]]:
             name for name in chain(["end"], map("end {}".format, count(2))) if name not in with_rows
         )
         remarks.append(f"Unless their next state is terminal, they lead to {quoted(end)}.")
+        model = replace(model, final_states=frozenset(names[place] for place in diverted))
         for place in diverted:
             names[place] = end
     return (model if tuple(names) == model.states else _renamed(model, names)), remarks
@@ -46,7 +47,7 @@ def settle_states(model: MDP, table: Table) -> tuple[MDP, list[str]]:
 def _same_numbers(
     names: dict[str, None], with_rows: set[str], remarks: list[str]
 ) -> dict[str, str]:
-    """Which spelling to use for which. Two that both have rows are meant to be two states."""
+    """Map 1.0 to 1, or 1 to 1.0, whichever has rows. If both have rows, they stay two states."""
     same, joined, apart = {}, list[str](), list[str]()
     for whole, decimal in float_twins(names):
         are_two = whole in with_rows and decimal in with_rows
@@ -63,7 +64,7 @@ def _same_numbers(
 
 
 def _renamed(model: MDP, names: list[str]) -> MDP:
-    """Only terminal states may change their names. They come last, so they can simply drop out."""
+    """Rename terminal states, merging any that then share a name. They come last in `states`."""
     index: dict[Hashable, int] = {name: state for state, name in enumerate(dict.fromkeys(names))}
     return replace(
         model,
@@ -74,7 +75,7 @@ def _renamed(model: MDP, names: list[str]) -> MDP:
 
 
 def _about_hashes(model: MDP, table: Table) -> Iterator[str]:
-    """A row that begins with # and can be read is never skipped, but it may be a comment."""
+    """Remark on states named like comments, and refuse #A beside A if nothing leads to it."""
     is_hashed = np.array([str(state).startswith(COMMENT_MARKS) for state in model.states])
     suspects = np.flatnonzero(is_hashed & ~model.terminal)
     if not len(suspects):

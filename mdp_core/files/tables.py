@@ -1,4 +1,4 @@
-"""Read a table of state, action, next_state, probability, reward: first, find it in its file."""
+"""Find a transition table in a file: its format, its separator or sheet, and its header."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
@@ -17,9 +17,12 @@ from mdp_core.files.columns import (
     clarity,
     filled,
     find_layout,
+    leaves_out,
     looks_like_transition,
 )
+from mdp_core.files.json_tables import NESTED, RECORDS, read_json
 from mdp_core.files.labels import ABOUT, Labelled, labelled, read_about
+from mdp_core.files.matrices import find_matrix
 from mdp_core.files.names import PADDING
 from mdp_core.files.numbers import looks_like_chance, looks_numeric, number_text
 from mdp_core.files.rows import Table
@@ -37,15 +40,15 @@ from mdp_core.files.sources import (
 from mdp_core.files.transitions import read_model
 from mdp_core.files.workbooks import Sheet, is_workbook, sheets
 from mdp_core.model import MDP
-from mdp_core.remarks import quoted
+from mdp_core.remarks import quoted, some
 
 SEPARATORS = ",;\t| "
 NOT_A_TABLE = (
-    "This file is not a table: give CSV, TSV or xlsx with a row for each outcome and the columns "
-    f"{', '.join(COLUMNS)}."
+    "This file is not a table: give CSV, TSV, xlsx or JSON with a row for each outcome and the "
+    f"columns {', '.join(COLUMNS)}."
 )
-#: How JSON, XML and HTML begin.
-_MARKUP = re.compile(r"\s*+(\{\s*+[\"'\d]|\[\s*+[\[{(]|<[?!]|<html|<table)")
+#: How nested lists, XML and HTML begin.
+_MARKUP = re.compile(r"\s*+(\[\s*+[\[{(]|<[?!]|<html|<table)")
 _DOWNLOAD_HEADER = ",".join(COLUMNS).encode("utf-8-sig")
 _OWN_SHEETS = ["Values", "Q", "Transitions"]
 
@@ -56,7 +59,7 @@ def read_table(
     limit: int = DEFAULT_LIMIT,
     columns: Columns | str | None = None,
 ) -> MDP:
-    """Read CSV, TSV or xlsx. Whatever is not simply used is named in the model's `remarks`.
+    """Read CSV, TSV, xlsx or JSON. The model's `remarks` say what was skipped or assumed.
 
     Args:
         data: the file's contents.
@@ -64,7 +67,7 @@ def read_table(
         limit: the largest file to accept, in bytes.
         columns: the header names, or positions from 1, of state, action, next state, probability
             and reward. A minus before the last means that it holds costs. A sixth may mark the
-            rows that end the episode, or be 0 if none does.
+            rows that end the episode. For action, probability or the sixth, 0 means no column.
 
     Raises:
         ColumnsError: the header is missing or not recognised, so `columns` is needed.
@@ -88,12 +91,15 @@ def open_table(
         last = heading[-1].number
         text = "\r\n" * last + "".join(islice(text_lines(text), last, None))
     about, cut = read_about(heading)
+    if RECORDS.match(text) or (columns is None and NESTED.match(text)):
+        table = _open_json(text, columns)
+        return replace(table, remarks=(*remarks, *cut, *table.remarks), about=about)
     lines = [line[:10_000] for line in islice(text_lines(text), SAMPLE_ROWS)]
     samples = {
         mark: [(number, split_line(line, mark)) for number, line in enumerate(lines, 1)]
         for mark in SEPARATORS
     }
-    separator = max(samples, key=lambda mark: clarity(samples[mark], columns))
+    separator = max(samples, key=lambda mark: _fit(samples[mark], columns))
     if columns is None and _MARKUP.match(text):
         raise ForeignFileError(NOT_A_TABLE)
     sample = samples[separator]
@@ -105,7 +111,7 @@ def open_table(
 
 
 def read_saved_table(text: str) -> MDP:
-    """Read the table in a link as format 1 always was: by its five columns, names as they are."""
+    """Read the table in a link. Only the five columns count, and no two names are merged."""
     table = open_table(text)
     places = table.layout.places
     if "reward" in places:
@@ -124,18 +130,42 @@ def _heading(lines: Iterable[str | Cells]) -> list[Labelled]:
     return heading
 
 
+def _open_json(text: str, columns: Columns | None) -> Table:
+    """The keys are no row, so that messages count the records from 1."""
+    header, rows, remarks = read_json(text)
+    sample = list(enumerate([header, *islice(rows(), SAMPLE_ROWS)], 1))
+    layout = replace(find_layout(sample, columns, ""), header_row=0)
+    return Table(lambda: enumerate(rows(), 1), layout, "", remarks)
+
+
+def _fit(sample: list[Line], columns: Columns | None) -> tuple[bool, bool, int, int]:
+    """Ranks the sheets of a workbook, or the ways to split a text: the best has a full header."""
+    named, transitions = clarity(sample, columns)
+    is_full = named == len(COLUMNS)
+    is_matrix = not is_full and columns is None and find_matrix(sample) is not None
+    return is_full, is_matrix, named, transitions
+
+
 def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
     """The first sheet with a full header, or else the one that is most like a table."""
-    best, titles = Sheet("", [], []), []
+    best, titles, matrices = Sheet("", [], []), [], []
 
     def sample(sheet: Sheet) -> list[Line]:
         return list(enumerate(sheet.rows[:SAMPLE_ROWS], 1))
 
     for sheet in book:
         titles.append(sheet.title)
-        best = max(best, sheet, key=lambda sheet: clarity(sample(sheet), columns))
-        if clarity(sample(best), columns)[0] == len(COLUMNS):
+        best = max(best, sheet, key=lambda sheet: _fit(sample(sheet), columns))
+        is_full, is_matrix, *_ = _fit(sample(sheet), columns)
+        if is_full:
             break
+        matrices += [quoted(sheet.title)] * is_matrix
+    else:
+        if len(matrices) > 1:
+            raise ModelError(
+                f"The sheets {some(matrices, len(matrices))} each hold a matrix, and only one "
+                "sheet is read. Put the matrices on one, each below the one before."
+            )
     heading = _heading(best.rows)
     about, cut = read_about(heading)
     last = heading[-1].number if heading else 0
@@ -145,24 +175,31 @@ def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
 
 
 def _layout(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+    if columns is None and (matrix := find_matrix(sample)):
+        return matrix
     named, transitions = clarity(sample, columns)
-    if not (named or (transitions and (columns is not None or _holds_transitions(sample)))):
+    has_rows = transitions and (columns is not None or _holds_transitions(sample))
+    if not (named or has_rows or leaves_out(columns)):
         raise ForeignFileError(NOT_A_TABLE)
     return _with_row_names(find_layout(sample, columns, separator), sample)
 
 
 def _holds_transitions(sample: list[Line]) -> bool:
-    """Whether a file with no known header is worth asking about."""
+    """Whether a file with no known header has rows that could be transitions."""
+
+    def is_possible(cell: str) -> bool:
+        return looks_like_chance(cell) and bool(cell.strip("0.,"))
+
     rows = [cells for _, row in sample if len(cells := filled(row[:SAMPLE_COLUMNS])) > 1]
-    transitions = sum(
-        looks_like_transition(row) and any(map(looks_like_chance, row)) for row in rows
-    )
+    transitions = sum(looks_like_transition(row) and any(map(is_possible, row)) for row in rows)
     # Maps have floor and walls, and Cassandra's format has colons between its names.
-    return 3 * transitions >= len(rows) and not any({".", "#", ":"} & {*row[1:]} for row in rows)
+    return 3 * transitions >= len(rows) and not any({*"._#:"} & {*row[1:]} for row in rows)
 
 
 def _with_row_names(layout: Layout, sample: list[Line]) -> Layout:
     """R and pandas may begin each row with its number, and give that column no title."""
+    if "probability" not in layout.places:
+        return layout
     lines = [(number, row) for number, row in sample if number > layout.header_row and filled(row)]
     chance, amount = (
         layout.places["probability"],
@@ -190,7 +227,7 @@ def _with_row_names(layout: Layout, sample: list[Line]) -> Layout:
 
 
 def _is_download(data: bytes | str, table: Table) -> bool:
-    """Format 1 has no mark of its own, but it writes its header and its numbers in just one way."""
+    """Whether this is a format 1 download, known by how its header and numbers are written."""
     head = data[:100] if isinstance(data, bytes) else data[:100].encode(errors="replace")
     if not head.startswith(
         (_DOWNLOAD_HEADER + b"\n", _DOWNLOAD_HEADER + b",q,value,best_actions\n")

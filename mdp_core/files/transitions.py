@@ -1,5 +1,6 @@
 """From a table's cells to its model. Every row and column is used, reported or refused."""
 
+import math
 from array import array
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
@@ -7,9 +8,17 @@ from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
-from mdp_core.building import Row, fields_from_rows
+from mdp_core.building import Row, SumError, fields_from_rows
 from mdp_core.errors import ModelError
-from mdp_core.files.columns import COLUMNS, FORMAT_COLUMN, NEWEST_FORMAT, columns_named, filled
+from mdp_core.files.columns import (
+    COLUMNS,
+    FORMAT_COLUMN,
+    IMPLIED,
+    NEWEST_FORMAT,
+    columns_named,
+    filled,
+)
+from mdp_core.files.matrices import next_state_titles, one_row_per_outcome
 from mdp_core.files.names import PADDING, Names
 from mdp_core.files.numbers import Numbers
 from mdp_core.files.rows import Table, check_no_spill, check_not_short, could_be_transition, is_note
@@ -26,19 +35,35 @@ _FLAGS = {
 
 
 def read_model(table: Table, start: Hashable | None = None) -> MDP:
-    reader = _Reader(table)
-    model = MDP(**fields_from_rows(reader.transitions(), row_number=reader.row_numbers.__getitem__))
-    model, about_states = settle_states(model, table)
+    reader = _Reader(one_row_per_outcome(table) if table.layout.next_states else table)
+    try:
+        fields = fields_from_rows(reader.transitions(), row_number=reader.row_numbers.__getitem__)
+    except SumError as error:
+        raise ModelError(" ".join([str(error), *_how_summed(table)]), error.row) from None
+    model, about_states = settle_states(MDP(**fields), reader.table)
     if start is not None:
         if str(start) not in model.index:
             raise ModelError(f"The start state {start} is not in the table.")
         model = replace(model, start=model.index[str(start)])
-    remarks = (*table.remarks, *reader.remarks(), *about_states)
+    remarks = (*reader.table.remarks, *reader.remarks(), *model.file_remarks, *about_states)
     return replace(model, file_remarks=remarks, about=table.about)
 
 
+def _how_summed(table: Table) -> Iterator[str]:
+    """What in the shape of a table may be why its probabilities don't sum to 1."""
+    if table.layout.next_states:
+        titles = next_state_titles(table.layout)
+        yield f"Each row holds the probabilities of going to {titles}."
+        if "action" in table.left_out:
+            yield "Each matrix has its own action's name in its top left cell."
+    elif "probability" in table.left_out:
+        yield "With no probability column, a state can have only one row for each action."
+    elif "action" in table.left_out:
+        yield "With no action column, all of a state's rows are outcomes of one action."
+
+
 class _Reader:
-    """One pass over a table, which keeps account of all that it doesn't simply use."""
+    """One pass over a table, which records what it skips, ignores or fills in."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.places = table, table.layout.places
@@ -52,9 +77,10 @@ class _Reader:
 
     def transitions(self) -> Iterator[Row]:
         table, header_row, width = self.table, self.table.layout.header_row, self.table.width
-        five = (*COLUMNS[:4], table.numeric_columns[1])
-        pick = itemgetter(*(self.places[column] for column in five))
-        name, _, _, chance, amount = (self.readers[column] for column in five)
+        five = (*COLUMNS[:4], table.amount_column)
+        # The reader of a column that is left out takes no notice of its cell.
+        pick = itemgetter(*(self.places.get(column, 0) for column in five))
+        name, action, _, chance, amount = (self.readers[column] for column in five)
         is_plain = not self.places.keys() & {"cost", "done"}
         above: Row | None = None
         for number, row in table.rows():
@@ -63,7 +89,7 @@ class _Reader:
                 continue
             try:
                 s, a, s2, p, r = pick(row)
-                transition = name(s), name(a), name(s2), chance(p), amount(r)
+                transition = name(s), action(a), name(s2), chance(p), amount(r)
             except (ValueError, IndexError):
                 if not any(row) or not filled(row) or self._skips(number, row):
                     above = None
@@ -77,7 +103,7 @@ class _Reader:
 
     def _pass_title(self, number: int, row: Cells) -> None:
         is_header = number == self.table.layout.header_row
-        if is_header and columns_named(row) < len(COLUMNS):
+        if is_header and columns_named(row) < len(COLUMNS) - len(self.table.left_out):
             self.skipped.add(f"the header in row {number}", row)
         if is_header or not filled(row):
             return
@@ -107,8 +133,9 @@ class _Reader:
             self.repeated.add(f"row {number}")
         if "next_state" in empty and "done" in self.places and self._read(number, row, "done"):
             known["next_state"] = ""
-        elif {"action", "next_state"} <= empty and "state" not in empty:
-            message = f"Row {number}: the action is empty. Terminal states and totals need no row."
+        elif {"action", "next_state"} <= {*empty, *self.table.left_out} and "state" not in empty:
+            cell = "action" if "action" in empty else "next_state"
+            message = f"Row {number}: the {cell} is empty. Terminal states and totals need no row."
             raise ModelError(message, number)
         return tuple(known[c] if c in known else self._read(number, row, c) for c in five)
 
@@ -145,6 +172,10 @@ class _Reader:
             )
         elif self.ignored:
             yield f"Ignored {some(map(title, sorted(self.ignored)), len(self.ignored))}."
+        if "action" in self.table.left_out:
+            yield f"With no action column, each state has one action, {quoted(IMPLIED['action'])}."
+        if "probability" in self.table.left_out:
+            yield "With no probability column, every outcome was read as certain."
         if self.repeated:
             yield f"An empty state or action was taken from the row above, in {self.repeated}."
         if "cost" in self.places and "reward" in self.places:
@@ -154,7 +185,7 @@ class _Reader:
 
 
 def _cell_readers(table: Table) -> dict[str, Callable[[str], Any]]:
-    """Each raises a `ValueError` whose message completes a sentence such as "The reward ..."."""
+    """A reader for each column. Its `ValueError` completes a sentence such as "The reward ..."."""
 
     def remembered(read: Callable[[str], Any]) -> Callable[[str], Any]:
         def checked(cell: str) -> Any:
@@ -171,12 +202,15 @@ def _cell_readers(table: Table) -> dict[str, Callable[[str], Any]]:
         ),
         table.separator,
     )
-    return {
+    readers = {
         **dict.fromkeys(COLUMNS[:3], remembered(Names(_format(table)).read)),
         "probability": remembered(partial(numbers.read, is_probability=True)),
-        **dict.fromkeys(("reward", "cost"), remembered(numbers.read)),
+        "reward": remembered(partial(numbers.read_amount, worst=-math.inf)),
+        "cost": remembered(partial(numbers.read_amount, worst=math.inf)),
         "done": remembered(_read_flag),
     }
+    implied = {"action": lambda _: IMPLIED["action"], "probability": lambda _: 1.0}
+    return readers | {name: implied[name] for name in table.left_out}
 
 
 def _read_flag(cell: str) -> bool:

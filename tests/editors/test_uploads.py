@@ -1,5 +1,7 @@
 """The cases of tests/cases.py on the build page, and mending a file there."""
 
+import json
+
 import pytest
 
 from mdp_core import solve
@@ -85,3 +87,21 @@ def test_a_files_words_stay_text():
         app = upload(visit("build", step="table"), Case(f"note\n{text}"))
         assert tag in words(app)
         assert not any(tag in html.value for html in app.html)
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "column", "text", "worth"),
+    [
+        ("a matrix with a faulty cell", 7, 1, "1", "32.864"),
+        ("a faulty JSON record", 1, 4, "19", "90.000"),
+        ("a hash name with no reward", 1, 4, "0", "5.900"),
+    ],
+)
+def test_a_file_mended_in_place_reads_as_a_clean_upload(name, row, column, text, worth):
+    app = upload(visit("build", step="table", extra_cost=1), TABLES[name])
+    edit = {"edited_rows": {row: {str(column): text}}, "added_rows": [], "deleted_rows": []}
+    states = app._tree.get_widget_states()
+    states.widgets.add(id=app.dataframe[0].proto.id, string_value=json.dumps(edit))
+    app = checked(app._run(states))
+    assert f"is worth {worth}" in words(app)
+    assert "extra_cost" not in app.query_params

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mdp_core.files.columns import COLUMNS, SAMPLE_COLUMNS, Layout, filled
+from mdp_core.files.columns import COLUMNS, IMPLIED, SAMPLE_COLUMNS, Layout, filled
 from mdp_ui.shell.view import View
 from mdp_ui.widgets.editors import table_edits
 from mdp_ui.widgets.editors.table_draft import Unclear
@@ -13,13 +13,19 @@ from mdp_ui.worlds.links import digest
 
 LABELS = ("State", "Action", "Next state", "Probability", "Reward")
 SHOWN_ROWS = 5
+NO_COLUMN = -1
 
 
-def _first_guess(layout: Layout) -> list[int]:
+def _first_guess(layout: Layout) -> list[int | None]:
     """The columns that were recognised, with the others filling the gaps in order."""
     known = {**layout.places, "reward": layout.places.get("reward", layout.places.get("cost"))}
-    others = (place for place in range(len(layout.header)) if place not in known.values())
-    return [next(others, 0) if (place := known.get(name)) is None else place for name in COLUMNS]
+    others = [place for place in range(min(len(layout.header), SAMPLE_COLUMNS)) if place not in known.values()]
+    unknown = [name for name in COLUMNS if known.get(name) is None]
+    for name in reversed(IMPLIED):
+        if name in unknown and len(unknown) > len(others):
+            unknown.remove(name)
+    known |= zip(unknown, others, strict=False)
+    return [known.get(name) for name in COLUMNS]
 
 
 def show(view: View, unclear: Unclear) -> None:
@@ -35,25 +41,29 @@ def show(view: View, unclear: Unclear) -> None:
     st.html(table([escape(title) for title in titles], rows[:SHOWN_ROWS]))
 
     places, key = range(len(titles)), f"column_{digest(history.shown.file)}"
-    with st.container(horizontal=True):
-        chosen = [
-            st.selectbox(label, places, guess, titles.__getitem__, key=f"{key}_{label}", width=170)
-            for label, guess in zip(LABELS, _first_guess(layout), strict=True)
-        ]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        done = st.selectbox(
-            "Ends the episode",
-            [None, *places],
-            format_func=lambda place: "No such column" if place is None else titles[place],
-            index=layout.places.get("done", -1) + 1,
-            key=f"{key}_done",
+
+    def pick(label: str, guess: int | None, is_optional: bool) -> int:
+        options = [NO_COLUMN, *places] if is_optional else [*places]
+        return st.selectbox(
+            label,
+            options,
+            0 if guess is None else options.index(guess),
+            lambda place: "No such column" if place == NO_COLUMN else titles[place],
+            key=f"{key}_{label}",
             width=170,
         )
+
+    with st.container(horizontal=True):
+        optional = [name in IMPLIED for name in COLUMNS]
+        chosen = list(map(pick, LABELS, _first_guess(layout), optional))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        done = pick("Ends the episode", layout.places.get("done"), is_optional=True)
         are_costs = st.checkbox("The rewards are costs", key=f"{key}_costs")
-    columns = [0 if place is None else place + 1 for place in (*chosen, done)]
+    columns = [place + 1 for place in (*chosen, done)]
     if are_costs:
         columns[len(COLUMNS) - 1] *= -1
-    is_repeated = len({*map(abs, columns)}) < len(columns)
+    used = [abs(column) for column in columns if column]
+    is_repeated = len({*used}) < len(used)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Read the table",

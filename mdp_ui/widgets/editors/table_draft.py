@@ -45,9 +45,12 @@ class Draft:
     faulty_row: int | None = None
     unclear: Unclear | None = None
 
-    def read(self) -> MDP:
+    def as_table(self) -> Table:
         rows = [*self.table.rows(), *enumerate(self.cells, self.first_row)]
-        model = read_model(replace(self.table, source=rows))
+        return replace(self.table, source=rows)
+
+    def read(self) -> MDP:
+        model = read_model(self.as_table())
         custom.check_size(model)
         return model
 

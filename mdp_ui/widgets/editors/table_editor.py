@@ -115,5 +115,5 @@ def show(view: View) -> None:
         else:
             _editor(view, draft)
     if not view.presenting:
-        label = "Upload a table: CSV, TSV or xlsx"
+        label = "Upload a table: CSV, TSV, xlsx or JSON"
         files.upload(view, label, lambda data: table_edits.read_file(visit, data))

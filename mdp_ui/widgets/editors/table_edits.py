@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mdp_core import MDP, MDPError
+from mdp_core.files.rows import Table
 from mdp_core.files.sources import Cells, ForeignFileError
 from mdp_core.files.tables import open_table
 from mdp_core.files.transitions import read_model
@@ -45,13 +46,23 @@ def _taken(model: MDP, cells: list[Cells] | None = None) -> Version:
     return Version(custom.pack_table(model), typed, remarks=remarks)
 
 
+def _take_file(visit: Visit, table: Table) -> None:
+    """Make an upload the reader's table, as it came or once mended. Raises if it can't be read."""
+    _commit(visit, _taken(read_model(table)))
+    # A file's rewards are whole. Results have had their extra cost taken off already.
+    visit.address.put(state=None, **{custom.EXTRA_COST.name: None})
+    if table.discount is not None:
+        visit.address.put(gamma=table.discount)
+
+
 def edit(visit: Visit, cells: list[Cells]) -> None:
     """If they can't be read, they are kept beside the last good table."""
     before = shown(visit)
     try:
-        model = draft_of(before).holding(cells).read()
+        draft = draft_of(before).holding(cells)
         if before.file:
-            return _commit(visit, _taken(model))
+            return _take_file(visit, draft.as_table())
+        model = draft.read()
         start = model.index.get(_model(before).states[_model(before).start])
         if start is not None and not model.terminal[start]:
             model = replace(model, start=start)
@@ -83,18 +94,13 @@ def read_file(visit: Visit, data: bytes, columns: tuple[int, ...] = ()) -> None:
     table = None
     try:
         table = open_table(data, custom.MAX_BYTES, columns or None)
-        _commit(visit, _taken(read_model(table)))
+        _take_file(visit, table)
     except MDPError as error:
         if draft_for_mending(table, error):
             _commit(visit, replace(shown(visit), typed="", file=links.pack(data), columns=columns))
         else:
             hint = " A map goes in step 1." if isinstance(error, ForeignFileError) else ""
             visit.work["table"].refusal = f"The file was not taken. {error}{hint}"
-    else:
-        # A file's rewards are whole. Results have had their extra cost taken off already.
-        visit.address.put(state=None, **{custom.EXTRA_COST.name: None})
-        if table.discount is not None:
-            visit.address.put(gamma=table.discount)
 
 
 def name_columns(visit: Visit, columns: tuple[int, ...]) -> None:

@@ -110,7 +110,8 @@ def show(visit: Visit, draft: Draft, on_edit: Callable[[list[Cells]], None]) -> 
 
 def _columns(draft: Draft, count: int) -> dict[str, Any]:
     layout = draft.table.layout
-    meanings = {place: name for name, place in layout.places.items()}
+    # A matrix keeps its own titles, the first of which may name an action.
+    meanings = {} if layout.next_states else {at: name for name, at in layout.places.items()}
     titles = [*layout.header, *[""] * count]
     config = {
         str(place): st.column_config.TextColumn(

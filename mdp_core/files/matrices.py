@@ -1,0 +1,209 @@
+"""Tables with a column for each next state, as operations research books print them.
+
+    keep,good,bad,reward          state,action,good,bad,reward
+    good,0.6,0.4,5                good,keep,0.6,0.4,5
+    bad,0,1,0                     bad,keep,0,1,0
+
+On the left, each action has a matrix of its own, with its name in the top left cell.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mdp_core.errors import ModelError
+from mdp_core.files.columns import AMOUNTS, COLUMNS, IMPLIED, Layout, columns_named, filled, meaning
+from mdp_core.files.names import COMMENT_MARKS, PADDING
+from mdp_core.files.numbers import looks_like_chance, looks_numeric
+from mdp_core.files.rows import RULING, Table, check_no_spill, check_not_short
+from mdp_core.files.sources import Cells, Line, check_reading_time
+from mdp_core.remarks import quoted, some
+
+#: The header is looked for in this many rows, and the states in this many columns.
+HEADER_ROWS, STATE_COLUMNS = 20, 3
+#: Titles of an ordinary table's columns that are also likely names for a state.
+_STATE_NAMES = ("s2", "p", "t")
+_ZEROS = frozenset(("", "0", "0.0"))
+#: Books print a dash for a probability of 0.
+_BLANK = RULING + "–—−"
+
+
+def find_matrix(sample: list[Line]) -> Layout | None:
+    """The layout, if a header names the states of the rows below it, above probabilities."""
+    lines = [(number, [cell.strip(PADDING) for cell in row]) for number, row in sample]
+    lines = [(number, row) for number, row in lines if len(row) - row.count("") > 1]
+    for at, (number, header) in enumerate(lines[:HEADER_ROWS]):
+        check_reading_time()
+        below = [row for _, row in lines[at + 1 :]]
+        ranks = [(meaning(title) != "state", not title) for title in header[:STATE_COLUMNS]]
+        for state in sorted(range(len(ranks)), key=ranks.__getitem__):
+            if layout := _as_matrix(Layout(number, header, {"state": state}), below):
+                return layout
+        if columns_named(header) > 2:  # An ordinary header: the rest are transitions.
+            break
+    return None
+
+
+def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
+    header, state = layout.header, layout.places["state"]
+
+    def column(place: int) -> Iterator[str]:
+        return (row[place] for row in below if place < len(row) and row[place].strip(_BLANK))
+
+    names = {*column(state)}
+    folded = {name.casefold() for name in names}
+    titled = [place for place, title in enumerate(header) if title and place != state]
+    if not any(header[place].casefold() in folded for place in titled):
+        return None
+    meanings = {place: meaning(header[place]) for place in titled if header[place] not in names}
+    places, has_corner = dict(layout.places), meaning(header[state]) != "state"
+    for place in sorted(meanings, key=lambda place: len(header[place])):  # "reward" beats "R".
+        is_action = meanings[place] == "action" and abs(place - state) == 1 and not has_corner
+        if is_action or meanings[place] in AMOUNTS:
+            places[str(meanings[place])] = place
+
+    next_states, matched = list[int](), list[str]()
+    for place in (place for place in titled if place not in places.values()):
+        title = header[place]
+        cells = [cell for cell in column(place) if cell != title]
+        has_numbers = not cells or any(map(looks_numeric, cells))
+        if title.casefold() in folded:
+            matched.append(title)
+        elif meanings[place] in ("next_state", "probability") and not (
+            has_numbers and title.casefold() in _STATE_NAMES
+        ):
+            return None
+        elif not has_numbers:
+            continue
+        next_states.append(place)
+
+    def holds_probabilities(row: Cells) -> bool:
+        chances = [row[p] for p in next_states if p < len(row) and row[p].strip(_BLANK)]
+        paid = (p < len(row) and looks_numeric(row[p]) for p in amounts)
+        return bool(chances) and all(map(looks_like_chance, chances)) and all(paid)
+
+    amounts = [places[name] for name in AMOUNTS if name in places]
+    if not amounts:  # Then only words tell a header from a row of a numbered table or a map.
+        matched = [title for title in matched if not looks_numeric(title) and len(title) > 1]
+    needed = 1 if amounts and columns_named(header) < len(COLUMNS) else 2
+    if len({*matched}) < needed or not any(map(holds_probabilities, below)):
+        return None
+    return replace(layout, places=places, next_states=tuple(next_states))
+
+
+def one_row_per_outcome(matrix: Table) -> Table:
+    """The same transitions as an ordinary table. Each row keeps the number that it came from."""
+    first = matrix.layout
+    _check_header(first)
+    header = [*COLUMNS[:4], *matrix.numeric_columns]
+    titles = [first.title(place) for place in range(matrix.width)]
+    ignored = sorted(set(range(matrix.width)) - {*first.places.values(), *first.next_states})
+    ignored = [p for p in ignored if any(filled(row[p : p + 1]) for _, row in matrix.body())]
+    remarks = [f"Read as a matrix, with a column for each next state: {next_state_titles(first)}."]
+    if ignored:
+        remarks.append(f"Ignored {some((titles[place] for place in ignored), len(ignored))}.")
+    states = dict.fromkeys(matrix.cell(row, "state").strip(PADDING) for _, row in matrix.body())
+    # A header is often capitalised, while its rows are not.
+    spellings = {name.casefold(): name for name in states}
+
+    def state_for(title: str) -> str:
+        name = title.strip(PADDING)
+        return title if name in states else spellings.get(name.casefold(), title)
+
+    def rows() -> Iterator[Line]:
+        block, targets = matrix, list[tuple[int, str]]()
+        for number, row in matrix.rows():
+            if number < first.header_row:
+                yield number, row
+            elif number == first.header_row or _is_header(matrix, row):
+                if number == first.header_row:
+                    yield number, header
+                else:
+                    block = replace(matrix, layout=_later_header(first, number, row))
+                targets = [(place, state_for(row[place])) for place in block.layout.next_states]
+            else:
+                yield from ((number, outcome) for outcome in _outcomes(block, number, row, targets))
+
+    layout = Layout(first.header_row, header, {name: at for at, name in enumerate(header)})
+    return replace(matrix, source=rows, layout=layout, remarks=(*matrix.remarks, *remarks))
+
+
+def next_state_titles(layout: Layout) -> str:
+    return some((quoted(layout.header[p]) for p in layout.next_states), len(layout.next_states))
+
+
+def _check_header(layout: Layout) -> None:
+    where = f"Row {layout.header_row}"
+    title, count = Counter(layout.header[p] for p in layout.next_states).most_common(1)[0]
+    if count > 1:
+        raise ModelError(
+            f"{where}: the next state {quoted(title)} has {count} columns. Keep one, and put each "
+            "action's matrix below the one before.",
+            layout.header_row,
+        )
+    if not layout.places.keys() & AMOUNTS:
+        raise ModelError(
+            f"{where}: this matrix of probabilities has no rewards. Add a column called reward or "
+            "cost, with what the action pays in each row's state."
+        )
+
+
+def _is_header(matrix: Table, row: Cells) -> bool:
+    """Whether a row has the title of the rewards where other rows have numbers."""
+    layout, amount = matrix.layout, matrix.amount_column
+    numbers = row[max(layout.places["state"], layout.places.get("action", 0)) + 1 :]
+    is_moved = layout.header[layout.places[amount]] in numbers
+    return is_moved or meaning(matrix.cell(row, amount)) in AMOUNTS
+
+
+def _later_header(first: Layout, number: int, row: Cells) -> Layout:
+    """A later matrix may have other next states than the first, or another order."""
+    header = [title.strip(PADDING) for title in row]
+    states = {first.header[place] for place in first.next_states}
+    places = {name: place for name, place in first.places.items() if name not in AMOUNTS}
+    titled = [p for p, title in enumerate(header) if title and p not in places.values()]
+    for place in titled:
+        if header[place] not in states and (found := meaning(header[place])) in AMOUNTS:
+            places[str(found)] = place
+    notes = {*first.header} - states - {first.header[first.places["state"]]}
+    targets = tuple(p for p in titled if p not in places.values() and header[p] not in notes)
+    if places.keys() != first.places.keys() or not targets:
+        raise ModelError(
+            f"Row {number}: this header needs next states, and the same reward or cost column as "
+            f"row {first.header_row}.",
+            number,
+        )
+    layout = Layout(number, header, places, targets)
+    _check_header(layout)
+    return layout
+
+
+def _outcomes(block: Table, number: int, row: Cells, targets: list[tuple[int, str]]) -> list[Cells]:
+    """A row for each probability that isn't 0. A note is passed on for the reader to skip."""
+    texts, layout = filled(row), block.layout
+    if len({*texts}) < 2 and not any(map(looks_numeric, texts)):
+        return [texts[:1]]
+    chances = [
+        (target, row[place])
+        for place, target in targets
+        if place < len(row) and row[place] not in _ZEROS and row[place].strip(_BLANK)
+    ]
+    amounts = [block.cell(row, name) for name in block.numeric_columns]
+    cells = [chance for _, chance in chances] + [cell for cell in amounts if cell.strip(_BLANK)]
+    if not any(map(looks_numeric, cells)):
+        is_prose = block.separator == " " and len(row) != block.width
+        if is_prose or not cells or texts[0].startswith(COMMENT_MARKS):
+            return [[""] * (4 + len(amounts)) + [" ".join(texts)]]
+    check_not_short(block, number, row)
+    check_no_spill(block, number, row)
+    action = block.cell(row, "action") if "action" in layout.places else _corner(layout)
+    state = block.cell(row, "state")
+    # A row of zeros is kept as one outcome, so that its sum is checked.
+    return [[state, action, *each, *amounts] for each in chances or [(targets[0][1], "0")]]
+
+
+def _corner(layout: Layout) -> str:
+    """The action that the top left cell names, unless it is only the title of the states."""
+    corner = layout.header[layout.places["state"]]
+    is_title = not corner or (len(corner) > 1 and meaning(corner) == "state")
+    return IMPLIED["action"] if is_title else corner
