@@ -5,7 +5,7 @@ They take `model.to_dict()`, in which a terminal state has no actions:
     {"in": {"stay": [(2 / 3, "in", 4), (1 / 3, "end", 4)], "quit": [(1, "end", 10)]}, "end": {}}
 
 They are written to be read. The rest of the package does the same on arrays, much faster, and
-also copes with loops that never end at gamma 1.
+also copes with loops that never end at gamma 1. Where those would mislead these, they raise.
 """
 
 from collections.abc import Callable, Hashable
@@ -42,6 +42,8 @@ def linear_solve(model: Model, gamma: float, policy: Policy) -> Values:
         for probability, next_state, reward in model[state][action]:
             left[place[state], place[next_state]] -= gamma * probability
             right[place[state]] += probability * reward
+    if np.linalg.cond(left) > 1e12:
+        raise RuntimeError("The policy may never end, so the equations have no single solution.")
     return dict(zip(model, np.linalg.solve(left, right).tolist(), strict=True))
 
 
@@ -72,6 +74,7 @@ def value_iteration(model: Model, gamma: float, tol: float = 1e-9) -> Values:
         change = max(abs(new_values[state] - values[state]) for state in model)
         values = new_values
         if change < tol:
+            check_loops(model, gamma, values)
             return values
     raise RuntimeError("The values did not settle.")
 
@@ -89,6 +92,7 @@ def value_iteration_in_place(model: Model, gamma: float, tol: float = 1e-9) -> V
             change = max(change, abs(best - values[state]))
             values[state] = best  # The next state already reads this.
         if change < tol:
+            check_loops(model, gamma, values)
             return values
     raise RuntimeError("The values did not settle.")
 
@@ -106,9 +110,29 @@ def policy_iteration(model: Model, gamma: float, policy: Policy) -> Policy:
             if q[best] > q[policy[state]] + 1e-9:  # On a tie, keep the action.
                 improved[state] = best
         if improved == policy:
+            check_loops(model, gamma, values)
             return policy
         policy = improved
     raise RuntimeError("The policy did not settle.")
+
+
+def check_loops(model: Model, gamma: float, values: Values) -> None:
+    # At gamma 1, a loop that pays nothing is worth 0, but any value satisfies its equation.
+    if gamma < 1:
+        return
+
+    def best_actions_stay(state: State, loop: set[State]) -> list[bool]:
+        q = {action: q_value(model, gamma, values, state, action) for action in model[state]}
+        best = [action for action in q if q[action] > max(q.values()) - 1e-6]
+        return [all(there in loop for _, there, _ in model[state][action]) for action in best]
+
+    # A value below 0 is wrong if the agent can stay in the loop, and one above 0 if it must.
+    for sign, can_or_must in ((-1, any), (1, all)):
+        loop = {state for state in model if sign * values[state] > 1e-6}
+        while leaving := {s for s in loop if not can_or_must(best_actions_stay(s, loop))}:
+            loop -= leaving
+        if loop:
+            raise RuntimeError("A loop that pays nothing keeps a wrong value. Use gamma below 1.")
 
 
 def backward_induction(model: Model, gamma: float, horizon: int) -> dict[int, Policy]:
@@ -128,14 +152,14 @@ def backward_induction(model: Model, gamma: float, horizon: int) -> dict[int, Po
 def rollout(model: Model, gamma: float, policy: Policy, state: State, seed: int) -> float:
     rng = np.random.default_rng(seed)
     total = 0.0
-    for t in range(10_000):  # An episode that never ends is cut off.
-        if not model[state]:
-            break
+    for t in range(100_000):
+        if not model[state] or gamma**t < 1e-12:  # It is over, or nothing later counts.
+            return total
         outcomes = model[state][policy[state]]
         chances = [probability for probability, _, _ in outcomes]
         _, state, reward = outcomes[rng.choice(len(outcomes), p=chances)]
         total += gamma**t * reward
-    return total
+    raise RuntimeError("The episode did not end.")
 
 
 def monte_carlo(model: Model, gamma: float, policy: Policy, state: State, episodes: int) -> float:
@@ -162,9 +186,10 @@ def q_learning(
     state = start
     for step in range(steps):
         actions = list(q[state])
-        action = max(actions, key=q[state].__getitem__)
-        if rng.random() < epsilon:
-            action = actions[rng.integers(len(actions))]
+        if rng.random() >= epsilon:  # Be greedy. Ties are broken at random.
+            best = max(q[state].values())
+            actions = [action for action in actions if q[state][action] == best]
+        action = actions[rng.integers(len(actions))]
         outcomes = model[state][action]  # The world draws one. The learner sees only that.
         chances = [probability for probability, _, _ in outcomes]
         _, next_state, reward = outcomes[rng.choice(len(outcomes), p=chances)]
@@ -183,9 +208,10 @@ def sarsa(
 
     def choose(state: State) -> Action:
         actions = list(q[state])
-        if rng.random() < epsilon:
-            return actions[rng.integers(len(actions))]
-        return max(actions, key=q[state].__getitem__)
+        if rng.random() >= epsilon:  # Be greedy. Ties are broken at random.
+            best = max(q[state].values())
+            actions = [action for action in actions if q[state][action] == best]
+        return actions[rng.integers(len(actions))]
 
     state, action = start, choose(start)
     for _ in range(steps):

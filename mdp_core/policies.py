@@ -4,9 +4,10 @@ As an array, a deterministic policy holds integers: the pair that each state tak
 terminal state. A random one holds floats: the probability of each pair.
 """
 
+import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import first_marked
 from mdp_core.errors import MDPError
 from mdp_core.model import MDP
+
+#: How far from 1 a state's probabilities may sum. float32 is good to about 1e-7.
+SUM_TOLERANCE = 1e-5
 
 Policy = NDArray[Any]
 #: Any of the forms that `as_policy` takes.
@@ -55,7 +59,8 @@ def as_policy(model: MDP, policy: PolicyLike) -> Policy:
     """Check a policy, and give it as an array. It may be:
 
     - {state: action}. States with no choice to make may be left out;
-    - a list of actions, in the order of `model.states`;
+    - a list or an array of actions, in the order of `model.states`, such as `Q.argmax(axis=1)`. If
+      all states offer the same actions, these may be given by position, from 0;
     - an array of pairs, such as a solution's `policy`.
 
     To choose at random, give in place of an action {action: probability}, a list of equally likely
@@ -65,22 +70,70 @@ def as_policy(model: MDP, policy: PolicyLike) -> Policy:
         return _from_names(model, policy)
     if not isinstance(policy, Sequence | np.ndarray):
         raise MDPError(f"Give the policy as {{state: action}}, not as {policy!r:.40}.")
-    if isinstance(policy, np.ndarray) and policy.ndim == 1 and policy.dtype.kind in "if":
-        return _checked(model, policy)
+    is_array = isinstance(policy, np.ndarray)
+    if isinstance(policy, np.ndarray) and policy.ndim == 2 and policy.dtype.kind in "biu":
+        policy = policy.astype(float) if (policy.sum(axis=1) == 1).all() else policy
 
-    # A list of numbers may be an array's `tolist()`.
-    pairs = None
-    with suppress(MDPError, ValueError):
-        pairs = _checked(model, np.asarray(policy))
+    by_pairs = _by_pairs(model, policy)
+    if is_array and by_pairs is not None and not _could_be_actions(model, by_pairs):
+        return by_pairs
+    by_position = _by_position(model, policy)
     try:
         named = _from_names(model, _by_state(model, policy))
     except MDPError:
-        if pairs is None:
-            raise
-        return pairs
-    if pairs is not None and (pair_weights(model, pairs) != pair_weights(model, named)).any():
-        raise MDPError("These numbers could be actions or pairs. Give {state: action} or an array.")
+        if by_pairs is not None or by_position is not None:
+            return next(each for each in (by_pairs, by_position) if each is not None)
+        if is_array and np.shape(policy) == (model.pair_count,) != (model.size,):
+            return _normalised(model, np.asarray(policy, float))  # To say which state is at fault.
+        raise
+
+    def differs(other: Policy | None) -> bool:
+        weights = pair_weights(model, named)
+        return other is not None and not np.array_equal(pair_weights(model, other), weights)
+
+    if by_pairs is not None and differs(by_pairs):
+        if not is_array or model.terminal.any():
+            raise MDPError("These numbers could be actions or pairs. Give {state: action}.")
+        # Only in a tiny model. It may well be a solution's `policy`, which must never be refused.
+        warnings.warn(
+            "This array was read as pairs. For actions, give {state: action}.", stacklevel=3
+        )
+        return by_pairs
+    if is_array and differs(by_position):
+        raise MDPError("These numbers could be actions or their positions. Give {state: action}.")
     return named
+
+
+def _by_pairs(model: MDP, policy: Policy | Sequence[Any]) -> Policy | None:
+    """The policy as an array, if it has a pair for each state or a probability for each pair."""
+    with suppress(ValueError):
+        array, live, first = np.asarray(policy), model.live, model.first_pair
+        if array.dtype.kind == "f" and array.shape == (model.pair_count,):
+            return _normalised(model, array)
+        if array.dtype.kind == "i" and array.shape == (model.size,):
+            is_valid = (first[live] <= array[live]) & (array[live] < first[live + 1])
+            return array if is_valid.all() else None
+    return None
+
+
+def _could_be_actions(model: MDP, pairs: Policy) -> bool:
+    """A quick test: pairs hold -1 for a terminal state, and their numbers outgrow the actions'."""
+    return pairs.dtype.kind == "i" and pairs.min() >= 0 and int(pairs.max()) in model.actions
+
+
+def _by_position(model: MDP, policy: Policy | Sequence[Any]) -> Ints | None:
+    """Numbers as positions among the actions, if all states offer the same ones in one order."""
+    count = len(model.actions)
+    is_uniform = np.array_equal(model.pair_action, np.arange(len(model.live) * count) % count)
+    with suppress(ValueError):
+        array = np.asarray(policy)
+        if is_uniform and array.dtype.kind in "iuf":
+            positions = array[model.live] if array.shape == (model.size,) else array
+            if positions.shape == model.live.shape and np.isin(positions, range(count)).all():
+                pairs = first_actions(model)
+                pairs[model.live] += positions.astype(np.intp)
+                return pairs
+    return None
 
 
 def _by_state(model: MDP, choices: Policy | Sequence[Any]) -> dict[Hashable, Any]:
@@ -96,7 +149,7 @@ def _from_names(model: MDP, choices: Mapping[Any, Any]) -> Policy:
         if not model.terminal[state := model.position(name)]:
             for action, chance in _chances(model, state, choice).items():
                 weights[model.pair(name, action)] = chance
-    _checked(model, weights)
+    weights = _normalised(model, weights)
     return weights if ((weights > 0) & (weights < 1)).any() else first_marked(model, weights > 0)
 
 
@@ -104,11 +157,19 @@ def _chances(model: MDP, state: int, choice: Any) -> Mapping[Any, Any]:
     """One state's choice as {action: probability}."""
     if isinstance(choice, Mapping):
         return choice
-    if not isinstance(choice, list | np.ndarray):
+    if isinstance(choice, np.ndarray | np.generic):
+        choice = choice.tolist()
+    if not isinstance(choice, list):
         return {choice: 1}
     actions = [model.action_of(pair) for pair in model.pairs(state)]
+    is_numbered = all(isinstance(action, Integral) for action in actions)
+    if is_numbered and len(choice) > len(actions) and any(type(p) is float for p in choice):
+        # A row with a column for every action, including those that this state doesn't offer.
+        return {action: chance for action, chance in enumerate(choice) if chance}
     is_row = len(choice) == len(actions) and all(isinstance(entry, Real) for entry in choice)
-    are_names = all(entry in actions and not isinstance(entry, float) for entry in choice)
+    are_names = all(
+        entry in actions and not isinstance(entry, float | np.floating) for entry in choice
+    )
     if is_row and not are_names:
         return dict(zip(actions, choice, strict=True))
     if is_row and len(actions) > 1 and sum(choice) == 1:
@@ -119,29 +180,25 @@ def _chances(model: MDP, state: int, choice: Any) -> Mapping[Any, Any]:
     return {action: 1 / len(choice) for action in choice}
 
 
-def _checked(model: MDP, policy: Policy) -> Policy:
-    live, first = model.live, model.first_pair
-    if policy.dtype.kind == "f" and policy.shape == (model.pair_count,):
-        sums, least = (way.reduceat(policy, first[live]) for way in (np.add, np.minimum))
-        valid = (np.abs(sums - 1) < 1e-9) & (least >= 0)
-        rule = "Name one of them, or give them probabilities that sum to 1."
-    elif policy.dtype.kind == "i" and policy.shape == (model.size,):
-        valid = (first[live] <= policy[live]) & (policy[live] < first[live + 1])
-        rule = "An array holds pairs: for action numbers, pass a list or {state: action}."
-    else:
+def _normalised(model: MDP, weights: NDArray[Any]) -> Floats:
+    """Check that each state's probabilities sum to 1, and take out any rounding to float32."""
+    weights, first = np.asarray(weights, float), model.first_pair[model.live]
+    sums, least = (way.reduceat(weights, first) for way in (np.add, np.minimum))
+    is_valid = (np.abs(sums - 1) < SUM_TOLERANCE) & (least >= 0)
+    if not is_valid.all():
+        state = model.states[model.live[is_valid.argmin()]]
         raise MDPError(
-            "Give the policy as {state: action}, as a list of actions, or as an array with a pair "
-            "for each state or a probability for each pair."
+            f"The policy does not choose among the actions of state {state}. Name one of them, or "
+            f"give them probabilities that sum to 1, not {sums[is_valid.argmin()]:.6g}."
         )
-    if not valid.all():
-        state = model.states[live[valid.argmin()]]
-        raise MDPError(f"The policy does not choose among the actions of state {state}. {rule}")
-    return policy
+    return weights / np.repeat(sums, model.action_count[model.live])
 
 
 def policy_by_name(model: MDP, policy: PolicyLike) -> dict[Hashable, Any]:
     """{state: action} or, if it is random, {state: {action: probability}}. No terminal states."""
-    policy = as_policy(model, policy)
+    # Solutions name their own policies here, so an array of pairs is taken with no warning.
+    pairs = _by_pairs(model, policy) if isinstance(policy, np.ndarray) else None
+    policy = as_policy(model, policy) if pairs is None or model.terminal.any() else pairs
     if policy.dtype.kind == "i":
         return {model.states[s]: model.action_of(policy[s]) for s in model.live.tolist()}
     return {
@@ -151,7 +208,7 @@ def policy_by_name(model: MDP, policy: PolicyLike) -> dict[Hashable, Any]:
 
 
 def pair_weights(model: MDP, policy: Policy) -> Floats:
-    """Either kind of array as the probability of each pair."""
+    """The probability with which a policy, deterministic or random, takes each pair."""
     if policy.dtype.kind == "f":
         return policy
     weights = np.zeros(model.pair_count)

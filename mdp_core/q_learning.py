@@ -8,19 +8,18 @@ from itertools import chain, count
 import numpy as np
 
 from mdp_core.arrays import Floats, Ints
-from mdp_core.bellman import first_best
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP
-from mdp_core.policies import policy_by_name
+from mdp_core.policies import first_actions, policy_by_name
 from mdp_core.simulation import share_edges
 
 Draw = Callable[[], float]
 
 
 class _Learner:
-    """It tries an action, and sees one next state and reward. That is all it gets of the model.
+    """A tabular epsilon-greedy learner, which sees the model only through sampled steps.
 
-    Plain lists, and numbers drawn in bulk: one step at a time, NumPy would be ten times slower.
+    It uses lists and draws its numbers in bulk: one step at a time, NumPy is ten times slower.
     """
 
     def __init__(self, model: MDP, gamma: float, epsilon: float, seed: int, is_sarsa: bool) -> None:
@@ -31,17 +30,29 @@ class _Learner:
         self.q = [[0.0] * actions for actions in model.action_count.tolist()]
         self.visits = [[0] * len(row) for row in self.q]
 
-    def episode(self, state: int, alpha: float, max_steps: int) -> float:
-        """Learn from one episode, and give its total reward."""
-        q, gamma, epsilon, draw, total = self.q, self.gamma, self.epsilon, self.draw, 0.0
+    def epsilon_greedy(self, epsilon: float) -> Callable[[list[float]], int]:
+        """A function from a state's Q-values to an action. It breaks ties at random."""
+        draw = self.draw
 
         def choose(row: list[float]) -> int:
-            return int(draw() * len(row)) if draw() < epsilon else row.index(max(row))
+            if draw() < epsilon:
+                return int(draw() * len(row))
+            best = max(row)
+            action, ties = row.index(best), row.count(best)
+            if ties > 1:
+                for _ in range(int(draw() * ties)):
+                    action = row.index(best, action + 1)
+            return action
 
-        promised = None
+        return choose
+
+    def episode(self, state: int, alpha: float, max_steps: int) -> float:
+        """Learn from one episode, and give its total reward."""
+        q, gamma, choose, total = self.q, self.gamma, self.epsilon_greedy(self.epsilon), 0.0
+        next_action = None
         for _ in range(max_steps):
             here = q[state]
-            action = choose(here) if promised is None else promised
+            action = choose(here) if next_action is None else next_action
             self.visits[state][action] += 1
             state, reward = self.step(state, action)
             total += reward
@@ -50,8 +61,8 @@ class _Learner:
                 here[action] += alpha * (reward - here[action])
                 break
             if self.is_sarsa:
-                promised = choose(there)
-            onward = max(there) if promised is None else there[promised]
+                next_action = choose(there)
+            onward = max(there) if next_action is None else there[next_action]
             here[action] += alpha * (reward + gamma * onward - here[action])
         return total
 
@@ -66,6 +77,8 @@ class Training:
     visits: Ints
     #: The total reward of every episode, with no discount.
     rewards: Floats
+    #: Each state's pair with the largest Q at the end of training. Ties are broken at random.
+    policy: Ints
 
     @property
     def q_by_name(self) -> dict[Hashable, dict[Hashable, float]]:
@@ -75,7 +88,7 @@ class Training:
     @property
     def policy_by_name(self) -> dict[Hashable, Hashable]:
         """{state: the action with the largest Q} at the end of training."""
-        return policy_by_name(self.model, first_best(self.model, self.q[-1]))
+        return policy_by_name(self.model, self.policy)
 
 
 def q_learning(
@@ -92,7 +105,7 @@ def q_learning(
 ) -> Training:
     """Q(s, a) <- Q(s, a) + alpha [r + gamma max over a' of Q(s', a') - Q(s, a)], from Q = 0.
 
-    Sutton and Barto, section 6.5.
+    Sutton and Barto, section 6.5. Ties between the best known actions are broken at random.
 
     Args:
         model: the MDP. The learner only samples it.
@@ -132,7 +145,7 @@ def sarsa(
 
 
 def step_size(alpha: float, done: int, episodes: int) -> float:
-    """It falls in a straight line, from `alpha` before any episode to 0 after the last."""
+    """The step size after `done` episodes. It falls linearly from `alpha` to 0."""
     return alpha * (1 - done / episodes)
 
 
@@ -160,7 +173,10 @@ def _train(
         if episode + 1 == wanted[len(kept_q)]:
             kept_q.append(np.fromiter(chain.from_iterable(learner.q), float))
             kept_visits.append(np.fromiter(chain.from_iterable(learner.visits), int))
-    return Training(model, wanted, np.array(kept_q), np.array(kept_visits), np.array(rewards))
+    greedy = learner.epsilon_greedy(0)
+    policy = first_actions(model) + np.array([greedy(row) if row else 0 for row in learner.q])
+    snapshots_kept = np.array(kept_q), np.array(kept_visits)
+    return Training(model, wanted, *snapshots_kept, np.array(rewards), policy)
 
 
 def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:

@@ -152,7 +152,12 @@ def film(
     "Evaluate and improve",
     ["gamma"],
     code=Code(
-        [listings.policy_evaluation, listings.policy_iteration],
+        [
+            listings.policy_evaluation,
+            listings.policy_iteration,
+            listings.check_loops,
+            listings.q_value,
+        ],
         'policy_iteration(dice, 1, {"in": "quit"})',
     ),
 )

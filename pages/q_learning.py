@@ -131,8 +131,8 @@ def caption(setting: Setting, regime: Regime, now: Progress) -> str:
         )
     if regime.epsilon == 0 and now.untried:
         return (
-            f"{worth} With no exploring, a tie always goes to the first action, and another is "
-            "tried only once that looks worse. Where it has been, it has left "
+            f"{worth} With no exploring, it never tries an action while another looks "
+            "better. Where it has been, it has left "
             f"<b>{count(now.untried, 'action')}</b> untried."
         )
     visits = count(int(now.visits[now.furthest]), "visit")

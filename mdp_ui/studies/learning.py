@@ -7,7 +7,7 @@ import numpy as np
 
 from mdp_core import NotConvergedError, evaluate_policy, q_learning
 from mdp_core.arrays import Floats, Ints
-from mdp_core.bellman import best_of, first_best
+from mdp_core.bellman import best_of
 from mdp_core.errors import check_time
 from mdp_core.q_learning import step_size
 from mdp_core.simulation import sample_outcomes
@@ -54,7 +54,8 @@ class Progress(NamedTuple):
 
     episodes: int
     values: Floats
-    policy: Ints
+    #: Greedy, with equal chances for the actions that tie.
+    policy: Floats
     visits: Floats
     #: The pairs that it has never tried, of those in the states where it has been.
     untried: int
@@ -80,7 +81,9 @@ def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[P
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
         if episodes not in after:
             continue
-        values, policy = best_of(model, q), first_best(model, q)
+        values = best_of(model, q)
+        is_greedy = q == values[model.pair_state]
+        policy = is_greedy / np.bincount(model.pair_state, is_greedy)[model.pair_state]
         visits = np.bincount(model.pair_state, tries, model.size).astype(float)
         untried = int(np.count_nonzero((tries == 0) & (visits[model.pair_state] > 0)))
         errors = np.abs(values - optimal)
@@ -91,7 +94,7 @@ def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[P
     return history
 
 
-def _worth(setting: Setting, policy: Ints) -> float | None:
+def _worth(setting: Setting, policy: Floats) -> float | None:
     try:
         return float(evaluate_policy(setting.model, setting.gamma, policy)[setting.model.start])
     except NotConvergedError:

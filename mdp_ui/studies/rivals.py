@@ -9,7 +9,6 @@ import numpy as np
 
 from mdp_core import MDP, q_learning, sarsa
 from mdp_core.arrays import Floats, Ints
-from mdp_core.bellman import first_best
 from mdp_core.q_learning import Training
 from mdp_ui.cache import cached
 from mdp_ui.worlds.setting import Setting
@@ -51,7 +50,7 @@ def _greedy_route(model: MDP, policy: Ints) -> tuple[int, ...]:
 
 
 def _learned(model: MDP, runs: list[Training]) -> Learned:
-    policies = [first_best(model, run.q[-1]) for run in runs]
+    policies = [run.policy for run in runs]
     routes = [_greedy_route(model, policy) for policy in policies]
     arriving = [route for route in routes if model.terminal[model.next_state[route[-1]]]]
     length, times = Counter(map(len, arriving or routes)).most_common(1)[0]

@@ -1,6 +1,8 @@
 """Policies and results by name, and the plain listings."""
 
 import inspect
+import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -37,6 +39,12 @@ SLOW = {"cool": "slow", "warm": "slow"}
         np.array(["fast", "slow"]),
         solve(RACECAR, 0.9).policy,
         solve(RACECAR, 0.9).policy.tolist(),
+        solve(RACECAR, 0.9).q.reshape(2, 2).argmax(axis=1),
+        np.array([1, 0, 0], np.uint8),
+        np.array([1.0, 0.0, 0.0]),
+        [1, 0, 0],
+        np.array([[0, 1], [1, 0]]),
+        np.array([[0, 1], [1, 0]], np.float32),
     ],
 )
 def test_every_form_of_a_policy(policy):
@@ -63,6 +71,51 @@ def test_numbers_that_could_mean_two_things_are_refused():
             evaluate_policy(model, 1, policy)
 
 
+def random_arrays(seed):
+    """P and R of up to 4 states and 3 actions, some of which a state may not offer."""
+    rng = np.random.default_rng(seed)
+    states, actions = rng.integers(1, 5), rng.integers(1, 4)
+    pays = rng.normal(size=(states, actions))
+    pays[
+        (rng.random(pays.shape) < 0.3 * (seed % 2)) & (pays < pays.max(1, keepdims=True))
+    ] = -np.inf
+    return rng.dirichlet(np.ones(states), (actions, states)), pays
+
+
+def value_of(chances, pays, rows):
+    moves = np.einsum("sa,ast->st", rows, chances)
+    return np.linalg.solve(np.eye(len(moves)) - 0.9 * moves, (rows * pays.clip(-99)).sum(axis=1))
+
+
+def test_argmax_and_float32_are_read_as_meant():
+    warned = 0
+    for seed in range(300):
+        chances, pays = random_arrays(seed)
+        model, greedy = MDP.from_arrays(chances, pays, "ASS"), pays.argmax(axis=1)
+        softmax = np.exp(pays, dtype=np.float32)
+        softmax /= softmax.sum(axis=1, keepdims=True)
+        expected = pytest.approx(value_of(chances, pays, softmax), abs=1e-4)
+        for policy in (softmax, softmax.tolist(), softmax[np.isfinite(pays)]):
+            assert evaluate_policy(model, 0.9, policy) == expected
+        best = solve(model, 0.9)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            found = evaluate_policy(model, 0.9, greedy)
+            if not caught:
+                assert found == pytest.approx(value_of(chances, pays, np.eye(len(chances))[greedy]))
+            warned += bool(caught)
+            assert not caught or np.isinf(pays).any()
+            assert evaluate_policy(model, 0.9, best.policy) == pytest.approx(best.values)
+    assert warned < 15
+
+
+def test_numbers_that_are_both_names_and_positions_are_refused():
+    model = MDP.from_rows([(s, a, "end", 1, a) for s in "AB" for a in (1, 2)])
+    assert evaluate_policy(model, 1, np.array([2, 1])).tolist() == [2, 1, 0]
+    assert evaluate_policy(model, 1, np.array([1, 0])).tolist() == [2, 1, 0]
+    with pytest.raises(MDPError, match="actions or their positions"):
+        evaluate_policy(model, 1, np.array([1, 1]))
+
+
 def test_a_random_policy_by_name():
     policy = {"cool": {"slow": 0.5, "fast": 0.5}, "warm": {"slow": 0.5, "fast": 0.5}}
     assert policy_by_name(RACECAR, mdp_core.uniform_policy(RACECAR)) == policy
@@ -77,7 +130,8 @@ def test_a_random_policy_by_name():
         ({**BEST, "warm": "stop"}, "no action 'stop' in state 'warm'"),
         ({**BEST, "warm": {"slow": 0.5}}, "sum to 1"),
         (["fast"], "lists 1 actions for 3 states"),
-        (np.array([1, 0, 0]), "An array holds pairs"),
+        (np.array([2, 0, 0]), "no action 2 in state 'cool'"),
+        (np.array([0.5, 0.4, 1, 0]), "state cool. .* sum to 1, not 0.9"),
         (None, "Give the policy as"),
     ],
 )
@@ -112,6 +166,72 @@ def test_the_listings_agree_with_the_solver(rows, gamma):
     )
     found = listings.policy_iteration(plain, gamma, first)
     assert model.by_state(evaluate_policy(model, gamma, found)) == best
+
+
+WAITING = {"A": {"leave": [(1, "end", -1)], "wait": [(1, "A", 0)]}, "end": {}}
+BAIT = {
+    "A": {"wait": [(1, "A", 0)], "go": [(1, "B", 1)]},
+    "B": {"pay": [(1, "end", -2)]},
+    "end": {},
+}
+DRIFTING = {s: {"go": [(0.1, "A", 1), (0.7, "B", 0), (0.2, "C", 0)]} for s in "ABC"}
+
+
+@pytest.mark.parametrize(
+    ("listing", "arguments"),
+    [
+        (listings.policy_iteration, (WAITING, 1, {"A": "leave"})),
+        (listings.value_iteration, (BAIT, 1)),
+        (listings.value_iteration_in_place, (BAIT, 1)),
+        (listings.linear_solve, (DRIFTING, 1, dict.fromkeys("ABC", "go"))),
+        (listings.monte_carlo, (DRIFTING, 1, dict.fromkeys("ABC", "go"), "A", 1)),
+    ],
+)
+def test_a_listing_that_a_loop_would_mislead_raises(listing, arguments):
+    with pytest.raises(RuntimeError):
+        listing(*arguments)
+
+
+def test_at_gamma_1_a_listing_is_right_or_raises():
+    rng, answered = np.random.default_rng(0), 0
+    for _ in range(300):
+        # Only a move towards the end pays, so every loop is free and every value finite.
+        rows = [
+            (s, a, there, 0.5, int(rng.integers(-3, 4)) if there // 2 > s // 2 else 0)
+            for s in range(4)
+            for a in "xy"
+            for there in rng.integers(s // 2 * 2, s // 2 * 2 + 3, 2).tolist()
+        ]
+        model = MDP.from_rows(rows)
+        plain, best = model.to_dict(), pytest.approx(solve(model, 1).values_by_name, abs=1e-5)
+        for iterate in (listings.value_iteration, listings.value_iteration_in_place):
+            with suppress(RuntimeError):
+                assert iterate(plain, 1) == best
+                answered += 1
+        with suppress(RuntimeError):
+            found = listings.policy_iteration(plain, 1, dict.fromkeys(range(4), "x"))
+            assert model.by_state(evaluate_policy(model, 1, found)) == best
+            answered += 1
+    assert 750 < answered < 900
+
+
+@pytest.mark.parametrize("name", ["q_learning", "sarsa"])
+@pytest.mark.parametrize("cells", ["S . . . . +1", "+1 . . . . S"])
+def test_a_learner_finds_the_goal_whichever_way_it_lies(name, cells):
+    model = mdp_core.read_map(cells.replace(" ", "\n")).model()
+    start, least = model.states[model.start], 0.656 if name == "q_learning" else 0.55
+    for seed in range(3):
+        run = getattr(mdp_core, name)(model, 0.9, epsilon=0.1, seed=seed, start_anywhere=False)
+        plain = getattr(listings, name)(model.to_dict(), 0.9, start, 3000, 0.2, 0.1, seed)
+        for q in (run.q_by_name, plain):
+            assert least < max(q[start].values()) < 0.6562
+
+
+@pytest.mark.parametrize("learn", [mdp_core.q_learning, mdp_core.sarsa])
+def test_a_learner_favours_none_of_the_actions_that_tie(learn):
+    model = MDP.from_rows([("A", a, "end", 1, -(a == "w")) for a in "xwyz"])
+    assert learn(model, 1, 3000, epsilon=0).visits[-1] == pytest.approx([1000, 1, 1000, 1000], 0.1)
+    assert {learn(model, 1, 30, seed=seed).policy_by_name["A"] for seed in range(20)} == {*"xyz"}
 
 
 def test_rollouts_average_to_the_value():

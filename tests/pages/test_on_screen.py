@@ -124,7 +124,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         (
             "q_learning",
             {"step": "training", "epsilon": 0, "episode": 3000},
-            ["a tie always goes to the first"],
+            ["With no exploring, it never tries"],
         ),
         ("q_learning", {"step": "training", "episode": 100}, ["the learned policy is worth"]),
         (
@@ -158,7 +158,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         (
             "q_learning",
             {"step": "sarsa"},
-            ["takes 13 moves in 20 of 20 runs", "17 moves in 18 of 20"],
+            ["takes 13 moves in 20 of 20 runs", "17 moves in 15 of 20"],
         ),
         ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
