@@ -32,7 +32,7 @@ def rollout(model: MDP, policy: Policy, seed: Seed, max_steps: int, start: int) 
 
 
 def share_edges(probability: Floats, group_start: Ints) -> Floats:
-    """Each group of probabilities shares out the interval from 0 to 1: where each share stops."""
+    """Cumulative probabilities, restarting at each group. `group_start` is given for each entry."""
     running = np.cumsum(probability)
     return running - (running - probability)[group_start]
 
@@ -43,7 +43,7 @@ def discounted_return(rewards: Floats, gamma: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
-    """One entry for each episode."""
+    """Simulated episodes. Each array has an entry for each episode."""
 
     returns: Floats
     steps: Ints
@@ -64,7 +64,8 @@ def simulate(
 ) -> Episodes:
     """Monte Carlo evaluation: sample the return G = r_0 + gamma r_1 + gamma^2 r_2 + ...
 
-    The mean of the returns estimates V(start). Sutton and Barto, section 5.1.
+    The mean of the returns estimates V(start), unless episodes were `cut_off` while their later
+    rewards still counted. Sutton and Barto, section 5.1.
 
     Args:
         model: the MDP. Every episode begins at its start.

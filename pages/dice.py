@@ -108,11 +108,12 @@ def answer(view: View) -> None:
         f"$$\n{value} = {paid} + {weight} \\times {value}\n$$\n\n"
         f"Gather the two $V$ on one side, and divide:\n\n$$\n{value} = {solved}\n$$"
     )
-    played = sampling.running_mean(sampling.play(view.setting, staying, view.seed).returns, 2)
-    panel.html(
-        f'<p class="muted">As a check, {sampling.EPISODES:,} games average '
-        f"{fixed(played.mean[-1], 2)} ± {played.margin[-1]:.2f}.</p>"
-    )
+    check = sampling.estimate(view.setting, staying, view.seed)
+    if check.is_sound:
+        panel.html(
+            f'<p class="muted">As a check, {sampling.EPISODES:,} games average '
+            f"{fixed(check.running.mean[-1], 2)} ± {check.running.margin[-1]:.2f}.</p>"
+        )
     guess = view.visit.part(Bet).guess
     say(
         view,

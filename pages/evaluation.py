@@ -1,12 +1,13 @@
 """What a policy is worth: by simulation, by sweeps, and by a linear solve."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 import streamlit as st
 
 from mdp_core import evaluate_policy, listings
-from mdp_core.simulation import discounted_return, rollout
+from mdp_core.simulation import rollout
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.curves import guess_chart
 from mdp_ui.pictures.estimates import error_chart, estimate_charts
@@ -24,6 +25,7 @@ from mdp_ui.words.names import abbreviations, action_name, as_markdown, marked_a
 from mdp_ui.words.numbers import at_most, count, fixed, short, signed
 from mdp_ui.words.problems import WAYS_OUT
 from mdp_ui.words.stories import latest_move
+from mdp_ui.words.sums import Pen, Written, pen_for
 
 LONGEST_ROLLOUT = 50
 MOST_BACKUPS = 200
@@ -65,6 +67,14 @@ def draw_again(view: View) -> None:
 def moves_table(view: View, route: list[int]) -> str:
     """The last few moves of a route."""
     model, gamma = view.model, view.gamma
+    rewards = model.reward[route]
+    returns = np.cumsum(rewards * gamma ** np.arange(len(route))).tolist()
+
+    def adds_up(pen: Pen) -> bool:
+        terms = (pen.given(reward) * pen.found(gamma**t) for t, reward in enumerate(rewards))
+        return all(map(Written.gives, accumulate(terms), returns))
+
+    pen = pen_for(adds_up)
     rows = [
         (
             t,
@@ -74,8 +84,8 @@ def moves_table(view: View, route: list[int]) -> str:
                 f"{action_name(model, model.outcome_pair[o], 12)}",
             ),
             span("reward", signed(model.reward[o])),
-            fixed(gamma**t),
-            fixed(discounted_return(model.reward[route[: t + 1]], gamma)),
+            pen.found(gamma**t).text,
+            fixed(returns[t]),
         )
         for t, o in list(enumerate(route))[-7:]
     ]
@@ -131,7 +141,21 @@ def episodes(view: View) -> None:
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
     if size < sampling.EPISODES:
         view.then(f"Play {sampling.EPISODES:,}", episodes=sampling.EPISODES)
-    pictures = estimate_charts(found.returns, found.running, found.exact)
+    returns, cut_off = found.played.returns, found.played.cut_off
+    pictures = estimate_charts(returns, found.running, found.exact)
+    cut = f"<b>{cut_off:,} of them</b> had to be cut off at step {found.longest:,}"
+    truth = f"The exact value is {value_text(found.exact)}."
+    if not found.is_sound:
+        plot.show_row(
+            view, "unfinished", pictures[:1], ["The returns so far"], spare=3, headed=True
+        )
+        if not np.isfinite(found.exact):
+            truth = (
+                f"This policy may never end, and has no finite value: <b>{fixed(found.exact)}</b>."
+            )
+        unfinished = f"{cut}, with rewards still to come." if cut_off else ""
+        say(view, f"The average of these {size:,} episodes estimates nothing.", unfinished, truth)
+        return
     headings = ["The returns", "Their average, episode by episode"]
     plot.show_row(view, "episodes", pictures, headings, spare=3, headed=True)
 
@@ -143,23 +167,14 @@ def episodes(view: View) -> None:
         )
     else:
         average = f"{size:,} episodes average {mean} ± {margin} (95% confidence)."
-    cut = f"<b>{found.cut_off:,} of them</b> had to be cut off at step {found.longest:,}"
-    if np.isfinite(found.exact):
-        truth = f"The exact value is {value_text(found.exact)}."
-        if found.is_miss:
-            truth += " This time the band misses it, as it sometimes will."
-        unfinished = f"{cut}, which shifts the mean by {fixed(found.shift)}."
-    else:
-        truth = (
-            "That estimates nothing: this policy may never end, and has no finite value: "
-            f"<b>{fixed(found.exact)}</b>."
-        )
-        unfinished = f"{cut}."
+    if found.is_miss:
+        truth += " This time the band misses it, as it sometimes will."
     if not view.presenting:
         with view.below:
-            error = error_chart(found.returns, found.running, found.exact)
+            error = error_chart(returns, found.running, found.exact)
             plot.show(view, "error", error, "The error of the average, beside σ / √N.", spare=16)
-    say(view, average, truth, unfinished if found.cut_off else "")
+    unfinished = f"{cut}, which shifts the mean by only {fixed(found.shift)}."
+    say(view, average, truth, unfinished if cut_off else "")
 
 
 def policy_and_state_pickers(view: View, state: int) -> pickers.Picked:
@@ -384,11 +399,16 @@ def loss(view: View) -> None:
         figure = view.draw(Scene(gaps, quantity="loss", actions=picked.actions, focus=view.state()))
         alt = "How much the policy loses in each state."
         plot.show(view, "loss", figure, alt, picked.on_click, spare=3)
+    pen = pen_for(
+        lambda pen: all(
+            (pen.found(best.values[s]) - pen.found(values[s])).gives(gaps[s]) for s in worst
+        )
+    )
     rows = [
         (
             state_name(model, state, 14),
-            fixed(values[state]),
-            fixed(best.values[state]),
+            pen.found(values[state]).text,
+            pen.found(best.values[state]).text,
             f"<b>{fixed(gaps[state])}</b>",
             marked_actions(model, best.best, state, "or", 2),
         )

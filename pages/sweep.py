@@ -16,7 +16,6 @@ from mdp_ui.pictures.scene import Scene, scale_of
 from mdp_ui.shell.lesson import Code, Lesson, Question
 from mdp_ui.shell.view import View
 from mdp_ui.studies import sampling, tracks
-from mdp_ui.studies.atlas import extent, solved
 from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
 from mdp_ui.studies.scenarios import check, transplant
 from mdp_ui.widgets import controls, layout, plot
@@ -201,7 +200,8 @@ def drag(view: View) -> None:
 
 def simulated(scenario: Setting, seed: int) -> str:
     found = check(scenario, seed)
-    lines = [f"simulated: {fixed(found.mean)} ± {fixed(found.margin)}"]
+    value = " ± ".join(map(fixed, found.value)) if found.value else "no estimate"
+    lines = [f"simulated: {value}"]
     if found.hazard:
         lines.append(f"and {100 * found.hazard[0]:.2f}–{100 * found.hazard[1]:.2f}%")
     if found.cut_off:
@@ -305,8 +305,7 @@ def atlas(view: View) -> None:
         across, up = pairs[controls.choice(view, "Map of", "axes", labels, menu=True, width=330)]
     view.dial(across)
     view.dial(up)
-    regions = solved(*extent(setting, across, up))
-    figure, key = region_map(setting, across, up)
+    figure, key, regions = region_map(setting, across, up)
 
     def go(point: list[float]) -> None:
         view.address.put(**{across.name: float(point[0]), up.name: float(point[1])})

@@ -20,15 +20,17 @@ from mdp_ui.widgets.sentences import say
 from mdp_ui.words.arithmetic import backup_table, shown_q
 from mdp_ui.words.markup import span, table, value_text
 from mdp_ui.words.names import action_name, marked_actions, state_name
-from mdp_ui.words.numbers import at_most, count, fixed, short
+from mdp_ui.words.numbers import at_most, bounding, count, fixed, rounded, short
 from mdp_ui.words.problems import WAYS_OUT
+from mdp_ui.words.sums import pen_for
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
 ROUNDS_IN_CLASS = 3
 TABLE_ROUNDS, TABLE_ROWS = 7, 300
 SECOND_DISCOUNT = Parameter("other", "A second γ", 0.99, 0.0, 1.0, 0.01)
-SYNCHRONOUS = Code([listings.value_iteration], "value_iteration(dice, gamma=1)")
+LOOP_CHECK = listings.check_loops, listings.q_value
+SYNCHRONOUS = Code([listings.value_iteration, *LOOP_CHECK], "value_iteration(dice, gamma=1)")
 
 lesson = Lesson(
     __file__,
@@ -72,10 +74,18 @@ def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot,
     if number == 0:
         return f"Every value starts as a guess of {short(method.initial)}. Step forward to round 1."
     name, old, new = state_name(model, state), now.values_before[state], now.values[state]
+    bound = bounding(run.changes[number - 1], 3)
     if fixed(old) == fixed(new):
         moved = f"In round {number}, {name} stays at {value_text(new)}."
     else:
-        moved = f"In round {number}, {name} goes from {value_text(old)} to {value_text(new)}."
+        # With too few digits, the two could seem further apart than the largest change.
+        pen = pen_for(
+            lambda pen: abs((pen.found(new) - pen.found(old)).value) <= bound.value * 1.000001
+        )
+        before, after = (
+            span("value", f"<b>{rounded(v, 3, pen.extra).text}</b>") for v in (old, new)
+        )
+        moved = f"In round {number}, {name} goes from {before} to {after}."
     if number > 1 and (now.best != now.best_before)[model.pairs(state)].any():
         was, best = (
             marked_actions(model, each, state, "or", 3) for each in (now.best_before, now.best)
@@ -83,7 +93,7 @@ def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot,
         moved += f" Its best action flips from {was} to <b>{best}</b>."
     if number == run.last:
         return f"{moved} {ending(run.last, run.converged, run.error, method.tolerance)}"
-    return f"{moved} No value changes by more than {at_most(run.changes[number - 1], 3)}."
+    return f"{moved} No value changes by more than {bound.text}."
 
 
 @cached
@@ -229,7 +239,9 @@ def how_it_went(name: str, run: Rounds) -> str:
 @lesson.step(
     "Guess and order",
     ["gamma"],
-    Code([listings.value_iteration_in_place], "value_iteration_in_place(dice, gamma=1)"),
+    Code(
+        [listings.value_iteration_in_place, *LOOP_CHECK], "value_iteration_in_place(dice, gamma=1)"
+    ),
 )
 def order(view: View) -> None:
     method = method_of(view, is_in_view=True)

@@ -46,10 +46,8 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
 
 def error_chart(returns: Floats, running: Running, exact: float) -> Figure:
     """The running mean's error, beside sigma / sqrt(N)."""
-    if _is_certain(returns) or not np.isfinite(exact):
+    if _is_certain(returns):
         words = "These episodes all gave the same return."
-        if not np.isfinite(exact):
-            words = "There is no finite value to compare with."
         hidden = charts.axis(visible=False)
         return charts.chart([charts.labels([0], [0], [words], MUTED)], hidden, hidden)
     traces = [

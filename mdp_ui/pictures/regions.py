@@ -2,9 +2,8 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from itertools import compress, pairwise
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt
@@ -15,6 +14,7 @@ from mdp_ui.pictures import charts
 from mdp_ui.pictures.colours import CELL_INK, REGIONS
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies import atlas
+from mdp_ui.studies.outlook import optimal_behaviour
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -23,17 +23,32 @@ OTHER = "something else"
 ROOM_FOR_WORDS = 0.13
 
 
-def region_map(setting: Setting, across: Parameter, up: Parameter) -> tuple[Figure, dict[str, str]]:
-    """The figure, and a key to the regions that had room only for a letter."""
-    figure, key = _regions(*atlas.extent(setting, across, up))
-    marker = [setting.dials[across.name], setting.dials[up.name]]
-    return figure | {"marker": marker, "key": [f"{k} {name}" for k, name in key.items()]}, key
+class RegionMap(NamedTuple):
+    figure: Figure
+    #: The words for each region that had room only for a letter.
+    key: dict[str, str]
+    found: atlas.Atlas
+
+
+def region_map(setting: Setting, across: Parameter, up: Parameter) -> RegionMap:
+    """The map, which at its dot always shows the behaviour of the setting itself."""
+    extent = atlas.extent(setting, across, up)
+    dot = complex(setting.dials[across.name], setting.dials[up.name])
+    agrees = atlas.with_borders(*extent).shown_at(dot) == [optimal_behaviour(setting)]
+    figure, key, found = _regions(*extent, None if agrees else dot)
+    marks = {"marker": [dot.real, dot.imag], "key": [f"{k} {name}" for k, name in key.items()]}
+    return RegionMap(figure | marks, key, found)
 
 
 @cached
-def _regions(setting: Setting, across: atlas.Axis, up: atlas.Axis) -> tuple[Figure, dict[str, str]]:
-    found, world = atlas.with_borders(setting, across, up), setting.world
-    sizes = Counter(behaviour for row in found.behaviours for behaviour in row)
+def _regions(
+    setting: Setting, across: atlas.Axis, up: atlas.Axis, dot: complex | None
+) -> RegionMap:
+    usual, world = atlas.with_borders(setting, across, up), setting.world
+    found = usual if dot is None else atlas.through(setting, across, up, dot)
+    # The usual map comes first, so that its regions keep their colours.
+    sizes = Counter(behaviour for row in usual.behaviours for behaviour in row)
+    sizes.update({each: 0 for row in found.behaviours for each in row})
     commonest = dict(sizes.most_common(len(REGIONS) - 1))
     shown = [behaviour for behaviour in sizes if behaviour in commonest]
     number = {behaviour: position for position, behaviour in enumerate(shown)}
@@ -68,7 +83,8 @@ def _regions(setting: Setting, across: atlas.Axis, up: atlas.Axis) -> tuple[Figu
         )
         for name, points in (across, up)
     )
-    return charts.chart(traces, x_axis, y_axis) | {"lattice": [found.x, found.y]}, key
+    figure = charts.chart(traces, x_axis, y_axis) | {"lattice": [found.x, found.y]}
+    return RegionMap(figure, key, found)
 
 
 def _kept_inside(text: str, row: int, column: int, regions: Ints) -> tuple[str, str]:
@@ -85,29 +101,16 @@ def _kept_inside(text: str, row: int, column: int, regions: Ints) -> tuple[str, 
 
 
 def _borders(found: atlas.Atlas, regions: Ints) -> list[charts.Trace]:
-    """Paint over the heatmap's stairs, and draw a line where one region meets the next.
-
-    Each square of four settings that aren't all alike is cut from its middle to the borders on its
-    sides, and each piece takes the colour of its corner.
-    """
+    """Paint over the heatmap's stairs, and draw a line where one region meets the next."""
     gap = complex(np.nan, np.nan)
     pieces: dict[int, list[complex]] = defaultdict(list)
     lines: list[complex] = []
     is_mixed = (np.diff(regions, axis=0) != 0)[:, :-1] | (np.diff(regions, axis=0) != 0)[:, 1:]
     for row, column in np.argwhere(is_mixed | (np.diff(regions, axis=1) != 0)[:-1]).tolist():
-        corners = [(row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)]
-        places = [complex(found.x[c], found.y[r]) for r, c in corners]
-        sides = list(pairwise([*corners, corners[0]]))
-        cuts = [found.border_between(*side) for side in sides]
-        is_border = [regions[a] != regions[b] for a, b in sides]
-        borders = list(compress(cuts, is_border))
-        middle = sum(borders) / len(borders)
-        if len(borders) == 3:  # One border runs past two like corners, and the other ends on it.
-            alike = is_border.index(False)
-            middle = (cuts[alike - 1] + cuts[alike - 3]) / 2
-        for i, corner in enumerate(corners):
-            pieces[regions[corner]] += [places[i], cuts[i], middle, cuts[i - 1], gap]
-        lines += [point for cut in borders for point in (cut, middle, gap)]
+        square = found.square(row, column)
+        for corner, piece in square.pieces.items():
+            pieces[regions[corner]] += [*piece, gap]
+        lines += [point for line in square.lines for point in (*line, gap)]
 
     def path(points: list[complex], colour: str, **more: Any) -> charts.Trace:
         both = np.array(points, complex).round(5)

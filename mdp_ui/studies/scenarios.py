@@ -15,9 +15,9 @@ from mdp_ui.worlds.setting import Setting
 class Check(NamedTuple):
     """The best policy's figures by simulation, with 95% confidence."""
 
-    mean: float
-    margin: float
-    #: The chance of the world's hazard, if it has one.
+    #: The mean return and its margin. None if episodes were cut off too early.
+    value: tuple[float, float] | None
+    #: The chance of the world's hazard. None if it has none, or not all episodes ended.
     hazard: tuple[float, float] | None
     cut_off: int
     longest: int
@@ -25,15 +25,14 @@ class Check(NamedTuple):
 
 @cached
 def check(setting: Setting, seed: int) -> Check:
-    played = sampling.play(setting, setting.solution.policy, seed)
-    running, interval = sampling.running_mean(played.returns, points=2), None
-    if hazard := setting.world.hazard:
+    found = sampling.estimate(setting, setting.solution.policy, seed)
+    played, interval = found.played, None
+    if (hazard := setting.world.hazard) and not played.cut_off:
         feared = ending_groups(setting.world, setting.model)[hazard.ending]
         hits = np.isin(played.last_state, feared) | np.isin(played.last_but_one, feared)
         interval = sampling.share_interval(int(hits.sum()), len(hits))
-    return Check(
-        running.mean[-1], running.margin[-1], interval, played.cut_off, int(played.steps.max())
-    )
+    value = (found.running.mean[-1], found.running.margin[-1]) if found.is_sound else None
+    return Check(value, interval, played.cut_off, found.longest)
 
 
 class Transplant(NamedTuple):

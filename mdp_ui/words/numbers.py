@@ -60,12 +60,16 @@ def signed(value: float) -> str:
     return f"+{short(value)}" if value > 0 else short(value)
 
 
-def at_most(bound: float, digits: int = 2) -> str:
+def bounding(bound: float, digits: int = 2) -> Printed:
     """An upper bound, rounded up to so many significant digits, or to a whole number."""
     digits = max(digits, len(f"{bound:.0f}")) if bound < 1e7 else digits
     # To twelve digits first, or 8.000000000000002 would become 8.1.
     above = Context(digits, ROUND_CEILING).create_decimal(f"{max(bound, NOISE):.12g}")
-    return _typeset(f"{float(above):.{digits}g}")
+    return Printed(_typeset(f"{float(above):.{digits}g}"), float(above))
+
+
+def at_most(bound: float, digits: int = 2) -> str:
+    return bounding(bound, digits).text
 
 
 def percent(chance: float, coarse: bool = False) -> str:

@@ -51,6 +51,13 @@ class Written:
             return self * other.whole
         return Written(f"{self.text} {other.whole.text}", self.value * other.value)
 
+    def gives(self, result: float, digits: int = 3) -> bool:
+        """Whether it comes to a result that is printed to so many decimals."""
+        printed = rounded(result, digits)
+        return (
+            not math.isfinite(result) or abs(self.value - printed.value) <= 0.500001 * printed.unit
+        )
+
     def on_one_line(self) -> Written:
         return Written(span("term", self.text), self.value, self.is_compound)
 
@@ -70,6 +77,9 @@ class Pen:
         return _coloured(rounded(value, digits, self.extra) if value else Printed("0", 0), kind)
 
 
+PENS = [Pen(extra) for extra in range(MOST_EXTRA_DIGITS)]
+
+
 def _coloured(number: Printed, kind: str) -> Written:
     text = span(kind, number.text) if kind else number.text
     return Written(text, number.value, number.value < 0 or "/" in number.text)
@@ -81,11 +91,12 @@ def total(parts: Iterable[Written]) -> Written:
 
 def working(write: Callable[[Pen], Written], result: float, digits: int = 3) -> str:
     """The left-hand side for a result that is printed to so many decimals."""
-    printed = rounded(result, digits)
-    if not math.isfinite(result):
-        return write(Pen()).text
-    for extra in range(MOST_EXTRA_DIGITS):
-        written = write(Pen(extra))
-        if abs(written.value - printed.value) <= 0.500001 * printed.unit:
+    for pen in PENS:
+        if (written := write(pen)).gives(result, digits):
             break
     return written.text
+
+
+def pen_for(holds: Callable[[Pen], bool]) -> Pen:
+    """The pen with the fewest digits under which some printed numbers agree, as in a table."""
+    return next(filter(holds, PENS), PENS[-1])

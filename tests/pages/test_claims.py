@@ -12,6 +12,7 @@ import pytest
 
 from mdp_core import listings
 from mdp_core.files.writing import write_rounds
+from mdp_ui.pictures.regions import region_map
 from mdp_ui.studies import atlas, plans, surveys, tracks, value_rounds
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
 from mdp_ui.words.markup import plain
@@ -198,6 +199,77 @@ def test_the_map_of_behaviours_agrees_with_each_setting_solved_alone(key):
         row, column = rng.randrange(len(found.y)), rng.randrange(len(found.x))
         there = usual.but(**{across.name: found.x[column], up.name: found.y[row]})
         assert found.behaviours[row][column] == optimal_behaviour(there)
+
+
+@pytest.mark.parametrize("key", ["gambler", "cliff", "inventory"])
+def test_the_dot_on_the_map_lies_in_the_region_that_the_sentence_names(key):
+    usual, rng = Setting.default(WORLDS[key]), random.Random(0)
+    across, up = [dial for dial in usual.world.dials if dial.swept][:2]
+    for gamma in [0.99, 0.98, 0.96, 1, *(rng.randrange(20, 100) / 100 for _ in range(8))]:
+        height = 0.55 if key == "gambler" else rng.choice(up.spread(*up.swept, 1000))
+        there = usual.but(gamma=gamma, **{up.name: height})
+        found = region_map(there, across, up).found
+        assert found.shown_at(complex(gamma, height)) == [optimal_behaviour(there)]
+
+
+def test_long_episodes_give_an_estimate_that_agrees_or_none():
+    gambler = {"world": "gambler", "heads": 0.5}
+    text = words(visit("evaluation", step="episodes", episodes=10_000, **gambler))
+    mean, margin = re.search(rf"average ({NUMBER}) ± ({NUMBER})", text).groups()
+    assert abs(number(mean) - 0.25) < 2 * number(margin) < 0.02
+    checks = re.findall(
+        rf"Value ({NUMBER}).*?simulated: ({NUMBER}) ± ({NUMBER})",
+        words(visit("sweep", step="scenarios", check=True, **gambler)),
+    )
+    assert len(checks) == 5
+    assert all(abs(number(a) - number(b)) < 2 * number(c) + 0.001 for a, b, c in checks)
+
+    slow = {"world": "table", "gamma": 1}
+    slow["table"] = links.pack(HEADER + "a,go,a,0.9999,1\na,go,end,0.0001,1\n")
+    text = words(visit("evaluation", step="episodes", **slow))
+    assert "estimates nothing" in text
+    assert "10000.000" in text
+    assert "±" not in text
+    assert "simulated: no estimate" in words(visit("sweep", step="scenarios", check=True, **slow))
+
+
+def table_rows(html):
+    rows = re.findall(r"<tr[^>]*>(<td.*?)</tr>", html)
+    return [list(map(plain, re.findall(r"<td[^>]*>(.*?)</td>", row))) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("key", "policy"), [("cliff", "ignore_slips"), ("gambler", "random"), ("inventory", "random")]
+)
+def test_the_loss_table_holds_on_a_calculator(key, policy):
+    rows = [
+        row
+        for _, app in views("evaluation", key, step="loss", policy=policy)
+        for row in table_rows(markup(app))
+        if len(row) == 5 and row[1]
+    ]
+    assert len(rows) >= 12
+    assert all(rounds_to(number(best) - number(gets), loss) for _, gets, best, loss, _ in rows)
+
+
+@pytest.mark.parametrize("key", ["cliff", "dice", "tram"])
+def test_an_episodes_table_adds_up_to_its_return(key):
+    for _, app in views("evaluation", key, step="episode"):
+        for frame in films(app)[0]["frames"][1:8]:
+            rows = table_rows(frame["aside"])
+            assert rounds_to(sum(number(row[2]) * number(row[3]) for row in rows), rows[-1][4])
+
+
+def test_a_printed_change_is_within_the_largest_change():
+    pattern = rf"from ({NUMBER}) to ({NUMBER})\..* more than ({NUMBER})"
+    moves = [
+        [*map(number, found.groups())]
+        for _, app in views("value_iteration", "dice", step="rounds")
+        for frame in films(app)[0]["frames"]
+        if (found := re.search(pattern, plain(frame["caption"])))
+    ]
+    assert len(moves) > 10
+    assert all(abs(new - old) <= bound + 1e-9 for old, new, bound in moves)
 
 
 def test_a_border_on_the_map_runs_where_the_behaviour_flips():
