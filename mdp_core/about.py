@@ -1,4 +1,4 @@
-"""What its author calls a world, and says about it."""
+"""A world's title and story."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ class About(NamedTuple):
     story: str = ""
 
     def tidied(self) -> "About":
-        """Each on one line and within its limit, so that it reads back from a file unchanged."""
+        """Both cut to one line and to their limits, so that they read back unchanged."""
 
         def line(text: str, longest: int) -> str:
             words = "".join(c if c.isprintable() else " " for c in text[: 10 * longest]).split()

@@ -28,7 +28,7 @@ Place = tuple[int, int]
 
 
 class Cell(NamedTuple):
-    """What a cell does with its `reward` depends on its kind.
+    """A cell of a grid. When its `reward` is paid depends on its kind.
 
     Floor pays it on entry, and a terminal cell pays it and ends the episode. A trap pays it on
     entry and sends the agent on, so it is no state. A portal pays it for any action, and sends the
@@ -46,7 +46,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 class _Moves(NamedTuple):
-    """Every outcome a grid allows, in the order of `MDP`. Only the numbers await the settings."""
+    """A grid's outcomes in the order of `MDP`, before the slip and the step cost are applied."""
 
     first_pair: Ints
     pair_action: Ints
@@ -105,7 +105,7 @@ class Grid:
 
     @cached_property
     def places(self) -> tuple[Place, ...]:
-        """Where each state is: in every cell but the walls and traps."""
+        """The row and column of each state. Walls and traps are not states."""
         return tuple(self.places_of("floor", "start", "terminal", "portal"))
 
     @cached_property
@@ -122,7 +122,7 @@ class Grid:
 
     @cached_property
     def states(self) -> tuple[str, ...]:
-        """The cells' names, and then the end if there are exits to it."""
+        """The states' names: the cells, and then `END` if terminal cells have an exit action."""
         names = tuple(cell_name(*place) for place in self.places)
         return (*names, END) if self.has_exits else names
 

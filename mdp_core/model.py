@@ -101,7 +101,7 @@ class MDP:
 
     @property
     def rescaled_by_name(self) -> list[tuple[Hashable, Hashable, float]]:
-        """(state, action, what its probabilities summed to)."""
+        """Each rescaled action as (state, action, what its probabilities summed to)."""
         return [
             (self.states[self.pair_state[pair]], self.action_of(pair), total)
             for pair, total in self.rescaled

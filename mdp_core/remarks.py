@@ -7,14 +7,14 @@ MOST_LISTED = 20
 
 
 def quoted(text: object) -> str:
-    """Someone's text within a message: on one line, and not too much of it."""
+    """A user's text for a message: in quotation marks, on one line, and cut to 40 characters."""
     text = str(text)
     shown = "".join(c if c.isprintable() else " " for c in text[:40])
     return f"“{shown}”" if len(text) <= 40 else f"“{shown}…”"
 
 
 def some(items: Iterable[object], count: int) -> str:
-    """The first few of `count` items."""
+    """The first few of `count` items, joined by commas, and how many more there are."""
     shown = ", ".join(map(str, islice(items, MOST_LISTED)))
     return shown if count <= MOST_LISTED else f"{shown} and {count - MOST_LISTED:,} more"
 

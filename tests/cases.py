@@ -291,7 +291,16 @@ TABLES = {
     "a matrix whose states are named like columns": Case(
         "state,action,s1,s2,R,T,reward\ns1,a,0,1,0,0,1\ns2,a,0,0,0.5,0.5,2\n", {"s1": 2.8}
     ),
+    "an ordinary table whose states are named like its columns": Case(
+        "s,a,s2,p,r\ns2,go,1,1,2\np,go,0,1,1\n1,go,p,1,0\n", {"s2": 2.81}
+    ),
     "one matrix and no action": Case("from,S,R,r\nS,0.8,0.2,1.6\nR,0.5,0.5,0\n", {"S": 12.054795}),
+    "a matrix with its columns in another order": Case(
+        "reward,B,action,A,state\n1,0.5,go,0.5,A\n2,1,go,0,B\n", {"A": 1 / 0.055}
+    ),
+    "a matrix with a misspelt row": Case(
+        KEEP.replace("poor;0", "POOR;0") + RENEW, {"bad": 27.577928}, "no column for “POOR”"
+    ),
     "a matrix with a faulty cell": Case(
         KEEP + RENEW.replace("poor;1", "poor;l"), says="Row 9: the probability “l”"
     ),

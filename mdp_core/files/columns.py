@@ -106,9 +106,8 @@ def clarity(sample: list[Line], columns: Columns | None) -> tuple[int, int]:
     return named if named > 2 else 0, sum(looks_like_transition(row) for _, row in sample)
 
 
-def find_layout(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
-    """Raises a `ColumnsError` if the user has to say more."""
-    layout = _header(sample, columns, separator)
+def find_layout(layout: Layout, sample: list[Line], columns: Columns | None) -> Layout:
+    """What the columns under a header mean. Raises a `ColumnsError` if the user has to say."""
     places: dict[str, list[int]] = {}
     for place, title in enumerate(layout.header[:SAMPLE_COLUMNS]):
         if found := meaning(title):
@@ -151,7 +150,7 @@ def _spare_columns(layout: Layout, sample: list[Line]) -> list[Cells]:
     return [cells for cells in columns if 2 * len(cells) > len(rows)]
 
 
-def _header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+def find_header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
     """The row that names the columns or, failing that, the one above the first transition."""
     names = _names_among(columns)
     number, row = max(sample, key=lambda line: columns_named(line[1], names))

@@ -44,6 +44,8 @@ _PYTHON_STRING = re.compile(r"""[\s,]*+(["'])([^"'\n]*+)\1""")
 _GAP = re.compile(r"[\s;]")
 #: The top or bottom of a maze whose floor is spaces. It may have doors in it.
 _OUTER_WALL = re.compile(r"(?=.*(\S)\1\1)[ SG]*+([^\s.SGFH\d])(?:\2|[ SG])*+")
+#: Such as X or XXX, a wall in another notation. It is refused later, in its place.
+_FOREIGN_CELL = re.compile(r"([^\W\d]|[*█])\1*+")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -180,8 +182,10 @@ def _check_is_map(sample: list[Line]) -> None:
             looks_like_transition(row) and not all(map(_is_cell, row)) for row in rows[1:] or rows
         )
     )
-    # X or XXX is a cell in somebody's notation. It is refused later, in its place.
-    map_like = [2 * sum(_is_cell(c) or len({*c}) == 1 for c in row) > len(row) for row in rows]
+    map_like = [
+        2 * sum(_is_cell(cell) or bool(_FOREIGN_CELL.fullmatch(cell)) for cell in row) > len(row)
+        for row in rows
+    ]
     is_cassandra = any(row.count(":") > 1 for row in rows)
     if is_table or is_cassandra or not any(map_like) or 4 * sum(map_like) < len(rows):
         raise ForeignFileError(NOT_A_MAP)

@@ -8,18 +8,28 @@ On the left, each action has a matrix of its own, with its name in the top left 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
+from itertools import chain, islice
 
 from mdp_core.errors import ModelError
-from mdp_core.files.columns import AMOUNTS, COLUMNS, IMPLIED, Layout, columns_named, filled, meaning
+from mdp_core.files.columns import (
+    AMOUNTS,
+    COLUMNS,
+    IMPLIED,
+    SAMPLE_COLUMNS,
+    Layout,
+    columns_named,
+    filled,
+    meaning,
+)
 from mdp_core.files.names import COMMENT_MARKS, PADDING
 from mdp_core.files.numbers import looks_like_chance, looks_numeric
 from mdp_core.files.rows import RULING, Table, check_no_spill, check_not_short
 from mdp_core.files.sources import Cells, Line, check_reading_time
 from mdp_core.remarks import quoted, some
 
-#: The header is looked for in this many rows, and the states in this many columns.
+#: How many rows are tried as the header, and how many columns as the states.
 HEADER_ROWS, STATE_COLUMNS = 20, 3
 #: Titles of an ordinary table's columns that are also likely names for a state.
 _STATE_NAMES = ("s2", "p", "t")
@@ -30,21 +40,36 @@ _BLANK = RULING + "–—−"
 
 def find_matrix(sample: list[Line]) -> Layout | None:
     """The layout, if a header names the states of the rows below it, above probabilities."""
-    lines = [(number, [cell.strip(PADDING) for cell in row]) for number, row in sample]
-    lines = [(number, row) for number, row in lines if len(row) - row.count("") > 1]
-    for at, (number, header) in enumerate(lines[:HEADER_ROWS]):
+    lines = [line for line in sample if len(filled(line[1][:SAMPLE_COLUMNS])) > 1]
+    # Trying each header on whole rows would take too long in a very wide file.
+    short = [_stripped(row[:SAMPLE_COLUMNS] + row[SAMPLE_COLUMNS:][-2:]) for _, row in lines]
+    for at, header in enumerate(short[:-1][:HEADER_ROWS]):
         check_reading_time()
-        below = [row for _, row in lines[at + 1 :]]
-        ranks = [(meaning(title) != "state", not title) for title in header[:STATE_COLUMNS]]
-        for state in sorted(range(len(ranks)), key=ranks.__getitem__):
-            if layout := _as_matrix(Layout(number, header, {"state": state}), below):
-                return layout
+        for state in _state_columns(header, short[at + 1]):
+            if _as_matrix(Layout(0, header, {"state": state}), short[at + 1 :]):
+                header, *below = (_stripped(row) for _, row in lines[at:])
+                return _as_matrix(Layout(lines[at][0], header, {"state": state}), below)
         if columns_named(header) > 2:  # An ordinary header: the rest are transitions.
             break
     return None
 
 
+def _stripped(row: Cells) -> Cells:
+    return [cell.strip(PADDING) for cell in row]
+
+
+def _state_columns(header: Cells, first_row: Cells) -> list[int]:
+    """The likeliest places of the states: by title, by a name that is a title, or from the left."""
+    words = {title for title in header if title and not looks_numeric(title)}
+    ranks = [
+        (meaning(title) != "state", cell not in words, not title, place)
+        for place, (title, cell) in enumerate(zip(header[:SAMPLE_COLUMNS], first_row, strict=False))
+    ]
+    return [place for *_, place in sorted(ranks)[:STATE_COLUMNS]]
+
+
 def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
+    """Complete a layout that has only its column of states. None if it is no matrix."""
     header, state = layout.header, layout.places["state"]
 
     def column(place: int) -> Iterator[str]:
@@ -58,14 +83,15 @@ def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
     meanings = {place: meaning(header[place]) for place in titled if header[place] not in names}
     places, has_corner = dict(layout.places), meaning(header[state]) != "state"
     for place in sorted(meanings, key=lambda place: len(header[place])):  # "reward" beats "R".
-        is_action = meanings[place] == "action" and abs(place - state) == 1 and not has_corner
+        is_clear = len(header[place]) > 1 or abs(place - state) == 1  # "A" may be a state.
+        is_action = meanings[place] == "action" and is_clear and not has_corner
         if is_action or meanings[place] in AMOUNTS:
             places[str(meanings[place])] = place
 
     next_states, matched = list[int](), list[str]()
     for place in (place for place in titled if place not in places.values()):
         title = header[place]
-        cells = [cell for cell in column(place) if cell != title]
+        cells = list(islice((cell for cell in column(place) if cell != title), 5))
         has_numbers = not cells or any(map(looks_numeric, cells))
         if title.casefold() in folded:
             matched.append(title)
@@ -73,22 +99,24 @@ def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
             has_numbers and title.casefold() in _STATE_NAMES
         ):
             return None
-        elif not has_numbers:
+        elif not has_numbers:  # A column of notes.
             continue
         next_states.append(place)
 
     def holds_probabilities(row: Cells) -> bool:
-        chances = [row[p] for p in next_states if p < len(row) and row[p].strip(_BLANK)]
+        cells = (row[p] for p in next_states if p < len(row) and row[p].strip(_BLANK))
         paid = (p < len(row) and looks_numeric(row[p]) for p in amounts)
-        return bool(chances) and all(map(looks_like_chance, chances)) and all(paid)
+        return all(map(looks_like_chance, chain([next(cells, "")], cells))) and all(paid)
 
     amounts = [places[name] for name in AMOUNTS if name in places]
     if not amounts:  # Then only words tell a header from a row of a numbered table or a map.
-        matched = [title for title in matched if not looks_numeric(title) and len(title) > 1]
-    needed = 1 if amounts and columns_named(header) < len(COLUMNS) else 2
-    if len({*matched}) < needed or not any(map(holds_probabilities, below)):
-        return None
-    return replace(layout, places=places, next_states=tuple(next_states))
+        matched = [title for title in matched if title[0].isalpha()]
+    if columns_named(header) == len(COLUMNS):  # States such as s2 and T can make it seem so.
+        is_matrix = not all(map(meaning, matched)) and all(map(holds_probabilities, below))
+    else:
+        is_named = len({*matched}) >= (1 if amounts else 2)
+        is_matrix = is_named and any(map(holds_probabilities, below))
+    return replace(layout, places=places, next_states=tuple(next_states)) if is_matrix else None
 
 
 def one_row_per_outcome(matrix: Table) -> Table:
@@ -96,13 +124,10 @@ def one_row_per_outcome(matrix: Table) -> Table:
     first = matrix.layout
     _check_header(first)
     header = [*COLUMNS[:4], *matrix.numeric_columns]
-    titles = [first.title(place) for place in range(matrix.width)]
-    ignored = sorted(set(range(matrix.width)) - {*first.places.values(), *first.next_states})
-    ignored = [p for p in ignored if any(filled(row[p : p + 1]) for _, row in matrix.body())]
-    remarks = [f"Read as a matrix, with a column for each next state: {next_state_titles(first)}."]
-    if ignored:
-        remarks.append(f"Ignored {some((titles[place] for place in ignored), len(ignored))}.")
-    states = dict.fromkeys(matrix.cell(row, "state").strip(PADDING) for _, row in matrix.body())
+    labelled = (row for _, row in matrix.body() if any(map(looks_numeric, row)))
+    states = dict.fromkeys(
+        matrix.cell(row, "state").strip(PADDING) for row in labelled if not _is_header(matrix, row)
+    )
     # A header is often capitalised, while its rows are not.
     spellings = {name.casefold(): name for name in states}
 
@@ -125,7 +150,21 @@ def one_row_per_outcome(matrix: Table) -> Table:
                 yield from ((number, outcome) for outcome in _outcomes(block, number, row, targets))
 
     layout = Layout(first.header_row, header, {name: at for at, name in enumerate(header)})
-    return replace(matrix, source=rows, layout=layout, remarks=(*matrix.remarks, *remarks))
+    remarks = *matrix.remarks, *_remarks(matrix, states.keys(), state_for)
+    return replace(matrix, source=rows, layout=layout, remarks=remarks)
+
+
+def _remarks(matrix: Table, states: Set[str], state_for: Callable[[str], str]) -> Iterator[str]:
+    layout = matrix.layout
+    yield f"Read as a matrix, with a column for each next state: {next_state_titles(layout)}."
+    entered = {state_for(layout.header[place]) for place in layout.next_states}
+    if others := [quoted(state) for state in states if state and state not in entered]:
+        yield f"Row {layout.header_row} has no column for {some(others, len(others))}."
+    unused = set(range(matrix.width)) - {*layout.places.values(), *layout.next_states}
+    rows = matrix.body() if unused else ()
+    filled_in = {place for _, row in rows for place, cell in enumerate(row) if cell.strip(PADDING)}
+    if ignored := sorted(unused & filled_in):
+        yield f"Ignored {some(map(layout.title, ignored), len(ignored))}."
 
 
 def next_state_titles(layout: Layout) -> str:
@@ -158,7 +197,7 @@ def _is_header(matrix: Table, row: Cells) -> bool:
 
 def _later_header(first: Layout, number: int, row: Cells) -> Layout:
     """A later matrix may have other next states than the first, or another order."""
-    header = [title.strip(PADDING) for title in row]
+    header = _stripped(row)
     states = {first.header[place] for place in first.next_states}
     places = {name: place for name, place in first.places.items() if name not in AMOUNTS}
     titled = [p for p, title in enumerate(header) if title and p not in places.values()]

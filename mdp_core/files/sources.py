@@ -32,7 +32,7 @@ def check_reading_time() -> None:
 
 
 def as_text(data: bytes | str, refusal: str) -> tuple[str, list[str]]:
-    """The text, and a remark if its encoding had to be guessed. `refusal` is for other files."""
+    """The text, and a remark if its encoding was guessed. A binary file raises with `refusal`."""
     if isinstance(data, str):
         return data.removeprefix("\ufeff"), []
     encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]

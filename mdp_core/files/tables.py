@@ -16,6 +16,7 @@ from mdp_core.files.columns import (
     Layout,
     clarity,
     filled,
+    find_header,
     find_layout,
     leaves_out,
     looks_like_transition,
@@ -134,7 +135,7 @@ def _open_json(text: str, columns: Columns | None) -> Table:
     """The keys are no row, so that messages count the records from 1."""
     header, rows, remarks = read_json(text)
     sample = list(enumerate([header, *islice(rows(), SAMPLE_ROWS)], 1))
-    layout = replace(find_layout(sample, columns, ""), header_row=0)
+    layout = replace(find_layout(Layout(1, header, {}), sample, columns), header_row=0)
     return Table(lambda: enumerate(rows(), 1), layout, "", remarks)
 
 
@@ -181,7 +182,8 @@ def _layout(sample: list[Line], columns: Columns | None, separator: str) -> Layo
     has_rows = transitions and (columns is not None or _holds_transitions(sample))
     if not (named or has_rows or leaves_out(columns)):
         raise ForeignFileError(NOT_A_TABLE)
-    return _with_row_names(find_layout(sample, columns, separator), sample)
+    header = find_header(sample, columns, separator)
+    return _with_row_names(find_layout(header, sample, columns), sample)
 
 
 def _holds_transitions(sample: list[Line]) -> bool:

@@ -52,7 +52,7 @@ def is_workbook(data: bytes | str) -> bool:
 
 
 def sheets(data: bytes, limit: int, refusal: str) -> Iterator[Sheet]:
-    """Each sheet in turn, hidden ones last. `refusal` is for archives of other kinds."""
+    """Each sheet in turn, hidden ones last. `refusal` is the message for any other zip file."""
     try:
         archive = _Archive(data, limit)
         if "xl/workbook.xml" not in archive.namelist():
@@ -67,7 +67,7 @@ def sheets(data: bytes, limit: int, refusal: str) -> Iterator[Sheet]:
 
 
 class _Timed(io.BytesIO):
-    """openpyxl parses as it reads, so this is where the time limit can stop it."""
+    """A file that checks the time limit at each read, since openpyxl parses as it reads."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         check_reading_time()
@@ -75,7 +75,7 @@ class _Timed(io.BytesIO):
 
 
 class _Archive(zipfile.ZipFile):
-    """Hands openpyxl only those parts that it can parse in a reasonable space."""
+    """A zip archive that refuses parts which would take openpyxl too much memory to parse."""
 
     def __init__(self, data: bytes, limit: int) -> None:
         super().__init__(io.BytesIO(data))
@@ -98,7 +98,7 @@ class _Archive(zipfile.ZipFile):
         return xml
 
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        """For the parts that are parsed whole."""
+        """Read a part that openpyxl parses whole, such as the styles."""
         xml = self.xml(name)
         self._held += _elements(xml)
         if self._held > MOST_ELEMENTS:
@@ -106,7 +106,7 @@ class _Archive(zipfile.ZipFile):
         return xml
 
     def open(self, name: Any, *_: Any, **__: Any) -> IO[bytes]:
-        """For the parts that are parsed a row at a time."""
+        """Open a part that openpyxl parses a row at a time, such as a sheet."""
         xml = self.xml(name)
         if _elements(xml) > self._limit // 3 or (
             max(map(_elements, _END_OF_ROW.split(xml))) > MOST_ELEMENTS
@@ -167,7 +167,7 @@ class _Workbook:
         return rows
 
     def _spend(self, cells: int, sheet: Any) -> None:
-        """One cell in a far corner is a few bytes in the file, but millions of blanks here."""
+        """Count cells against the limit. One far-off cell in a file makes millions of blanks."""
         check_reading_time()
         self._cells_left -= max(cells, 8)
         if self._cells_left < 0:

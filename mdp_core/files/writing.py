@@ -21,7 +21,7 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
 def start_first(model: MDP) -> Iterator[Row]:
-    """A table's first row names its start, so the start's rows go on top."""
+    """The model's rows with the start state's first, since a table's first row names its start."""
     first, stop = model.first_outcome[model.first_pair[model.start : model.start + 2]]
     yield from islice(model.rows(), first, stop)
     yield from islice(model.rows(), first)
@@ -40,7 +40,7 @@ def write_table(model: MDP) -> str:
 
 
 def write_values(solution: Solution) -> str:
-    """Twelve digits: any more would be rounding error."""
+    """CSV of state, value and best actions, to twelve digits: any more would be rounding error."""
     rows = ((state, float(f"{value:.12g}"), best) for state, value, best in solution.records())
     return as_csv([RESULT_COLUMNS, *rows])
 
@@ -82,7 +82,7 @@ def _recorded(solution: Solution, settings: Mapping[str, float] | None) -> dict[
 
 
 def _fits_format_1(model: MDP) -> bool:
-    """Format 1 has no mark, and serves unless a name could then be run or taken for another."""
+    """Whether format 1 will do: no name needs format 2's guards, and no two could be merged."""
     states = dict.fromkeys(map(str, model.states))
     names = [*states, *map(str, model.actions)]
     has_twins = any(chain(float_twins(states), hash_twins(states)))
@@ -94,7 +94,7 @@ def _marked_csv(header: Sequence[str], rows: Rows) -> str:
 
 
 def as_csv(rows: Rows) -> str:
-    """Not by the csv module, which can't be told to quote the separators of other countries."""
+    """Rows as CSV. Unlike the csv module, this also quotes cells with semicolons or tabs."""
 
     @cache
     def name_text(name: str) -> str:
@@ -138,5 +138,5 @@ def write_workbook(solution: Solution, settings: Mapping[str, float] | None = No
 
 
 def literal(name: str) -> str:
-    """For a cell that can't be run. The reader strips one guard, so a name's own needs another."""
+    """A name for a text cell. A leading apostrophe that the reader would strip is doubled."""
     return guard_name(name, 1) if name.startswith("'") else name

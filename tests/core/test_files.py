@@ -1,7 +1,9 @@
 """Tables and maps as people save them."""
 
 import io
+import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -240,3 +242,18 @@ def test_a_cell_that_pays_on_entry_pays_for_entering_and_not_for_bumping():
         -1,
         9,
     ]
+
+
+@pytest.mark.parametrize("name", ["s{}", "{}"])
+def test_a_matrix_may_be_wider_than_the_columns_that_are_sampled(name):
+    states = [name.format(number) for number in range(300)]
+    lines = [f"{s}{',' * (n + 1)}1{',' * (300 - n)}{n}\n" for n, s in enumerate(states)]
+    model = read_table(f"stay,{','.join(states)},reward\n{''.join(lines)}")
+    assert list(model.rows()) == [(s, "stay", s, 1, n) for n, s in enumerate(states)]
+
+
+def test_the_two_matrices_in_the_docs_are_one_model():
+    text = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
+    one, other = map(read_table, re.findall(r"```matrix\n(.*?)```", text, re.DOTALL))
+    assert list(one.rows()) == list(other.rows())
+    assert solve(one, 0.9).policy_by_name == {"good": "keep", "bad": "renew"}

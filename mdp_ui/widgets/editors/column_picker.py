@@ -19,7 +19,11 @@ NO_COLUMN = -1
 def _first_guess(layout: Layout) -> list[int | None]:
     """The columns that were recognised, with the others filling the gaps in order."""
     known = {**layout.places, "reward": layout.places.get("reward", layout.places.get("cost"))}
-    others = [place for place in range(min(len(layout.header), SAMPLE_COLUMNS)) if place not in known.values()]
+    others = [
+        place
+        for place in range(min(len(layout.header), SAMPLE_COLUMNS))
+        if place not in known.values()
+    ]
     unknown = [name for name in COLUMNS if known.get(name) is None]
     for name in reversed(IMPLIED):
         if name in unknown and len(unknown) > len(others):
