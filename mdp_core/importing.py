@@ -210,6 +210,8 @@ def _rewards_at(rewards: Any, full: tuple[int, ...], axes: tuple[int, ...], move
         return table[state, action]
     if shape == full:
         first, row, column = moves[np.argsort(axes)]
+        if not any(map(sparse.issparse, parts)):
+            return np.array(parts)[first, row, column]
         stacked = sparse.vstack([sparse.csr_array(part) for part in parts], format="csr")
         return stacked[first * full[1] + row, column]
     if is_list and shape in ((actions, states), (actions, states, 1), (actions, 1, states)):

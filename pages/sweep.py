@@ -305,7 +305,7 @@ def atlas(view: View) -> None:
         across, up = pairs[controls.choice(view, "Map of", "axes", labels, menu=True, width=330)]
     view.dial(across)
     view.dial(up)
-    figure, key, regions = region_map(setting, across, up)
+    figure, key, letters, regions = region_map(setting, across, up)
 
     def go(point: list[float]) -> None:
         view.address.put(**{across.name: float(point[0]), up.name: float(point[1])})
@@ -320,9 +320,11 @@ def atlas(view: View) -> None:
         st.html(f'<p class="note key">{"&ensp; ".join(entries)}</p>')
     with right:
         show_best_policy(view, spare=7)
+    letter = letters.get(optimal_behaviour(setting))
     say(
         view,
         f"At the dot ({setting.describe(across.name, up.name)}) the agent <b>{doing(setting)}</b>.",
+        f"That is region <b>{letter}</b>." if letter else "",
         "Click the map to go anywhere.",
     )
     view.mention(settings=f"{len(regions.x) * len(regions.y):,}")

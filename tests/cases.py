@@ -278,6 +278,10 @@ TABLES = {
         WEAR,
         "row 1 (“Upkeep”), row 7 (“Then renewal”)",
     ),
+    "matrices in Markdown": Case(
+        "".join(f"| {' | '.join(row)} |\n" for row in cells(KEEP + RENEW)), WEAR
+    ),
+    "numbered decisions": Case("state,decision,0,1,cost\n0,1,.5,.5,9\n0,2,0,1,2\n", {"0": -2}),
     "matrices in a workbook": Case(workbook(cells(f"{KEEP}\n{RENEW}")), WEAR),
     "a second matrix with other columns": Case(
         KEEP + "renew;reward;Good\nfair;-2;1\npoor;-2;1\nbad;-2;1\ngood;-;-\n", WEAR, "row 10"
@@ -311,7 +315,8 @@ TABLES = {
         "go,A,B,total,reward\nA,0.5,0.5,1,3\n", says="going to “A”, “B”, “total”"
     ),
     "matrices with no action's name": Case(
-        (KEEP + RENEW).replace("keep", "").replace("renew", ""), says="name in its top left cell"
+        (KEEP + RENEW).replace("keep", "").replace("renew", ""),
+        says="name in a matrix's top left cell",
     ),
     "a matrix with no rewards": Case(
         "keep,good,bad\ngood,0.6,0.4\nbad,0,1\n", says="Row 1: this matrix of probabilities has no"
@@ -427,6 +432,7 @@ MAPS = {
 FOREIGN = {
     "Cassandra": "discount: 0.9\nvalues: reward\nstates: 2\nactions: 1\nT: 0 : 0 : 1 1.0\n"
     "T: 0 : 1 : 1 1.0\nR: 0 : 0 : * : * 5\n",
+    "four columns and no header": "a,go,b,1\nb,go,c,2\n",
     "nested lists": '[["S", "F"], ["H", "G"]]',
     "XML": '<?xml version="1.0"?>\n<mdp><t s="a" p="1" r="2"/></mdp>',
     "prose": "Dear class,\nplease hand in exercise 3 by week 2.\n",

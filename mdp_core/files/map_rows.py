@@ -45,7 +45,7 @@ _GAP = re.compile(r"[\s;]")
 #: The top or bottom of a maze whose floor is spaces. It may have doors in it.
 _OUTER_WALL = re.compile(r"(?=.*(\S)\1\1)[ SG]*+([^\s.SGFH\d])(?:\2|[ SG])*+")
 #: Such as X or XXX, a wall in another notation. It is refused later, in its place.
-_FOREIGN_CELL = re.compile(r"([^\W\d]|[*█])\1*+")
+_FOREIGN_CELL = re.compile(r"([XWO*%█])\1*+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 

@@ -84,8 +84,10 @@ def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
     places, has_corner = dict(layout.places), meaning(header[state]) != "state"
     for place in sorted(meanings, key=lambda place: len(header[place])):  # "reward" beats "R".
         is_clear = len(header[place]) > 1 or abs(place - state) == 1  # "A" may be a state.
-        is_action = meanings[place] == "action" and is_clear and not has_corner
-        if is_action or meanings[place] in AMOUNTS:
+        is_action = meanings[place] == "action" or header[place].casefold() == "decision"
+        if is_action and is_clear and not has_corner:
+            places["action"] = place
+        elif meanings[place] in AMOUNTS:
             places[str(meanings[place])] = place
 
     next_states, matched = list[int](), list[str]()
@@ -235,13 +237,13 @@ def _outcomes(block: Table, number: int, row: Cells, targets: list[tuple[int, st
             return [[""] * (4 + len(amounts)) + [" ".join(texts)]]
     check_not_short(block, number, row)
     check_no_spill(block, number, row)
-    action = block.cell(row, "action") if "action" in layout.places else _corner(layout)
+    action = block.cell(row, "action") if "action" in layout.places else corner_action(layout)
     state = block.cell(row, "state")
     # A row of zeros is kept as one outcome, so that its sum is checked.
     return [[state, action, *each, *amounts] for each in chances or [(targets[0][1], "0")]]
 
 
-def _corner(layout: Layout) -> str:
+def corner_action(layout: Layout) -> str:
     """The action that the top left cell names, unless it is only the title of the states."""
     corner = layout.header[layout.places["state"]]
     is_title = not corner or (len(corner) > 1 and meaning(corner) == "state")

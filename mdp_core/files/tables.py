@@ -143,8 +143,9 @@ def _fit(sample: list[Line], columns: Columns | None) -> tuple[bool, bool, int, 
     """Ranks the sheets of a workbook, or the ways to split a text: the best has a full header."""
     named, transitions = clarity(sample, columns)
     is_full = named == len(COLUMNS)
-    is_matrix = not is_full and columns is None and find_matrix(sample) is not None
-    return is_full, is_matrix, named, transitions
+    if not is_full and columns is None and find_matrix(sample):
+        return False, True, 0, 0  # Of two separators that give a matrix, the first is taken.
+    return is_full, False, named, transitions
 
 
 def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:

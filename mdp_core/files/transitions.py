@@ -18,7 +18,7 @@ from mdp_core.files.columns import (
     columns_named,
     filled,
 )
-from mdp_core.files.matrices import next_state_titles, one_row_per_outcome
+from mdp_core.files.matrices import corner_action, next_state_titles, one_row_per_outcome
 from mdp_core.files.names import PADDING, Names
 from mdp_core.files.numbers import Numbers
 from mdp_core.files.rows import Table, check_no_spill, check_not_short, could_be_transition, is_note
@@ -54,8 +54,8 @@ def _how_summed(table: Table) -> Iterator[str]:
     if table.layout.next_states:
         titles = next_state_titles(table.layout)
         yield f"Each row holds the probabilities of going to {titles}."
-        if "action" in table.left_out:
-            yield "Each matrix has its own action's name in its top left cell."
+        if "action" in table.left_out and corner_action(table.layout) == IMPLIED["action"]:
+            yield "Put the action's name in a matrix's top left cell, or in an action column."
     elif "probability" in table.left_out:
         yield "With no probability column, a state can have only one row for each action."
     elif "action" in table.left_out:

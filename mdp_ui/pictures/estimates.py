@@ -27,7 +27,9 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
     """The histogram, and the running mean."""
     is_known, is_certain = bool(np.isfinite(exact)), _is_certain(returns)
     margin = max(1.0, 0.01 * abs(returns[0])) if is_certain else 0
-    counts, edges = np.histogram(returns, 31, (returns.min() - margin, returns.max() + margin))
+    # The bins reach the value, or returns far from it would be drawn as a hairline.
+    shown = np.append(returns, exact) if is_known else returns
+    counts, edges = np.histogram(returns, 31, (shown.min() - margin, shown.max() + margin))
     bars = charts.bars((edges[1:] + edges[:-1]) / 2, counts, REWARD, "episodes")
     side = "right" if exact > edges.mean() else "left"
     marks = [charts.rule("x", exact, " value ", VALUE, "dash", xanchor=side)] if is_known else []

@@ -15,6 +15,7 @@ from mdp_ui.pictures.colours import CELL_INK, REGIONS
 from mdp_ui.pictures.scene import Figure
 from mdp_ui.studies import atlas
 from mdp_ui.studies.outlook import optimal_behaviour
+from mdp_ui.worlds.behaviour import Behaviour
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -27,6 +28,8 @@ class RegionMap(NamedTuple):
     figure: Figure
     #: The words for each region that had room only for a letter.
     key: dict[str, str]
+    #: That letter, by the region's behaviour.
+    letters: dict[Behaviour | None, str]
     found: atlas.Atlas
 
 
@@ -35,9 +38,9 @@ def region_map(setting: Setting, across: Parameter, up: Parameter) -> RegionMap:
     extent = atlas.extent(setting, across, up)
     dot = complex(setting.dials[across.name], setting.dials[up.name])
     agrees = atlas.with_borders(*extent).shown_at(dot) == [optimal_behaviour(setting)]
-    figure, key, found = _regions(*extent, None if agrees else dot)
-    marks = {"marker": [dot.real, dot.imag], "key": [f"{k} {name}" for k, name in key.items()]}
-    return RegionMap(figure | marks, key, found)
+    regions = _regions(*extent, None if agrees else dot)
+    key = [f"{letter} {name}" for letter, name in regions.key.items()]
+    return regions._replace(figure=regions.figure | {"marker": [dot.real, dot.imag], "key": key})
 
 
 @cached
@@ -60,6 +63,7 @@ def _regions(
     }  # fmt: skip
     names = [*(world.behaviour_words(setting.model, each) for each in shown), OTHER]
     key: dict[str, str] = {}
+    letters: dict[Behaviour | None, str] = {}
     spots = []
     for position, name in enumerate(names[: regions.max() + 1]):
         # Words are wider than they are tall, so room to the sides counts for less.
@@ -70,6 +74,7 @@ def _regions(
         if room.max() - 0.5 < ROOM_FOR_WORDS * len(found.y):
             text = f"({ascii_lowercase[len(key)]})"  # A capital may be a name in the world.
             key[text] = name
+            letters |= dict.fromkeys(shown[position : position + 1], text)
         spots.append((found.x[column], found.y[row], *_kept_inside(text, row, column, regions)))
     x, y, captions, sides = zip(*spots, strict=True)
     words = charts.labels(x, y, captions, CELL_INK, "0.027u", sides)
@@ -84,7 +89,7 @@ def _regions(
         for name, points in (across, up)
     )
     figure = charts.chart(traces, x_axis, y_axis) | {"lattice": [found.x, found.y]}
-    return RegionMap(figure, key, found)
+    return RegionMap(figure, key, letters, found)
 
 
 def _kept_inside(text: str, row: int, column: int, regions: Ints) -> tuple[str, str]:

@@ -205,11 +205,19 @@ def test_the_map_of_behaviours_agrees_with_each_setting_solved_alone(key):
 def test_the_dot_on_the_map_lies_in_the_region_that_the_sentence_names(key):
     usual, rng = Setting.default(WORLDS[key]), random.Random(0)
     across, up = [dial for dial in usual.world.dials if dial.swept][:2]
-    for gamma in [0.99, 0.98, 0.96, 1, *(rng.randrange(20, 100) / 100 for _ in range(8))]:
-        height = 0.55 if key == "gambler" else rng.choice(up.spread(*up.swept, 1000))
+    heights = up.spread(*up.swept, 1000)
+    dots = [(rng.randrange(20, 101) / 100, rng.choice(heights)) for _ in range(10)]
+    # The last two lie in regions that hide between the gambler's first settings.
+    for gamma, height in [(0.99, 0.55), (0.93, 0.6), (0.95, 0.56)] if key == "gambler" else dots:
         there = usual.but(gamma=gamma, **{up.name: height})
         found = region_map(there, across, up).found
         assert found.shown_at(complex(gamma, height)) == [optimal_behaviour(there)]
+
+
+def test_a_narrow_region_is_named_by_its_letter():
+    text = words(visit("sweep", world="gambler", step="atlas", gamma=0.99, heads=0.55))
+    does, letter = re.search(r"the agent (stakes some [^.]*)\. That is region (...)", text).groups()
+    assert f"{letter} {does}" in " ".join(text.split())
 
 
 def test_long_episodes_give_an_estimate_that_agrees_or_none():
