@@ -19,6 +19,7 @@ from mdp_core import (
     write_table,
 )
 from mdp_ui.exercises import homework
+from mdp_ui.exercises.recipe import Choices, Recipe
 from mdp_ui.pictures.graph import Graph
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.decks import Deck, Slide, read_deck, write_deck
@@ -98,14 +99,14 @@ def measure(page: Page, times: int, path: Path) -> None:
         view(f"/deck?step=slides&deck={links.pack(write_deck(deck))}"),
     )
 
-    plan = homework.Plan(
-        Setting.default(WORLDS["cliff"]), (0, 1, 2, 3, 6, 7), 6, 10 * times, True, 1
-    )
+    kinds = "transition", "return", "q_value", "value_iteration", "rounds", "policy_iteration"
+    settings = {"gamma": 0.9, "step_cost": 0.0}
+    choices = Choices("cliff", "", "entry", settings, kinds, 6, 10 * times, vary=True)
     report(
-        f"Homework, {plan.variants} variants of 6 questions",
-        partial(homework.bundle, plan),
+        f"Homework, {choices.variants} variants of 6 questions",
+        partial(homework.download, Recipe(choices)),
         None,
-        partial(download_homework, page, plan.variants),
+        partial(download_homework, page, choices.variants),
     )
 
 

@@ -2,38 +2,38 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 from zlib import crc32
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mdp_ui.exercises import homework, kinds
-from mdp_ui.exercises.forms import Question
-from mdp_ui.exercises.paper import paper_setting
+from mdp_ui.exercises import kinds, practice, recipe
+from mdp_ui.exercises.forms import Exercise
 from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.score import Score
-from mdp_ui.exercises.worksheet import close_up, sheet, worksheet
+from mdp_ui.exercises.sheets import close_up
+from mdp_ui.exercises.variants import chance_dials
+from mdp_ui.exercises.worksheet import KINDS, paper_setting, worksheet
 from mdp_ui.frame.page import show
 from mdp_ui.pictures.drawing import draw
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.shell.lesson import Lesson
 from mdp_ui.shell.view import View
 from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
-from mdp_ui.widgets import answering, controls, files, layout, plot
+from mdp_ui.widgets import answering, controls, files, homework, layout, plot
 from mdp_ui.widgets.dials import SEED
 from mdp_ui.widgets.scrolling import scroll_to
-from mdp_ui.widgets.sentences import narrate, say
+from mdp_ui.widgets.sentences import say
 from mdp_ui.words.markup import table
 from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import count, short
+from mdp_ui.words.numbers import short
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, discount
 
 USUAL_KINDS = [0, 1, 2, 3, 6, 7]
-VARIANTS = Parameter("variants", "Variants", 30, 1, homework.MOST_VARIANTS, 1)
+VARIANTS = Parameter("variants", "Variants", 30, 1, recipe.MOST_VARIANTS, 1)
 
 lesson = Lesson(__file__)
 
@@ -56,7 +56,7 @@ def show_score(view: View, score: Score) -> None:
         st.button(label, on_click=go_to_kind, args=(view, kind, attempt))
 
 
-def beside_its_picture(view: View, paper: Setting, asked: Question) -> DeltaGenerator:
+def beside_its_picture(view: View, paper: Setting, asked: Exercise) -> DeltaGenerator:
     """Draws the picture, if there is one, and gives the place for the words."""
     if asked.scene is None:
         return st.container()
@@ -70,7 +70,7 @@ def beside_its_picture(view: View, paper: Setting, asked: Question) -> DeltaGene
     return panel
 
 
-def project(view: View, paper: Setting, asked: Question, ask: str | None) -> None:
+def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> None:
     """The question or, with no `ask`, its solution. A long solution takes the whole width."""
     if ask is None and len(asked.parts) > 1:
         st.html(f'<div class="exercise long" tabindex="0">{asked.solution}</div>')
@@ -96,13 +96,13 @@ def questions(view: View) -> None:
         st.selectbox("Question", range(len(titles)), kind, titles.__getitem__, **look, **tie)
         st.button("New set", on_click=new_set, args=(view,))
     paper = paper_setting(world, seed)
-    asked = kinds.question(paper, seed, kind, attempt)
+    asked = practice.question(paper, seed, kind, attempt)
     rules = f'<p class="muted">{paper.rules} <b>γ = {short(paper.gamma)}.</b></p>'
     ask = f'{rules if asked.scene else ""}<p class="ask">{asked.ask}</p>'
     if view.presenting:
         is_hidden = view.asks("What is your answer?", seed, kind, attempt)
         project(view, paper, asked, ask if is_hidden else None)
-        if kind + 1 < kinds.ON_A_WORKSHEET:
+        if kind + 1 < len(KINDS):
             view.then("Next question", lambda: go_to_kind(view, kind + 1))
         return
 
@@ -159,9 +159,10 @@ def design(view: View) -> None:
 @lesson.step("Worksheet", dials=None)
 def printable(view: View) -> None:
     world, seed = view.world, view.dial(SEED)
+    where = ", here and on paper" if practice.follows_worksheet(paper_setting(world, seed)) else ""
     st.markdown(
         f"This one has the questions and design puzzles for this world at seed **{seed}**. "
-        "The same world and seed always give the same questions, here and on paper.\n\n"
+        f"The same world and seed always give the same questions{where}.\n\n"
         "Open either file in a browser and print it. Nothing about students or their answers is "
         "stored."
     )
@@ -173,7 +174,7 @@ def printable(view: View) -> None:
         files.offer("Answer key", f"key-{name}", lambda: worksheet(world, seed, True).encode())
 
 
-def chosen_kinds(view: View) -> tuple[int, ...]:
+def chosen_kinds(view: View) -> tuple[str, ...]:
     """In the address, each is a digit."""
 
     def parse(text: str) -> list[int]:
@@ -190,39 +191,27 @@ def chosen_kinds(view: View) -> tuple[int, ...]:
         "Kinds of question", range(len(kinds.TITLES)), selection_mode="multi", default=chosen,
         format_func=kinds.TITLES.__getitem__, **controls.tie(view.visit, "kinds", chosen, choose),
     )  # fmt: skip
-    return tuple(chosen)
+    return tuple(kinds.KEYS[position] for position in chosen)
 
 
-@lesson.step("Homework", dials=None)
+@lesson.step("Homework", dials=None, is_long_job=True)
 def assignment(view: View) -> None:
     world, chosen = view.world, chosen_kinds(view)
-    gamma = view.dial(replace(discount(0.9), low=0.1))
-    count_dial = Parameter(
-        "count", "Questions", len(chosen) or 1, len(chosen) or 1, homework.MOST_QUESTIONS, 1
+    gamma = view.dial(replace(discount(0.9), low=recipe.LEAST_GAMMA))
+    least = len(chosen) or 1
+    number = view.dial(Parameter("count", "Questions", least, least, recipe.MOST_QUESTIONS, 1))
+    variants = view.dial(VARIANTS)
+    vary = controls.toggle(view, "Each variant has its own chances and rewards", "vary", True)
+    settings = {"gamma": gamma} | {
+        dial.name: view.dial(dial, is_in_view=dial in chance_dials(world))
+        for dial in recipe.fixed_dials(world, vary)
+    }
+    own_world = view.visit.work[world.key].shown.good if world.digest else ""
+    terminals = world.conventions.chosen if world.conventions else None
+    homework.show(
+        view,
+        recipe.Choices(world.key, own_world, terminals, settings, chosen, number, variants, vary),
     )
-    number, variants = view.dial(count_dial), view.dial(VARIANTS)
-    varied = [dial for dial in world.parameters if dial.on_paper]
-    with layout.toolbar():
-        label = f"Each variant has its own {varied[0].word}" if varied else ""
-        varies = bool(varied) and controls.toggle(view, label, "vary", True)
-        for dial in world.parameters:
-            if not (varies and dial in varied):
-                view.dial(dial, is_in_view=dial in varied)
-        setting = view.setting.but(gamma=gamma)
-        plan = homework.Plan(setting, chosen, number, variants, varies, view.visit.secret)
-        homework.check(plan)
-        first = homework.variant(plan, 1)
-        name = f"homework-{plan.label}.zip"
-        plan = plan._replace(setting=setting.but())  # A copy that holds no model.
-        files.offer("Homework and key", name, partial(homework.bundle, plan), is_long=True)
-    narrate(
-        f"Homework <b>{plan.label}</b> has {count(variants, 'variant')} of "
-        f"{count(number, 'question')}. Keep the download: once this tab is closed or reloaded, "
-        "nobody can make the same one again."
-    )
-    if not view.presenting:
-        preview = sheet("Variant 1", first.setting, first.questions, with_answers=False)
-        st.html(f'<div class="preview" tabindex="0">{preview.replace("h1>", "b>")}</div>')
 
 
 if __name__ == "__main__":

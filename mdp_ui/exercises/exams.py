@@ -1,24 +1,29 @@
-"""The longer kinds of question that exams set. Each is about a few states, and has many parts."""
+"""The longer kinds of question that exams set. Each is about a few states, and has many parts.
 
+Homework is made again from its recipe, so the order of draws must not change.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
-from mdp_core import MDP, greedy, q_values
-from mdp_core.arrays import Floats, Ints
+from mdp_core import MDP, q_values
+from mdp_core.arrays import Floats
 from mdp_core.bellman import best_of
-from mdp_core.policies import drawn_policy, uniform_policy
-from mdp_core.simulation import rollout
 from mdp_ui.exercises import paper
-from mdp_ui.exercises.forms import Answer, NoQuestionError, Part, Question
+from mdp_ui.exercises.draws import Draws
+from mdp_ui.exercises.forms import Answer, Candidate, NoQuestionError, Part, exponent
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.paper import action_name, state_name
-from mdp_ui.exercises.questions import best_action, mistaken_best
+from mdp_ui.exercises.questions import backups, best_action, best_value, move_cells
 from mdp_ui.pictures.scene import Scene
-from mdp_ui.words.arithmetic import backup_table, target, written_equation
-from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import IN_FULL, listed, marked_actions
-from mdp_ui.words.numbers import fixed, short, signed
+from mdp_ui.words.arithmetic import target, written_equation
+from mdp_ui.words.markup import table
+from mdp_ui.words.names import IN_FULL, listed
+from mdp_ui.words.numbers import fixed, short
 from mdp_ui.words.sums import Pen, Written, working
 from mdp_ui.worlds.setting import Setting
 
@@ -27,19 +32,15 @@ MOVES, ACTIONS_LISTED = 4, 4
 STEP_SIZES = (0.1, 0.2, 0.25, 0.4, 0.5)
 
 
-def _landings(model: MDP, pairs: list[int]) -> list[int]:
-    return sorted({int(model.next_state[o]) for pair in pairs for o in model.outcomes(pair)})
-
-
-def _with_a_neighbour(
-    model: MDP, rng: np.random.Generator, state: int, pairs: list[int]
-) -> list[int]:
+def _with_a_neighbour(model: MDP, draws: Draws, state: int, pairs: Sequence[int]) -> list[int]:
     """The state, and one that these pairs of it lead to, if any has few enough outcomes."""
     counts = paper.outcome_counts(model)
     near = [
-        s for s in _landings(model, pairs) if s != state and 0 < counts[s] <= paper.MOST_OUTCOMES
+        s
+        for s in paper.landings(model, pairs)
+        if s != state and 0 < counts[s] <= paper.MOST_OUTCOMES
     ]
-    return sorted([state, int(rng.choice(near))]) if near else [state]
+    return sorted([state, draws.choice(near)]) if near else [state]
 
 
 def _pairs_of(model: MDP, states: list[int]) -> list[int]:
@@ -50,28 +51,32 @@ def _bold(model: MDP, states: list[int]) -> str:
     return listed([f"<b>{state_name(model, state)}</b>" for state in states])
 
 
-def rounds_table(setting: Setting, rng: np.random.Generator) -> Question:
+def rounds_table(setting: Setting, draws: Draws) -> Candidate:
     model, gamma = setting.model, setting.gamma
-    first = paper.some_state(model, rng, choices=2)
-    asked = _with_a_neighbour(model, rng, first, list(model.pairs(first)))
-    is_asked = np.isin(np.arange(model.size), asked)
-    history, parts, solution = [paper.guesses(model, rng)], [], ""
+    first = draws.state(model, actions=2)
+    asked = _with_a_neighbour(model, draws, first, model.pairs(first))
+    history, parts = [draws.guesses(model, first)], []
+    unit = float(f"1e{exponent(history[0].max()) - 2}")
     for index in ROUNDS:
         old = history[-1]
-        new, best = best_of(model, q_values(model, gamma, old)), greedy(model, gamma, old)
+        new, in_place = best_of(model, q_values(model, gamma, old)), old.copy()
         for state in asked:
-            pairs = list(model.pairs(state))
-            mistakes = mistaken_best(model, gamma, old, pairs)
-            in_place = np.where(is_asked & (np.arange(model.size) < state), new, old)
-            mistakes[Mistake.IN_PLACE] = float(q_values(model, gamma, in_place)[pairs].max())
-            parts.append(
-                Part(float(new[state]), mistakes, (), f"V{index}", str(model.states[state]))
-            )
-            solution += (
-                f"<p>{parts[-1].label} is the largest Q, <b>{parts[-1].answer_text}</b>:</p>"
-                + backup_table(model, gamma, old, pairs, best, digits=2, longest=IN_FULL)
-            )
-        history.append(np.where(is_asked, new, new.round(2)))  # The others are used as printed.
+            largest, mistakes = best_value(model, gamma, old, state)
+            hasty = q_values(model, gamma, in_place)[model.pairs(state)]
+            mistakes[Mistake.IN_PLACE] = float(hasty.max())
+            parts.append(Part(largest, mistakes, (), f"V{index}", str(model.states[state])))
+            in_place[state] = new[state]
+        # The other states' values are used as printed. A half goes up, whatever its rounding error.
+        history.append(np.floor(new / unit + 0.5000003) * unit)
+        history[-1][asked] = new[asked]
+
+    def solution() -> str:
+        steps = [(old, new, state) for old, new in pairwise(history) for state in asked]
+        return "".join(
+            f"<p>{part.label} is the largest Q, <b>{fixed(new[state])}</b>:</p>"
+            + backups(model, gamma, old, state, 2 + paper.decimals(history[0]))
+            for part, (old, new, state) in zip(parts, steps, strict=True)
+        )
 
     def row(state: int) -> list[str]:
         if state in asked:
@@ -79,103 +84,126 @@ def rounds_table(setting: Setting, rng: np.random.Generator) -> Question:
         note = " (terminal)" if model.terminal[state] else ""
         return [state_name(model, state) + note, *(short(v[state]) for v in history[:-1]), ""]
 
-    rows = map(row, dict.fromkeys([*asked, *_landings(model, _pairs_of(model, asked))]))
-    return Question(
+    pairs = _pairs_of(model, asked)
+    rows = map(row, dict.fromkeys([*asked, *paper.landings(model, pairs)]))
+    return Candidate(
         f"Value iteration begins from V₀. Fill in three rounds for {_bold(model, asked)}.",
-        table(["State", *(f"V{index}" for index in f"₀{ROUNDS}")], rows, "lrrrr")
-        + paper.outcomes_table(setting, _pairs_of(model, asked)),
+        table(["State", *(f"V{index}" for index in f"₀{ROUNDS}")], rows, "lrrrr"),
         solution,
         tuple(part for row in range(len(asked)) for part in parts[row :: len(asked)]),
         Scene(selected=asked, focus=asked[0]),
+        pairs,
     )
 
 
-def _solved(model: MDP, gamma: float, pairs: Ints, known: Floats, paid: Floats) -> Floats:
-    """The values of the states of these pairs, which are 0 in `known`."""
-    chances = model.transition[pairs].toarray()
-    left = np.eye(len(pairs)) - gamma * chances[:, model.pair_state[pairs]]
-    if abs(np.linalg.det(left)) < 1e-6:
-        return np.full(len(pairs), np.nan)
-    return np.asarray(np.linalg.solve(left, paid + gamma * chances @ known), float)
+def _solved(weights: Floats, constants: Floats) -> Floats:
+    """Solve V = constants + weights V for one or two states. All nan if no V is the only one.
+
+    By Cramer's rule, which leaves an exact 0 exact on every computer.
+    """
+    size = len(constants)
+    left, (e, f) = np.eye(2), np.append(constants, 0)[:2]
+    left[:size, :size] -= weights
+    (a, b), (c, d) = left
+    if abs(determinant := a * d - b * c) < 1.0003e-6:
+        return np.full(size, np.nan)
+    return np.array([d * e - b * f, a * f - c * e])[:size] / determinant
 
 
-def policy_round(setting: Setting, rng: np.random.Generator) -> Question:
-    model, gamma = setting.model, setting.gamma
-    policy, first = drawn_policy(model, int(rng.integers(2**31))), paper.some_state(model, rng, 2)
-    asked = _with_a_neighbour(model, rng, first, [int(policy[first])])
-    known, taken = paper.finite_values(model, gamma, policy), policy[asked]
-    known[asked], paid = 0, model.expected_reward[taken]
+def policy_round(setting: Setting, draws: Draws) -> Candidate:
+    model, gamma, first = setting.model, setting.gamma, draws.state(setting.model, actions=2)
+    pair = draws.choice(model.pairs(first))
+    asked = _with_a_neighbour(model, draws, first, [pair])
+    taken = [pair if state == first else draws.choice(model.pairs(state)) for state in asked]
+    guesses = draws.guesses(model, first)
+    known = guesses.copy()
+    known[asked] = 0
+    chances = np.array([model.expectation(model.next_state == s)[taken] for s in asked]).T
+    constants, paid = q_values(model, gamma, known)[taken], model.expected_reward[taken]
     values = known.copy()
-    values[asked] = _solved(model, gamma, taken, known, paid)
+    values[asked] = _solved(gamma * chances, constants)
     if np.isnan(values).any():
         raise NoQuestionError
-    constants = q_values(model, gamma, known)[taken]
     wrong = {
         Mistake.ONE_SWEEP: constants,
-        Mistake.FORGOT_GAMMA: _solved(model, 1, taken, known, paid),
-        Mistake.FORGOT_REWARD: _solved(model, gamma, taken, known, 0 * paid),
+        Mistake.FORGOT_GAMMA: _solved(chances, q_values(model, 1, known)[taken]),
+        Mistake.FORGOT_REWARD: _solved(gamma * chances, constants - paid),
+        Mistake.REWARD_ALONE: paid,
     }
-    best, parts, choices, equations, improving = greedy(model, gamma, values), [], [], "", ""
+    parts, choices = [], {}
     for place, state in enumerate(asked):
-        name, chances = str(model.states[state]), model.transition[[taken[place]]].toarray()[0]
+        name = str(model.states[state])
         mistakes: dict[Mistake, Answer] = {
             mistake: float(each[place])
             for mistake, each in wrong.items()
             if np.isfinite(each[place])
         }
         parts.append(Part(float(values[state]), mistakes, (), "V", name))
-        weights = {there: gamma * chances[there] for there in asked if gamma * chances[there]}
-        equations += f"<p>{written_equation(model, state, constants[place], weights, IN_FULL)}</p>"
         if model.action_count[state] > 1:
-            choices.append(
-                replace(best_action(model, gamma, values, state), symbol="new π", of=name)
-            )
-            improving += (
-                f"<p>At {state_name(model, state)}, take "
-                f"<b>{marked_actions(model, best, state, 'or')}</b>:</p>"
-                + backup_table(model, gamma, values, model.pairs(state), best, 2, longest=IN_FULL)
-            )
-    taking = listed(
-        [f"<b>{action_name(model, policy[s])}</b> at {_bold(model, [s])}" for s in asked]
+            best = best_action(model, gamma, values, state)
+            choices[taken[place]] = replace(best, symbol="new π", of=name)
+
+    def solution() -> str:
+        equations = ""
+        for state, constant, row in zip(asked, constants, gamma * chances, strict=True):
+            weights = {there: weight for there, weight in zip(asked, row, strict=True) if weight}
+            equations += f"<p>{written_equation(model, state, constant, weights, IN_FULL)}</p>"
+        results = [f"V({state_name(model, s)}) = <b>{fixed(values[s])}</b>" for s in asked]
+        improving = "".join(
+            f"<p>At {state_name(model, state)}, take <b>{choice.answer_text}</b>:</p>"
+            + backups(model, gamma, values, state, 2 + paper.decimals(guesses))
+            for state, choice in zip(model.pair_state[list(choices)], choices.values(), strict=True)
+        )
+        return (
+            f"<p><b>Evaluate.</b> Put in all that is known:</p>{equations}"
+            f"<p>So {listed(results)}.</p><p><b>Improve.</b></p>{improving}"
+        )
+
+    taking = [
+        f"<b>{action_name(model, each)}</b> at {_bold(model, [state])}"
+        for state, each in zip(asked, taken, strict=True)
+    ]
+    is_improved = any(
+        isinstance(choice.answer, tuple) and str(model.action_of(each)) not in choice.answer
+        for each, choice in choices.items()
     )
-    results = listed([f"{part.label} = <b>{part.answer_text}</b>" for part in parts])
-    return Question(
-        f"A policy π takes {taking}. Carry out a round of policy iteration there: find "
-        f"{'those values' if asked[1:] else 'that value'} exactly, and then improve π.",
-        paper.values_table(setting, known, _pairs_of(model, asked), unknown=asked),
-        f"<p><b>Evaluate.</b> Put in all that is known:</p>{equations}<p>So {results}.</p>"
-        f"<p><b>Improve.</b></p>{improving}",
-        (*parts, *choices),
+    return Candidate(
+        f"Suppose that a policy π takes {listed(taking)}, and has these values elsewhere. Carry "
+        f"out a round of policy iteration: find the unknown {'values' if asked[1:] else 'value'} "
+        "exactly, and then improve π.",
+        paper.values_list(model, known, _pairs_of(model, asked), unknown=asked),
+        solution,
+        (*parts, *choices.values()),
         Scene(actions=np.isin(np.arange(model.pair_count), taken), selected=asked, focus=asked[0]),
-        merit=float(not best[taken].all()),
-        is_pointless=not choices,
+        _pairs_of(model, asked),
+        merit=float(is_improved),
+        is_pointless=all(choice.answer == choice.options for choice in choices.values()),
     )
 
 
-def _moves_that_meet_again(model: MDP, rng: np.random.Generator) -> list[int]:
+def _moves_that_meet_again(model: MDP, draws: Draws) -> list[int]:
     """A short walk, and then its first move once more, so that later updates read earlier ones."""
-    moves = rollout(model, uniform_policy(model), rng, MOVES - 1, paper.some_state(model, rng))
+    moves = draws.walk(model, draws.state(model), MOVES - 1)
     while len(moves) < MOVES - 1:
-        moves += rollout(model, uniform_policy(model), rng, 1, int(model.outcome_state[moves[0]]))
+        moves += draws.walk(model, int(model.outcome_state[moves[0]]), 1)
     return [*moves, moves[0]]
 
 
-def learning_updates(setting: Setting, rng: np.random.Generator) -> Question:
+def learning_updates(setting: Setting, draws: Draws) -> Candidate:
     model, gamma = setting.model, setting.gamma
-    alpha = float(rng.choice([size for size in STEP_SIZES if size != gamma]))
-    moves = _moves_that_meet_again(model, rng)
+    (alpha,) = draws.sample([size for size in STEP_SIZES if size != gamma], 1)
+    moves = _moves_that_meet_again(model, draws)
     taken = model.outcome_pair[moves].tolist()
     states = list(dict.fromkeys([*model.outcome_state[moves], *model.next_state[moves]]))
     listing = {
         state: [p for i, p in enumerate(model.pairs(state)) if i < ACTIONS_LISTED or p in taken]
         for state in states
     }
-    first = np.zeros(model.pair_count)
-    for pairs in listing.values():
-        first[pairs] = rng.integers(1, 10, len(pairs))
-    q, parts, rows, solution = first.copy(), [], [], ""
+    first, guessed = np.zeros(model.pair_count), [p for pairs in listing.values() for p in pairs]
+    first[guessed] = draws.digits_like(model, model.reward[moves], len(guessed))
+    q, parts, updates = first.copy(), [], []
     for number, (move, pair) in enumerate(zip(moves, taken, strict=True), 1):
-        state, there, reward = model.outcome_state[move], model.next_state[move], model.reward[move]
+        there, reward = model.next_state[move], model.reward[move]
         old, onward = q[pair], max(q[model.pairs(there)], default=0.0)
         follows = number < MOVES and model.pair_state[taken[number]] == there
         aim = reward + gamma * onward
@@ -191,24 +219,26 @@ def learning_updates(setting: Setting, rng: np.random.Generator) -> Question:
         q[pair] = old + alpha * (aim - old)
         mistakes: dict[Mistake, Answer] = {mistake: float(each) for mistake, each in wrong.items()}
         parts.append(Part(float(q[pair]), mistakes, (), f"Q after move {number}"))
-        sums = _written_update(old, alpha, reward, gamma, onward, q[pair])
-        names = state_name(model, state), action_name(model, pair), state_name(model, there)
-        solution += (
-            f"<p>{number}. Q({names[0]}, {names[1]}) = {sums} = <b>{fixed(q[pair])}</b>.</p>"
+        updates.append(partial(_written_update, old, alpha, reward, gamma, onward, q[pair]))
+    rows = [(number, *move_cells(model, move)) for number, move in enumerate(moves, 1)]
+
+    def solution() -> str:
+        return "<p>Each time, Q ← Q + α (r + γ × the next state's largest Q − Q).</p>" + "".join(
+            f"<p>{number}. Q({state}, {action}) = {update()}.</p>"
+            for (number, state, action, _, _), update in zip(rows, updates, strict=True)
         )
-        rows.append((number, *names, span("reward", signed(reward))))
 
     def in_words(state: int) -> str:
         known = [f"{action_name(model, pair)} {short(first[pair])}" for pair in listing[state]]
         rest = ["any other 0"] if len(known) < model.action_count[state] else []
         return f"{state_name(model, state)}: {', '.join(known + rest) or 'terminal'}"
 
-    return Question(
+    return Candidate(
         f"A Q-learner with <b>α = {short(alpha)}</b> sees these moves, in this order. After each, "
         "what is the Q-value that it has just updated?",
         f"<p>Q begins as follows. {'; '.join(map(in_words, states))}.</p>"
         + table(("Move", "From", "Action", "Lands in", "Reward"), rows, "llllr"),
-        f"<p>Each time, Q ← Q + α (r + γ × the next state's largest Q − Q).</p>{solution}",
+        solution,
         tuple(parts),
         Scene(route=moves[:1], selected=states, focus=int(states[0])),
         merit=float(model.reward[moves].any()),
@@ -222,4 +252,4 @@ def _written_update(
         aim = target(pen, reward, gamma, pen.given(onward, "value"))
         return pen.given(old) + pen.given(alpha) * (aim - pen.given(old)).whole
 
-    return working(write, new)
+    return f"{working(write, new)} = <b>{fixed(new)}</b>"

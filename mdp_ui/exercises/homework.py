@@ -1,126 +1,130 @@
 """Homework: many variants of the same kinds of question, and one key for them all."""
 
-import hashlib
 import io
 from collections.abc import Iterator
-from itertools import cycle, islice
+from contextlib import suppress
+from itertools import cycle, islice, repeat
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import numpy as np
-
-from mdp_core import MDPError
+from mdp_core.errors import check_time
 from mdp_core.files.writing import as_csv
 from mdp_ui.cache import cached
 from mdp_ui.exercises import kinds
-from mdp_ui.exercises.forms import Question
-from mdp_ui.exercises.paper import round_numbers
-from mdp_ui.exercises.worksheet import document, sheet
+from mdp_ui.exercises.choosing import Chooser
+from mdp_ui.exercises.draws import Draws
+from mdp_ui.exercises.forms import Candidate, Exercise, NoQuestionError
+from mdp_ui.exercises.recipe import FILE_NAME, Recipe, check_limits, write_recipe
+from mdp_ui.exercises.sheets import Sheet, article, document, on_paper
+from mdp_ui.exercises.variants import variants
 from mdp_ui.words.markup import plain, table
 from mdp_ui.words.names import escape
+from mdp_ui.words.numbers import short
 from mdp_ui.worlds.setting import Setting
 
-MOST_VARIANTS, MOST_QUESTIONS = 100, 20
-#: Variants × questions × the world's outcomes.
-MOST_WORK = 20_000_000
-#: A question is taken once it has this share of the worth of the best that was found beforehand.
-GOOD_ENOUGH = 0.75
+SECOND_TRIES = 3
 
 
-class Plan(NamedTuple):
-    setting: Setting
-    #: Their places among the kinds. They take turns until there are so many `questions`.
-    kinds: tuple[int, ...]
-    questions: int
-    variants: int
-    #: Whether each variant has its own round numbers for the world's chances.
-    varies: bool
-    #: It decides every number, so it is on no sheet and in no link.
-    secret: int
+class Guessable(NamedTuple):
+    """A question with an answer that is right on more than about a third of the sheets."""
 
-    @property
-    def cache_key(self) -> tuple[object, ...]:
-        return self.setting.cache_key, *self[1:]
-
-    @property
-    def label(self) -> str:
-        """Tells which sheets go with which key, and gives nothing away."""
-        return hashlib.sha256(repr(self.cache_key).encode()).hexdigest()[:4].upper()
-
-
-class Variant(NamedTuple):
     number: int
-    setting: Setting
-    questions: list[Question]
+    kind: str
+    sheets: int
+
+
+class Homework(NamedTuple):
+    sheets: list[Sheet]
+    guessable: list[Guessable]
+
+
+class Download(NamedTuple):
+    #: A zip file. Only its folder of sheets is for the students.
+    archive: bytes
+    first_sheet: Sheet
+    guessable: list[Guessable]
+
+
+def _sheet(setting: Setting, choosers: list[Chooser], draws: Draws) -> Sheet:
+    chosen: list[tuple[str, Candidate]] = []
+    for chooser in choosers:
+        earlier = [each for kind, each in chosen if kind == chooser.kind]
+        chosen.append((chooser.kind, chooser.choose(setting, draws, earlier)))
+    for chooser, (_, candidate) in zip(choosers, chosen, strict=True):
+        chooser.remember(setting, candidate)
+    return on_paper(setting, kinds.written_out(setting, chosen))
+
+
+def _next_sheet(settings: Iterator[Setting], choosers: list[Chooser], draws: Draws) -> Sheet:
+    """A variant's numbers may happen to leave nothing to ask, as when all its actions tie."""
+    for setting in islice(settings, SECOND_TRIES):
+        with suppress(NoQuestionError):
+            return _sheet(setting, choosers, draws)
+    return _sheet(next(settings), choosers, draws)
+
+
+def make(recipe: Recipe) -> Homework:
+    choices, seed = recipe.choices, recipe.cache_key
+    check_limits(choices)
+    order = sorted(islice(cycle(choices.kinds), choices.questions), key=kinds.KEYS.index)
+    choosers, usual = list(map(Chooser, order)), choices.setting()
+    settings = variants(usual, seed) if choices.vary else repeat(usual)
+    sheets = [_next_sheet(settings, choosers, Draws(seed, n)) for n in range(choices.variants)]
+    guessable = [
+        Guessable(number, chooser.kind, chooser.commonest)
+        for number, chooser in enumerate(choosers, 1)
+        if chooser.commonest > len(sheets) / 3 + 1
+    ]
+    # Answers were dealt out in turn, so in that order a neighbour's would be a hint.
+    return Homework(Draws(seed, "order").sample(sheets, len(sheets)), guessable)
+
+
+def _answers(asked: Exercise) -> list[tuple[str, str]]:
+    """Labels and answers, in HTML. A story has one for each row of its table."""
+    if asked.model:
+        rows = ([*map(escape, row[:3]), *map(short, row[3:])] for row in asked.model.rows())
+        return [(f"Row {number}", ", ".join(row)) for number, row in enumerate(rows, 1)]
+    return [(part.label, part.answer_text) for part in asked.parts]
+
+
+def key_rows(sheets: list[Sheet]) -> Iterator[tuple[str, str, str, str]]:
+    yield "variant", "question", "part", "answer"
+    for number, sheet in enumerate(sheets, 1):
+        for place, asked in enumerate(sheet.exercises, 1):
+            is_named = {part.label for part in asked.parts if part.options}
+            for label, answer in _answers(asked):
+                text = plain(answer) if label in is_named else plain(answer).replace("−", "-")
+                yield str(number), str(place), plain(label), text
+
+
+def _files(recipe: Recipe, sheets: list[Sheet]) -> Iterator[tuple[str, str]]:
+    name = f"{escape(recipe.choices.setting().world.title)}: homework {recipe.label}"
+    blank, solved = [], []
+    for number, sheet in enumerate(sheets, 1):
+        blank.append(article(title := f"{name}, variant {number}", sheet, with_answers=False))
+        solved.append(article(f"{name}, key to variant {number}", sheet, with_answers=True))
+        yield f"sheets/variant-{number:03}.html", document(title, blank[-1:])
+    yield "sheets/all.html", document(f"{name}, all variants", blank)
+    rows = (
+        (number, place, asked.answer_text or "<br>".join(row for _, row in _answers(asked)))
+        for number, sheet in enumerate(sheets, 1)
+        for place, asked in enumerate(sheet.exercises, 1)
+    )
+    at_a_glance = f"<h1>{name}, key</h1>{table(['Variant', 'Question', 'Answer'], rows)}"
+    yield "key.html", document(f"{name}, key", [at_a_glance, *solved])
+    yield "key.csv", "\ufeff" + as_csv(key_rows(sheets))  # The mark tells Excel that it is UTF-8.
+    yield FILE_NAME, write_recipe(recipe)
 
 
 @cached
-def _enough(setting: Setting, kind: int) -> float:
-    best = kinds.worth(kinds.good_question(setting, kind, np.random.default_rng(0)))
-    return min(best, GOOD_ENOUGH * best)
-
-
-def check(plan: Plan) -> None:
-    if not plan.kinds:
-        raise MDPError("Choose at least one kind of question.")
-    outcomes = len(plan.setting.model.reward)
-    if plan.variants * plan.questions * outcomes > MOST_WORK:
-        raise MDPError(
-            f"This world is so large that its variants can have {MOST_WORK // outcomes:,} "
-            "questions in all. Choose fewer variants, or fewer questions."
-        )
-
-
-def variant(plan: Plan, number: int) -> Variant:
-    rng, setting = np.random.default_rng([plan.secret, number]), plan.setting
-    if plan.varies:
-        setting = setting.but(**round_numbers(setting.world, rng))
-    usual, questions = setting.but(gamma=min(setting.world.gamma, 0.9)), list[Question]()
-    for kind in sorted(islice(cycle(plan.kinds), plan.questions)):
-        asked = [each.ask + each.given for each in questions if each.title == kinds.TITLES[kind]]
-        questions.append(kinds.good_question(setting, kind, rng, _enough(usual, kind), asked))
-    return Variant(number, setting, questions)
-
-
-def _title(plan: Plan, what: str) -> str:
-    return f"{escape(plan.setting.world.title)}: homework {plan.label}, {what}"
-
-
-def _answers(variants: list[Variant]) -> Iterator[tuple[str, str, str, str]]:
-    for number, _, questions in variants:
-        for place, question in enumerate(questions, 1):
-            for part in question.parts:
-                answer = plain(part.answer_text).replace("−", "-")
-                yield str(number), str(place), plain(part.label), answer
-
-
-def bundle(plan: Plan) -> bytes:
-    """A zip file. Only its folder of sheets is for the students."""
-    check(plan)
-    variants = [variant(plan, number) for number in range(1, plan.variants + 1)]
-    sheets, solutions = (
-        [
-            sheet(_title(plan, f"{what} {n}"), setting, asked, is_key)
-            for n, setting, asked in variants
-        ]
-        for what, is_key in (("variant", False), ("key to variant", True))
-    )
-    at_a_glance = table(
-        ["Variant", "Question", "Answer"],
-        (
-            (number, place, question.answer_text or "See its solution.")
-            for number, _, questions in variants
-            for place, question in enumerate(questions, 1)
-        ),
-    )
-    title = _title(plan, "key")
+def download(recipe: Recipe) -> Download:
+    """The page shows nothing until it has this, so no download can fail later."""
+    sheets, guessable = make(recipe)
     archive = io.BytesIO()
-    with ZipFile(archive, "w", ZIP_DEFLATED) as files:
-        for number, each in enumerate(sheets, 1):
-            page = document(_title(plan, f"variant {number}"), [each])
-            files.writestr(f"sheets/variant-{number:03}.html", page)
-        files.writestr("sheets/all.html", document(_title(plan, "all variants"), sheets))
-        files.writestr("key.html", document(title, [f"<h1>{title}</h1>{at_a_glance}", *solutions]))
-        rows = [("variant", "question", "part", "answer"), *_answers(variants)]
-        files.writestr("key.csv", as_csv(rows).encode("utf-8-sig"))
-    return archive.getvalue()
+    with ZipFile(archive, "w") as files:
+        for name, text in _files(recipe, sheets):
+            check_time(remedy="Fewer variants, or a smaller world,")
+            entry = ZipInfo(name)  # It has a fixed date, so the same homework is the same file.
+            entry.external_attr = 0o644 << 16
+            files.writestr(entry, text, ZIP_DEFLATED)
+    return Download(archive.getvalue(), sheets[0], guessable)

@@ -11,6 +11,7 @@ class Mistake(Enum):
     DISCOUNTED_FIRST = "You discounted the first reward. Only what comes after it is discounted."
     IGNORED_CHANCE = "You counted only the likeliest outcome, and left out the others."
     FORGOT_REWARD = "You left out the reward for the move itself."
+    REWARD_ALONE = "That is the reward alone. Add γ × the value of where the move leads."
     COMPLEMENT = "That is the chance of landing anywhere else."
     AVERAGED = "You averaged over the actions. Value iteration takes the largest."
     FORGOT_STAYING = "You left out the chance of staying where you are, which puts V on both sides."
@@ -33,4 +34,5 @@ def mistaken_q(model: MDP, gamma: float, values: Floats, pairs: list[int]) -> di
             model.reward[likeliest] + gamma * values[model.next_state[likeliest]]
         ),
         Mistake.FORGOT_REWARD: right - reward,
+        Mistake.REWARD_ALONE: reward,
     }

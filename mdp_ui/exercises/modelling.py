@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-
-import numpy as np
+from collections.abc import Callable
 
 from mdp_core import MDP
 from mdp_core.building import Row
-from mdp_ui.exercises.forms import Question
+from mdp_core.files.sources import Cells
+from mdp_ui.exercises.draws import Draws
+from mdp_ui.exercises.forms import Candidate
 from mdp_ui.exercises.marking import Mark
 from mdp_ui.words.markup import table
 from mdp_ui.words.names import escape, listed
@@ -22,13 +22,13 @@ TOLERANCE = 0.005
 Story = tuple[str, list[Row]]
 
 
-def _chances(rng: np.random.Generator) -> list[int]:
+def _chances(draws: Draws) -> list[int]:
     """Two different ones, in percent."""
-    return list(rng.choice([10, 20, 25, 30, 40], 2, replace=False).tolist())
+    return draws.sample([10, 20, 25, 30, 40], 2)
 
 
-def _robot(rng: np.random.Generator) -> Story:
-    (drains, dies), cans, rescue = _chances(rng), int(rng.integers(3, 8)), int(rng.integers(8, 15))
+def _robot(draws: Draws) -> Story:
+    (drains, dies), cans, rescue = _chances(draws), draws.integer(3, 8), draws.integer(8, 15)
     story = (
         f"A robot collects cans, each worth 1. On a high battery it can only search, which finds "
         f"{cans} cans, and {drains}% of the time leaves the battery low. On a low battery it can "
@@ -46,11 +46,11 @@ def _robot(rng: np.random.Generator) -> Story:
     ]
 
 
-def _quiz(rng: np.random.Generator) -> Story:
+def _quiz(draws: Draws) -> Story:
     (easy, hard), fee, prize = (
-        sorted(_chances(rng)),
-        int(rng.integers(1, 4)),
-        10 * int(rng.integers(2, 7)),
+        sorted(_chances(draws)),
+        draws.integer(1, 4),
+        10 * draws.integer(2, 7),
     )
     story = (
         f"A quiz has an easy question and then a hard one. It costs {fee} to answer either, right "
@@ -67,8 +67,8 @@ def _quiz(rng: np.random.Generator) -> Story:
     ]
 
 
-def _printer(rng: np.random.Generator) -> Story:
-    (jams, fails), pays, fee = _chances(rng), int(rng.integers(5, 10)), int(rng.integers(2, 5))
+def _printer(draws: Draws) -> Story:
+    (jams, fails), pays, fee = _chances(draws), draws.integer(5, 10), draws.integer(2, 5)
     story = (
         f"A printer that is working is run each day. That earns {pays}, but on {jams}% of days it "
         "jams, earns nothing, and is jammed the next day. A jammed printer can be kicked for "
@@ -84,71 +84,81 @@ def _printer(rng: np.random.Generator) -> Story:
     ]
 
 
-STORIES: tuple[Callable[[np.random.Generator], Story], ...] = (_robot, _quiz, _printer)
+STORIES: tuple[Callable[[Draws], Story], ...] = (_robot, _quiz, _printer)
 
 
-def story(_: Setting, rng: np.random.Generator) -> Question:
-    words, rows = STORIES[rng.integers(len(STORIES))](rng)
+def story(_: Setting, draws: Draws) -> Candidate:
+    words, rows = STORIES[draws.integer(0, len(STORIES))](draws)
     model = MDP.from_rows(rows)
     states, actions = (
         listed([f"<b>{n}</b>" for n in each]) for each in (model.states, model.actions)
     )
     cells = [(*row[:3], short(row[3]), signed(row[4])) for row in rows]
-    return Question(
+    return Candidate(
         f"Write this as an MDP, with a row for each outcome. {words}",
         f"<p>Call the states {states}, and the actions {actions}.</p>",
-        "<p>A cost is a negative reward, each action's chances sum to 1, and a state in which "
-        f"it is all over has no rows.</p>{table(HEADER, cells, 'lllrr')}",
+        lambda: (
+            "<p>A cost is a negative reward, each action's chances sum to 1, and a state in which "
+            f"it is all over has no rows.</p>{table(HEADER, cells, 'lllrr')}"
+        ),
         (),
         None,
         model=model,
     )
 
 
-#: For each next state, its chance and the reward on the way there, averaged over its rows.
-Landings = dict[str, tuple[float, float]]
+#: The probability of each outcome of one action, by its next state and its reward.
+Outcomes = dict[tuple[str, float], float]
 
 
-def _moves(model: MDP) -> dict[tuple[str, str], Landings]:
-    def name(text: Hashable) -> str:
-        return " ".join(str(text).lower().split())
+def in_lower_case(rows: list[Cells]) -> list[Cells]:
+    """A student's table, before it is read: "High" and "high" are one state."""
+    return [[cell.lower() for cell in row] for row in rows]
 
-    sums: dict[tuple[str, str], dict[str, np.ndarray]] = defaultdict(dict)
+
+def _moves(model: MDP) -> dict[tuple[str, str], Outcomes]:
+    moves: dict[tuple[str, str], Outcomes] = defaultdict(lambda: defaultdict(float))
     for state, action, landing, chance, reward in model.rows():
-        so_far = sums[name(state), name(action)]
-        so_far[name(landing)] = so_far.get(name(landing), 0) + np.array([chance, chance * reward])
-    return {
-        move: {landing: (chance, paid / chance) for landing, (chance, paid) in each.items()}
-        for move, each in sums.items()
-    }
+        moves[str(state), str(action)][str(landing), reward] += chance
+    return moves
 
 
-def _mark_move(right: Landings, given: Landings | None) -> Mark:
+def _chance_of(landing: str, outcomes: Outcomes) -> float:
+    return sum(chance for (there, _), chance in outcomes.items() if there == landing)
+
+
+def _mark_move(right: Outcomes, given: Outcomes | None) -> Mark:
+    """Each remark quotes a number that the student typed."""
     if given is None:
         return Mark(False, "Your table has no rows for this.")
-    for landing in {**given, **right}:
+    for landing, _ in {**given, **right}:
         there = f"<b>{escape(landing, 40)}</b>"
-        if landing not in right:
+        if not _chance_of(landing, right):
             return Mark(False, f"It can't lead to {there}.")
-        if landing not in given:
+        if not _chance_of(landing, given):
             return Mark(False, f"It can also lead to {there}.")
-    for landing, (chance, _) in given.items():
-        if abs(chance - right[landing][0]) > TOLERANCE:
-            return Mark(False, f"The probability of <b>{landing}</b> is not {short(chance)}.")
+    for landing, _ in given:
+        if abs(_chance_of(landing, given) - _chance_of(landing, right)) > TOLERANCE:
+            typed = " + ".join(short(p) for (there, _), p in given.items() if there == landing)
+            return Mark(False, f"The probability of <b>{landing}</b> is not {typed}.")
     # Rewards that average out alike make the same MDP, as far as any value goes.
-    mine, theirs = (sum(p * r for p, r in each.values()) for each in (right, given))
-    for landing, (_, reward) in given.items():
-        if not (
-            math.isclose(mine, theirs, abs_tol=1e-9) or math.isclose(reward, right[landing][1])
-        ):
+    mine, theirs = (sum(p * r for (_, r), p in each.items()) for each in (right, given))
+    if math.isclose(mine, theirs, abs_tol=1e-9):
+        return Mark(True, "")
+    for landing, reward in given:
+        if (landing, reward) not in right:
             place = f"on the way to <b>{landing}</b>"
-            hint = " Mind its sign: a cost is negative." if reward == -right[landing][1] else ""
+            hint = " Mind its sign: a cost is negative." if (landing, -reward) in right else ""
             return Mark(False, f"The reward {place} is not {short(reward)}.{hint}")
+    for (landing, reward), chance in given.items():
+        if abs(chance - right[landing, reward]) > TOLERANCE:
+            outcome = f"<b>{landing}</b> with a reward of {short(reward)}"
+            return Mark(False, f"The probability of {outcome} is not {short(chance)}.")
     return Mark(True, "")
 
 
 def compare(right: MDP, given: MDP) -> dict[str, Mark]:
-    """A mark for each state's action, under a label in HTML. Order and letter case don't count."""
+    """A mark for each state's action, under a label in HTML. The order of rows doesn't count."""
     mine, theirs = _moves(right), _moves(given)
     marks = {move: _mark_move(landings, theirs.get(move)) for move, landings in mine.items()}
     for state, action in [move for move in theirs if move not in mine][:5]:

@@ -1,156 +1,178 @@
 """Six short kinds of question, each with what the usual mistakes give.
 
-Worksheets are reprinted from their seeds, so the order of draws must not change.
+Worksheets and homework are made again from their seeds, so the order of draws must not change.
 """
+
+import math
 
 import numpy as np
 
 from mdp_core import MDP, greedy, q_values, terms
 from mdp_core.arrays import Floats
-from mdp_core.policies import drawn_policy, uniform_policy
-from mdp_core.simulation import discounted_return, rollout
-from mdp_ui.exercises.forms import Answer, NoQuestionError, Part, Question
+from mdp_core.simulation import discounted_return
+from mdp_ui.exercises.draws import Draws
+from mdp_ui.exercises.forms import Answer, Candidate, NoQuestionError, Part
 from mdp_ui.exercises.mistakes import Mistake, mistaken_q
-from mdp_ui.exercises.paper import (
-    action_name,
-    finite_values,
-    guesses,
-    outcomes_table,
-    some_state,
-    state_name,
-    values_table,
-)
+from mdp_ui.exercises.paper import action_name, actions_list, decimals, state_name, values_list
 from mdp_ui.pictures.scene import Scene
 from mdp_ui.words.arithmetic import backup_table, written_backup, written_return
 from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import IN_FULL, escape, marked_actions
+from mdp_ui.words.names import IN_FULL
 from mdp_ui.words.numbers import fixed, short, signed
 from mdp_ui.words.sums import working
 from mdp_ui.worlds.setting import Setting
 
 
-def transition(setting: Setting, rng: np.random.Generator) -> Question:
-    model, state = setting.model, some_state(setting.model, rng)
-    pair = int(rng.choice(model.pairs(state)))
-    outcome = int(rng.choice(model.outcomes(pair)))
+def transition(setting: Setting, draws: Draws) -> Candidate:
+    model, state = setting.model, draws.state(setting.model)
+    pair = draws.choice(model.pairs(state))
+    outcome = draws.choice(model.outcomes(pair))
     target = int(model.next_state[outcome])
     parts = terms(model, np.zeros(model.size), pair)
-    chance = sum(part.probability for part in parts if part.next_state == target)
+    chance = math.fsum(part.probability for part in parts if part.next_state == target)
     likeliest = max(parts, key=lambda part: part.probability).next_state
-    everywhere = ", ".join(
-        f"{state_name(model, p.next_state)} with {span('probability', short(p.probability))}"
-        for p in parts
-    )
-    return Question(
+
+    def solution() -> str:
+        everywhere = ", ".join(
+            f"{state_name(model, p.next_state)} with {span('probability', short(p.probability))}"
+            for p in parts
+        )
+        return (
+            f"<p>Add up every way of landing in each state. This action leads to {everywhere}. "
+            f"These sum to 1, and the answer is <b>{short(chance)}</b>.</p>"
+        )
+
+    wrong: dict[Mistake, Answer] = {
+        Mistake.IGNORED_CHANCE: float(target == likeliest),
+        Mistake.COMPLEMENT: 1 - chance,
+    }
+    return Candidate(
         f"From <b>{state_name(model, state)}</b> the agent chooses "
         f"<b>{action_name(model, pair)}</b>. "
         f"What is the probability that its next state is <b>{state_name(model, target)}</b>?",
-        outcomes_table(setting, [pair], hidden=outcome),
-        f"<p>Add up every way of landing in each state. This action leads to {everywhere}. These "
-        f"sum to 1, and the answer is <b>{short(chance)}</b>.</p>",
-        (
-            Part(
-                chance,
-                {
-                    Mistake.IGNORED_CHANCE: float(target == likeliest),
-                    Mistake.COMPLEMENT: 1 - chance,
-                },
-            ),
-        ),
+        "",
+        solution,
+        (Part(chance, wrong),),
         Scene(selected=[state], focus=state, hides_chances=True),
+        [pair],
+        unknown=outcome,
         is_pointless=all(part.next_state == target for part in parts),
         merit=float(target == state),
     )
 
 
-def discounted(setting: Setting, rng: np.random.Generator) -> Question:
+def move_cells(model: MDP, outcome: int) -> tuple[str, str, str, str]:
+    return (
+        state_name(model, model.outcome_state[outcome]),
+        action_name(model, model.outcome_pair[outcome]),
+        state_name(model, model.next_state[outcome]),
+        span("reward", signed(model.reward[outcome])),
+    )
+
+
+def discounted(setting: Setting, draws: Draws) -> Candidate:
     model, gamma = setting.model, setting.gamma
     paying = model.outcome_state[model.reward != 0]
-    start = int(rng.choice(paying if len(paying) and rng.random() < 0.5 else model.live))
-    route = rollout(model, uniform_policy(model), rng, 4, start)
+    start = draws.choice(paying if len(paying) and draws.toss() else model.live)
+    route = draws.walk(model, start, 4)
     rewards = model.reward[route]
     total = discounted_return(rewards, gamma)
-    rows = [
-        (
-            state_name(model, model.outcome_state[o]),
-            action_name(model, model.outcome_pair[o]),
-            state_name(model, model.next_state[o]),
-            span("reward", signed(model.reward[o])),
-        )
-        for o in route
-    ]
-    written = written_return(rewards, gamma, range(len(rewards)))
-    return Question(
+    wrong: dict[Mistake, Answer] = {
+        Mistake.FORGOT_GAMMA: float(rewards.sum()),
+        Mistake.DISCOUNTED_FIRST: gamma * total,
+    }
+
+    def solution() -> str:
+        written = written_return(rewards, gamma, range(len(rewards)))
+        return f"<p>The first reward counts in full: G = {written} = <b>{fixed(total)}</b>.</p>"
+
+    return Candidate(
         "The agent makes these moves, in this order. What is their discounted return?",
-        table(("From", "Action", "Lands in", "Reward"), rows, "lllr"),
-        f"<p>The first reward counts in full: G = {written} = <b>{fixed(total)}</b>.</p>",
-        (
-            Part(
-                total,
-                {
-                    Mistake.FORGOT_GAMMA: float(rewards.sum()),
-                    Mistake.DISCOUNTED_FIRST: gamma * total,
-                },
-            ),
+        table(
+            ("From", "Action", "Lands in", "Reward"), [move_cells(model, o) for o in route], "lllr"
         ),
+        solution,
+        (Part(total, wrong),),
         Scene(route=route, selected=[start], focus=start),
         merit=min(len(route), 3) / 3,
         is_pointless=not rewards[1:].any(),
     )
 
 
-def q_value(setting: Setting, rng: np.random.Generator) -> Question:
-    model, gamma = setting.model, setting.gamma
-    state, values = some_state(model, rng), guesses(model, rng)
-    pair = int(rng.choice(model.pairs(state)))
+def q_value(setting: Setting, draws: Draws) -> Candidate:
+    model, gamma, state = setting.model, setting.gamma, draws.state(setting.model)
+    values, pair = draws.guesses(model, state), draws.choice(model.pairs(state))
     answer = float(q_values(model, gamma, values)[pair])
     wrong = mistaken_q(model, gamma, values, [pair])
-    return Question(
+    return Candidate(
         f"With these guesses for V, what is <b>Q({state_name(model, state)}, "
         f"{action_name(model, pair)})</b>?",
-        values_table(setting, values, [pair]),
-        f"<p>Q = {written_backup(model, gamma, values, pair, answer, 0)} = "
-        f"<b>{fixed(answer)}</b>.</p>",
+        values_list(model, values, [pair]),
+        lambda: (
+            f"<p>Q = {written_backup(model, gamma, values, pair, answer, decimals(values))} = "
+            f"<b>{fixed(answer)}</b>.</p>"
+        ),
         (Part(answer, {mistake: float(q[0]) for mistake, q in wrong.items()}),),
         Scene(values, selected=[state], focus=state),
+        [pair],
     )
 
 
-def mistaken_best(
-    model: MDP, gamma: float, values: Floats, pairs: list[int]
-) -> dict[Mistake, Answer]:
-    """What each mistake makes of a state's largest Q."""
-    wrong = mistaken_q(model, gamma, values, pairs)
-    averaged = float(q_values(model, gamma, values)[pairs].mean())
-    return {**{mistake: float(q.max()) for mistake, q in wrong.items()}, Mistake.AVERAGED: averaged}
-
-
-def value_round(setting: Setting, rng: np.random.Generator) -> Question:
-    model, gamma = setting.model, setting.gamma
-    state, values = some_state(model, rng, choices=2), guesses(model, rng)
+def best_value(
+    model: MDP, gamma: float, values: Floats, state: int
+) -> tuple[float, dict[Mistake, Answer]]:
+    """A state's largest Q, and what each mistake makes of it."""
     pairs = list(model.pairs(state))
-    q = q_values(model, gamma, values)[pairs]
-    return Question(
+    q, wrong = q_values(model, gamma, values)[pairs], mistaken_q(model, gamma, values, pairs)
+    mistakes: dict[Mistake, Answer] = {
+        mistake: float(each.max()) for mistake, each in wrong.items()
+    }
+    return float(q.max()), mistakes | {Mistake.AVERAGED: float(q.mean())}
+
+
+def best_action(model: MDP, gamma: float, values: Floats, state: int) -> Part:
+    """A state's best actions, and those that each mistake leads to."""
+    pairs = list(model.pairs(state))
+    actions = tuple(str(model.action_of(pair)) for pair in pairs)
+    right, wrong = q_values(model, gamma, values)[pairs], mistaken_q(model, gamma, values, pairs)
+    tie = 1e-11 * max(np.abs(right).max(), np.abs(wrong[Mistake.REWARD_ALONE]).max())
+
+    def best(q: Floats) -> tuple[str, ...]:
+        return tuple(actions[place] for place in np.flatnonzero(q >= q.max() - tie))
+
+    return Part(best(right), {mistake: best(q) for mistake, q in wrong.items()}, actions)
+
+
+def backups(model: MDP, gamma: float, values: Floats, state: int, digits: int) -> str:
+    """The working for each of a state's actions, with the values to so many decimals."""
+    best = greedy(model, gamma, values)
+    return backup_table(model, gamma, values, model.pairs(state), best, digits, longest=IN_FULL)
+
+
+def value_round(setting: Setting, draws: Draws) -> Candidate:
+    model, gamma, state = setting.model, setting.gamma, draws.state(setting.model, actions=2)
+    values, pairs = draws.guesses(model, state), model.pairs(state)
+    largest, mistakes = best_value(model, gamma, values, state)
+    return Candidate(
         "Suppose value iteration begins from these guesses. What is "
         f"<b>V({state_name(model, state)})</b> after one round?",
-        values_table(setting, values, pairs) + _offered(model, state),
-        backup_table(
-            model, gamma, values, pairs, greedy(model, gamma, values), digits=0, longest=IN_FULL
-        )
-        + f"<p>The new value is the largest Q, <b>{fixed(q.max())}</b>.</p>",
-        (Part(float(q.max()), mistaken_best(model, gamma, values, pairs)),),
+        values_list(model, values, pairs) + actions_list(model, state),
+        lambda: (
+            backups(model, gamma, values, state, decimals(values))
+            + f"<p>The new value is the largest Q, <b>{fixed(largest)}</b>.</p>"
+        ),
+        (Part(largest, mistakes),),
         Scene(values, selected=[state], focus=state),
+        pairs,
     )
 
 
-def policy_value(setting: Setting, rng: np.random.Generator) -> Question:
+def policy_value(setting: Setting, draws: Draws) -> Candidate:
     model, gamma = setting.model, setting.gamma
-    policy, state = drawn_policy(model, int(rng.integers(2**31))), some_state(model, rng)
-    pair, values = int(policy[state]), finite_values(model, gamma, policy)
+    pair, values = draws.policy_at_a_state(model, gamma)
+    state = int(model.pair_state[pair])
     values[state] = 0
-    staying = sum(
-        part.probability for part in terms(model, values, pair) if part.next_state == state
-    )
+    staying = math.fsum(t.probability for t in terms(model, values, pair) if t.next_state == state)
     rest, kept = float(q_values(model, gamma, values)[pair]), gamma * staying
     if kept > 1 - 1e-9:
         raise NoQuestionError
@@ -163,55 +185,46 @@ def policy_value(setting: Setting, rng: np.random.Generator) -> Question:
         for mistake in (Mistake.DISCOUNTED_FIRST, Mistake.FORGOT_REWARD)
     }
     mistakes[Mistake.FORGOT_STAYING] = rest
-    if staying < 1:
+    if staying < 1 - 1e-9:
         mistakes[Mistake.FORGOT_GAMMA] = wrong[Mistake.FORGOT_GAMMA] / (1 - staying)
     if staying < 0.5:
         mistakes[Mistake.IGNORED_CHANCE] = wrong[Mistake.IGNORED_CHANCE]
-    solved = np.where(np.arange(model.size) == state, answer, values)
-    steps = [written_backup(model, gamma, solved, pair, answer, 2, unknown=state)]
-    if staying:
-        quotient = working(lambda pen: pen.given(rest) / pen.given(1 - kept), answer)
-        steps.append(f"{short(rest)} + {short(kept)} V. So V = {quotient}")
-    return Question(
+    mistakes[Mistake.REWARD_ALONE] = wrong[Mistake.REWARD_ALONE]
+
+    def solution() -> str:
+        solved = np.where(np.arange(model.size) == state, answer, values)
+        steps = [written_backup(model, gamma, solved, pair, answer, 2, unknown=state)]
+        if staying:
+            quotient = working(lambda pen: pen.given(rest) / pen.given(1 - kept), answer)
+            steps.append(f"{short(rest)} + {short(kept)} V. So V = {quotient}")
+        return f"<p>V = {' = '.join(steps)} = <b>{fixed(answer)}</b>.</p>"
+
+    return Candidate(
         f"A policy takes <b>{action_name(model, pair)}</b> at <b>{name}</b>. Given its values "
         f"elsewhere, what is its value at {name}?",
-        values_table(setting, values, [pair], unknown=[state]),
-        f"<p>V = {' = '.join(steps)} = <b>{fixed(answer)}</b>.</p>",
+        values_list(model, values, [pair], unknown=[state]),
+        solution,
         (Part(answer, mistakes),),
         Scene(actions=np.arange(model.pair_count) == pair, selected=[state], focus=state),
-        merit=float(0 < staying < 1) + 2 * (abs(answer) > 0.05),
+        [pair],
+        merit=float(0 < staying < 1),
     )
 
 
-def best_action(model: MDP, gamma: float, values: Floats, state: int) -> Part:
-    pairs = list(model.pairs(state))
-    actions = np.array([str(model.action_of(pair)) for pair in pairs])
-    mistakes: dict[Mistake, Answer] = {
-        mistake: tuple(actions[np.isclose(q, q.max())].tolist())
-        for mistake, q in mistaken_q(model, gamma, values, pairs).items()
-    }
-    right = tuple(actions[greedy(model, gamma, values)[pairs]].tolist())
-    return Part(right, mistakes, tuple(actions.tolist()))
-
-
-def improvement(setting: Setting, rng: np.random.Generator) -> Question:
-    model, gamma = setting.model, setting.gamma
-    state, values = some_state(model, rng, choices=2), guesses(model, rng)
-    pairs, best = list(model.pairs(state)), greedy(model, gamma, values)
-    return Question(
+def improvement(setting: Setting, draws: Draws) -> Candidate:
+    model, gamma, state = setting.model, setting.gamma, draws.state(setting.model, actions=2)
+    values, pairs = draws.guesses(model, state), model.pairs(state)
+    part = best_action(model, gamma, values, state)
+    return Candidate(
         "Suppose that a policy had these values, and you were to improve it. Which action is "
         f"best at <b>{state_name(model, state)}</b>?",
-        values_table(setting, values, pairs),
-        backup_table(model, gamma, values, pairs, best, digits=0, longest=IN_FULL)
-        + f"<p>Take the largest Q: <b>{marked_actions(model, best, state, 'or')}</b>.</p>",
-        (best_action(model, gamma, values, state),),
+        values_list(model, values, pairs),
+        lambda: (
+            backups(model, gamma, values, state, decimals(values))
+            + f"<p>Take the largest Q: <b>{part.answer_text}</b>.</p>"
+        ),
+        (part,),
         Scene(values, selected=[state], focus=state),
-        is_pointless=bool(best[pairs].all()),
-    )
-
-
-def _offered(model: MDP, state: int) -> str:
-    return (
-        "<p>The actions there: "
-        f"{escape(', '.join(str(model.action_of(p)) for p in model.pairs(state)))}.</p>"
+        pairs,
+        is_pointless=part.answer == part.options,
     )

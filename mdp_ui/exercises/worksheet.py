@@ -1,72 +1,96 @@
-"""Questions and their key on paper, as HTML that needs no other file."""
+"""A world's worksheet for a seed. Teachers reprint these, so their questions must never change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import islice
+from typing import TypeVar
 
-from mdp_ui.exercises.forms import Question
-from mdp_ui.exercises.kinds import ON_A_WORKSHEET, question
-from mdp_ui.exercises.modelling import HEADER
-from mdp_ui.exercises.paper import paper_setting
+import numpy as np
+
+from mdp_core import MDP, evaluate_policy
+from mdp_core.arrays import Floats, Ints
+from mdp_core.policies import drawn_policy, uniform_policy
+from mdp_core.simulation import rollout
+from mdp_ui.exercises import kinds
+from mdp_ui.exercises.draws import Draws
+from mdp_ui.exercises.forms import Candidate
+from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.puzzles import puzzles
-from mdp_ui.paths import static
-from mdp_ui.pictures.drawing import picture_of
-from mdp_ui.words.markup import table
-from mdp_ui.words.names import escape, listed
-from mdp_ui.words.numbers import short
+from mdp_ui.exercises.sheets import article, document, on_paper
+from mdp_ui.words.names import escape
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
-EMPTY_ROWS = 7
-NAME = '<p class="name">Name:</p>'
+T = TypeVar("T")
+KINDS = kinds.KEYS[:6]
+DISCOUNTS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
-def document(title: str, articles: Iterable[str]) -> str:
-    """Each article begins a new page."""
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f"<style>{static('worksheet.css')}{static('board.css')}</style>"
-        + "".join(f"<article>{article}</article>" for article in articles)
-    )
+class WorksheetDraws(Draws):
+    """From NumPy's generator, with guesses from 1 to 9 and a policy's true values."""
+
+    def __init__(self, *seed: int) -> None:
+        self._rng = np.random.default_rng(seed)
+
+    def integers(self, low: int, high: int, count: int) -> Ints:
+        return self._rng.integers(low, high, count)
+
+    def toss(self) -> bool:
+        return self._rng.random() < 0.5
+
+    def sample(self, items: Sequence[T], count: int) -> list[T]:
+        return [items[place] for place in self._rng.choice(len(items), count, replace=False)]
+
+    def walk(self, model: MDP, start: int, steps: int) -> list[int]:
+        return rollout(model, uniform_policy(model), self._rng, steps, start)
+
+    def digits_like(self, model: MDP, rewards: Floats, count: int) -> Floats:
+        return self.integers(1, 10, count).astype(float)
+
+    def policy_at_a_state(self, model: MDP, gamma: float) -> tuple[int, Floats]:
+        policy, state = drawn_policy(model, self.integer(0, 2**31)), self.state(model)
+        return int(policy[state]), evaluate_policy(model, gamma, policy).round(2)
 
 
-def close_up(world: World, asked: Question) -> str:
-    """On a large board, the cells that a question about moves needs."""
-    scene = asked.scene
-    return picture_of(world).close_up(scene.selected) if scene and not len(scene.route) else ""
+def paper_setting(world: World, seed: int) -> Setting:
+    """Round numbers, and a γ that can't be mistaken for one of the probabilities."""
+    rng = np.random.default_rng([seed, 0])
+    chosen = {p.name: float(rng.choice(p.on_paper)) for p in world.parameters if p.on_paper}
+    setting = Setting.default(world).but(**chosen)
+    chances = np.append(setting.model.probability, list(chosen.values()))
+    for candidates in (DISCOUNTS, np.arange(51, 100) / 100, np.arange(5001, 10_000) / 10_000):
+        for gamma in rng.permutation(candidates):
+            if not np.isclose(chances, gamma, rtol=0, atol=1e-9).any():
+                return setting.but(gamma=float(gamma))
+    return setting
 
 
-def _blanks(asked: Question) -> str:
-    if asked.model:
-        return f'<div class="empty">{table(HEADER, [[""] * len(HEADER)] * EMPTY_ROWS)}</div>'
-    choices = (
-        f"<p>{f'At {escape(part.of)}, choose' if part.of else 'Choose'} from "
-        f"{listed(list(map(escape, part.options)), 'or', 60)}.</p>"
-        for part in asked.parts
-        if part.options
-    )
-    blanks = "".join(f'<p class="blank">{part.label}:</p>' for part in asked.parts)
-    return f'{"".join(choices)}<div class="blanks">{blanks}</div>'
+def best_candidate(setting: Setting, seed: int, kind: str) -> Candidate:
+    """The one in which most mistakes stand apart, counted as release 1.0 counts them."""
 
+    def worth(candidate: Candidate) -> float:
+        (part,) = candidate.parts
+        wrong = [each for m, each in part.mistakes.items() if m != Mistake.REWARD_ALONE]
+        if isinstance(part.answer, tuple):
+            return sum(each != part.answer for each in wrong)
+        seen = [part.answer]
+        for each in wrong:
+            if isinstance(each, float) and all(
+                abs(s - each) > 0.01 + 0.04 * abs(each) for s in seen
+            ):
+                seen.append(each)
+        is_sizeable = kind == "policy_value" and abs(part.answer) > 0.05
+        return len(seen) - 1 + candidate.merit + 2 * is_sizeable
 
-def sheet(title: str, setting: Setting, asked: Sequence[Question], with_answers: bool) -> str:
-    sections = []
-    for number, each in enumerate(asked, 1):
-        answer = f"<p><b>Answer:</b> {each.answer_text}</p>" if each.parts else ""
-        end = f'<div class="key">{answer}{each.solution}</div>' if with_answers else _blanks(each)
-        sections.append(
-            f"<section><h2>{number}. {each.title}<small>{title}</small></h2><p>{each.ask}</p>"
-            f"{close_up(setting.world, each)}{each.given}{end}</section>"
-        )
-    return (
-        f"<h1>{title}</h1>{'' if with_answers else NAME}{picture_of(setting.world).on_paper()}"
-        f"<p>{setting.rules} The discount is <b>γ = {short(setting.gamma)}</b>. "
-        f"Give numbers to three significant digits.</p>{''.join(sections)}"
-    )
+    drawn = kinds.candidates(setting, kind, WorksheetDraws(seed, KINDS.index(kind) + 1))
+    best = max(islice(drawn, 25 if setting.model.size <= 120 else 3), key=worth)
+    return best.without_roundoff(setting.model.reward_bound)
 
 
 def worksheet(world: World, seed: int, with_answers: bool) -> str:
     setting, usual = paper_setting(world, seed), Setting.default(world)
     title = f"{escape(world.title)}: {'answer key' if with_answers else 'worksheet'} {seed}"
-    asked = [question(setting, seed, kind) for kind in range(ON_A_WORKSHEET)]
+    chosen = [(kind, best_candidate(setting, seed, kind)) for kind in KINDS]
+    sheet = on_paper(setting, kinds.written_out(setting, chosen))
     goals = "".join(
         f"<li>{goal.words}. One answer: <b>{usual.but(**solution).describe()}</b></li>"
         if with_answers
@@ -78,4 +102,4 @@ def worksheet(world: World, seed: int, with_answers: bool) -> str:
             "<section><h2>In the app</h2><p>Find settings at which the agent…</p>"
             f"<ul>{goals}</ul></section>"
         )
-    return document(title, [sheet(title, setting, asked, with_answers) + goals])
+    return document(title, [article(title, sheet, with_answers) + goals])

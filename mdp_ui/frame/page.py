@@ -9,7 +9,7 @@ from mdp_ui.frame import bar, closing, prose, sharing, tools
 from mdp_ui.frame.world_menu import world_menu
 from mdp_ui.paths import static
 from mdp_ui.shell import course, events, lecture, own_deck, own_worlds, router, storage
-from mdp_ui.shell.fairness import LARGE_MODEL, fair_share
+from mdp_ui.shell.fairness import LARGE_MODEL, fair_share, long_job
 from mdp_ui.shell.lecture import slide_of
 from mdp_ui.shell.lesson import FIRST, Lesson, Step
 from mdp_ui.shell.view import View, read_setting
@@ -50,7 +50,7 @@ def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
     st.html(f"<style>{''.join(map(static, sheets))}</style>")
     with st.container(key="shell"):
         events.mount(visit, step.name)
-        storage.mount(visit, is_waiting=bool(trouble) or own_deck.is_awaited(visit))
+        storage.mount(visit, bool(trouble) or own_deck.is_awaited(visit) or step.is_long_job)
     top = st.container(key="bar")
     if not visit.address.flag("present"):
         top.html(bar.whereabouts(visit, lesson.page, list(steps.values()), step))
@@ -157,7 +157,10 @@ def _notices(visit: Visit, trouble: str) -> None:
 def _draw(view: View, step: Step) -> bool:
     """Returns whether the step had an answer to show."""
     try:
-        with fair_share(len(view.model.reward) > LARGE_MODEL, end_if_outdated):
+        is_large = len(view.model.reward) > LARGE_MODEL
+        with (
+            long_job(end_if_outdated) if step.is_long_job else fair_share(is_large, end_if_outdated)
+        ):
             if view.presenting and view.address.flag("qr"):
                 sharing.qr_slide(view)
             else:

@@ -56,8 +56,8 @@ def answer(view: View) -> None:
 
 def _confirm_clearing(view: View) -> None:
     st.markdown(
-        "This removes your maps, tables, drafts, policies and deck from this browser, for good. A "
-        "link in the browser's history may still hold a small one."
+        "This removes your maps, tables, drafts, policies, deck and homework from this browser, "
+        "for good. A link in the browser's history may still hold a small one."
     )
     if st.button("Clear it", type="primary", on_click=storage.forget, args=(view.visit,)):
         view.visit.dialog = ""

@@ -17,8 +17,10 @@ Number = TypeVar("Number", int, float)
 
 #: What says where a lecture has got to, and not what is shown.
 PRESENTING = ("present", "deck", "slide", "opening")
+#: The label of the homework on screen, and its choices besides the world's settings.
+HOMEWORK, HOMEWORK_CHOICES = "homework", ("kinds", "count", "variants", "vary")
 #: What belongs to one reader, and so to no slide and no shared link.
-PERSONAL = (*PRESENTING, "reveal", "tried", "embed", "embed_options")
+PERSONAL = (*PRESENTING, HOMEWORK, "reveal", "tried", "embed", "embed_options")
 #: The parameters that outlast a change of world.
 LASTING = (*PRESENTING, "seed", *custom.TITLES)
 
@@ -79,13 +81,14 @@ class Address:
         settings = self._settings_for(self.page, step)
         self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
         self.put(**dict.fromkeys(catalogue.SETTINGS) | settings)
-        self.put(step=step, round=None, move=None, episode=None)
+        self.put(step=step, round=None, move=None, episode=None, **{HOMEWORK: None})
 
     def only(self, names: Collection[str]) -> dict[str, str]:
         return {name: text for name, text in self.values.items() if name in names}
 
     def keep_only(self, *names: str) -> None:
-        self.values = self.only(names)
+        """A homework's label stays too, so that what is dropped counts as a change to it."""
+        self.values = self.only((*names, HOMEWORK))
 
     def put(self, **changes: object) -> None:
         """Set parameters. None removes one."""

@@ -6,7 +6,6 @@ import platform
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,14 +16,16 @@ from cachetools import TTLCache
 from mdp_core import time_limit
 from mdp_core.errors import between_steps
 
-#: Seconds for one view.
-TIME_LIMIT = 10
+#: Seconds for one view, and for one long job.
+TIME_LIMIT, LONG_TIME_LIMIT = 10, 90
 #: In outcomes. Every built-in world is below it, so those never wait.
 LARGE_MODEL = 6000
 #: In bytes, packed or not.
 LARGE_FILE = 50_000
 #: Seconds that a run may have the server to itself. Nearly all finish sooner.
 TURN = 0.025
+#: Seconds that long jobs stand still between turns, at most, while a run is unfinished.
+LONGEST_PAUSE = 0.25
 #: In seconds: how long a visitor counts as active, and the rest that each adds to another's drag.
 LATELY, REST_FOR_EACH, LONGEST_REST = 2, 0.008, 0.35
 
@@ -33,8 +34,6 @@ sys.setswitchinterval(0.0005)
 
 _large_turns = threading.Semaphore(2)
 _has_large_turn = ContextVar("has_large_turn", default=False)
-_queue = threading.Lock()
-_latest: deque["_Turn"] = deque(maxlen=1)
 _lately = threading.Lock()
 _answered: TTLCache[str, bool] = TTLCache(1000, ttl=LATELY)
 
@@ -47,6 +46,39 @@ class _Turn(NamedTuple):
         self.finished.wait(max(self.ends - time.monotonic(), 0))
 
 
+class _Queue:
+    """Nobody holds its lock while they work, so one who is stuck costs the others only a turn."""
+
+    def __init__(self) -> None:
+        self._lock, self.latest = threading.Lock(), _Turn(0, threading.Event())
+
+    def join(self, before: Callable[[], object] = list) -> _Turn:
+        with self._lock:
+            self.latest.wait()
+            before()
+            self.latest = _Turn(time.monotonic() + TURN, threading.Event())
+            return self.latest
+
+
+_runs, _long_jobs = _Queue(), _Queue()
+#: The runs that are under way, by thread.
+_unfinished: dict[int, _Turn] = {}
+
+
+@contextmanager
+def _giving_way(give_way: Callable[[], object]) -> Iterator[None]:
+    token = between_steps.set(give_way)
+    try:
+        yield
+    finally:
+        between_steps.reset(token)
+
+
+def _finish_run() -> None:
+    if turn := _unfinished.pop(threading.get_ident(), None):
+        turn.finished.set()
+
+
 @contextmanager
 def in_turn() -> Iterator[None]:
     """Wait until the run ahead has finished or has had its turn. After ours, give way to others.
@@ -54,21 +86,39 @@ def in_turn() -> Iterator[None]:
     Python runs one thread at a time anyway. Left to compete, the threads of a busy server spend
     so long handing over that it falls seconds behind.
     """
-    with _queue:
-        for ahead in _latest:
-            ahead.wait()
-        _latest.append(ours := _Turn(time.monotonic() + TURN, threading.Event()))
+    ours = _unfinished[threading.get_ident()] = _runs.join()
 
     def give_way() -> None:
-        if (latest := _latest[0]) is not ours:
+        if (latest := _runs.latest) is not ours:
             latest.wait()
 
-    token = between_steps.set(give_way)
     try:
-        yield
+        with _giving_way(give_way):
+            yield
     finally:
-        between_steps.reset(token)
-        ours.finished.set()
+        _finish_run()
+
+
+def _wait_for_runs() -> None:
+    ends = time.monotonic() + LONGEST_PAUSE
+    for run in _unfinished.copy().values():
+        _Turn(ends, run.finished).wait()
+
+
+@contextmanager
+def long_job(between_turns: Callable[[], object] = list) -> Iterator[None]:
+    """Long jobs take turns among themselves, and stand still for runs. None has a large turn."""
+    ours = _unfinished.get(threading.get_ident(), _Turn(0, threading.Event()))
+
+    def give_way() -> None:
+        nonlocal ours
+        if time.monotonic() > ours.ends:
+            _finish_run()
+            between_turns()
+            ours = _long_jobs.join(before=_wait_for_runs)
+
+    with _giving_way(give_way), time_limit(LONG_TIME_LIMIT):
+        yield
 
 
 def rest_for_dragging(token: str) -> float:
@@ -79,9 +129,7 @@ def rest_for_dragging(token: str) -> float:
 
 
 @contextmanager
-def fair_share(
-    is_large: bool, while_waiting: Callable[[], object] = list, seconds: float = TIME_LIMIT
-) -> Iterator[None]:
+def fair_share(is_large: bool, while_waiting: Callable[[], object] = list) -> Iterator[None]:
     """Limit the time, and let only a couple of large jobs be worked on at once."""
     # A job within a large job shares its turn. Two that each waited for another would never end.
     needs_turn = is_large and not _has_large_turn.get()
@@ -89,7 +137,7 @@ def fair_share(
         while_waiting()
     token = _has_large_turn.set(is_large or _has_large_turn.get())
     try:
-        with time_limit(seconds):
+        with time_limit(TIME_LIMIT):
             yield
     finally:
         _has_large_turn.reset(token)

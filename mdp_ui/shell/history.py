@@ -91,6 +91,12 @@ class History:
         self.versions, self.place, self.linked = kept, len(kept) - 1, ""
         self._trim()
 
+    def append(self, version: Version) -> None:
+        """Like `push`, but no version is lost to it. One that is there already moves to the end."""
+        self.refusal = ""
+        self.versions = [*(each for each in self.versions if each not in (version, EMPTY)), version]
+        self._trim()
+
     def can_step(self, direction: int) -> bool:
         return not self.linked and 0 <= self.place + direction < len(self.versions)
 

@@ -37,6 +37,9 @@ class Step(NamedTuple):
     #: Those of the world's dials that matter to it. The others are folded away. None offers none.
     dials: Collection[str] | None = ()
     code: Code | None = None
+    #: Whether it makes something large from the work that the browser keeps. It then waits for
+    #: that work, has more time, and gives way to other visitors.
+    is_long_job: bool = False
 
 
 class Question(NamedTuple):
@@ -75,12 +78,16 @@ class Lesson:
         return course.BY_NAME[Path(self.file).stem]
 
     def step(
-        self, title: str, dials: Collection[str] | None = ("gamma", FIRST), code: Code | None = None
+        self,
+        title: str,
+        dials: Collection[str] | None = ("gamma", FIRST),
+        code: Code | None = None,
+        is_long_job: bool = False,
     ) -> Callable[[Draw], Draw]:
         """Add a step, which takes the name of its function."""
 
         def add(draw: Draw) -> Draw:
-            self.steps.append(Step(draw.__name__, title, draw, dials, code))
+            self.steps.append(Step(draw.__name__, title, draw, dials, code, is_long_job))
             return draw
 
         return add

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from mdp_core import MDPError, ModelError
 from mdp_core.grid import TERMINALS
-from mdp_ui.shell import own_deck
-from mdp_ui.shell.address import LASTING
+from mdp_ui.shell import own_deck, own_homework
+from mdp_ui.shell.address import HOMEWORK_CHOICES, LASTING
 from mdp_ui.shell.fairness import reading
 from mdp_ui.shell.storage import Storage
 from mdp_ui.shell.visit import Visit
@@ -18,6 +18,7 @@ def follow_links(visit: Visit) -> None:
     """Start a run by bringing the address and the reader's work into line."""
     address = visit.address
     own_deck.follow_link(visit)
+    own_homework.follow_link(visit)
     for kind in custom.TITLES:
         history = visit.work[kind]
         history.follow(address.text(kind), visit.is_opening)
@@ -103,7 +104,8 @@ def drop_broken_links(visit: Visit) -> None:
 def choose(visit: Visit, key: str) -> None:
     """A world comes with its own defaults. The reader's book stays, unless their map has a say."""
     drop_broken_links(visit)
-    visit.address.keep_only(*LASTING, "step", *([] if key == "map" else [TERMINALS_DIAL.name]))
+    book = [] if key == "map" else [TERMINALS_DIAL.name]
+    visit.address.keep_only(*LASTING, *HOMEWORK_CHOICES, "step", *book)
     visit.address.left_behind.clear()
     visit.address.put(world=None if key == catalogue.DEFAULT.key else key)
 

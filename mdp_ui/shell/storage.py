@@ -9,6 +9,7 @@ import streamlit as st
 from cachetools import FIFOCache
 
 from mdp_ui.paths import static
+from mdp_ui.shell.address import HOMEWORK
 from mdp_ui.shell.history import Saved
 from mdp_ui.shell.visit import Visit, value_of
 from mdp_ui.shell.work import Record, UnreadableRecordError, read_record
@@ -49,10 +50,17 @@ class Storage:
     past: FIFOCache[str, dict[str, Saved]] = field(default_factory=lambda: FIFOCache(4))
 
 
+def is_awaited(visit: Visit) -> bool:
+    """Whether there is a browser that has yet to say what it holds."""
+    storage = visit.part(Storage)
+    return storage.read is None and not storage.stamp and bool(st.context.url)
+
+
 def forget(visit: Visit) -> None:
     """Clear the reader's work from the browser, the server and the address."""
     visit.work.forget()
     _unlink(visit, LINKED)
+    visit.address.put(**{HOMEWORK: None})
     storage = visit.part(Storage)
     storage.trouble, storage.state, storage.stamp, storage.sent = None, {}, "", set()
     storage.past.clear()

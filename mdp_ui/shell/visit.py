@@ -44,8 +44,6 @@ class Moment(NamedTuple):
 class Visit:
     #: Tells this visit from one that the same tab had before it lost its connection.
     token: str = field(default_factory=lambda: secrets.token_hex(8))
-    #: Decides the numbers of its homework. It never leaves the server.
-    secret: int = field(default_factory=lambda: secrets.randbits(64))
     address: Address = field(default_factory=Address)
     work: Work = field(default_factory=Work)
     #: Whether the address is still the one that the visit began with.

@@ -27,7 +27,7 @@ class UnreadableRecordError(ValueError):
 
 @dataclass
 class Work:
-    #: "map", "table", "deck", "answer", and "policy" followed by the key of a world.
+    #: "map", "table", "deck", "answer", "homework", and "policy" followed by the key of a world.
     histories: defaultdict[str, History] = field(default_factory=lambda: defaultdict(History))
 
     def __getitem__(self, name: str) -> History:

@@ -1,16 +1,16 @@
 """Take a student's answer to a question, and show its marks."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import streamlit as st
 
 from mdp_core import MDP, MDPError
 from mdp_core.files.sources import Cells
-from mdp_ui.exercises.forms import Part, Question
+from mdp_ui.exercises.forms import Exercise, Part
 from mdp_ui.exercises.marking import Mark, mark
-from mdp_ui.exercises.modelling import compare
+from mdp_ui.exercises.modelling import compare, in_lower_case
 from mdp_ui.shell.history import Version
 from mdp_ui.shell.view import View
 from mdp_ui.widgets.editors import table_grid
@@ -61,7 +61,7 @@ def _marks_in_words(marks: dict[str, Mark]) -> str:
     )
 
 
-def fill_in(asked: Question, key: str) -> Verdict:
+def fill_in(asked: Exercise, key: str) -> Verdict:
     """Nothing that was typed outlasts the question."""
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = [_box(part, len(asked.parts) == 1) for part in asked.parts]
@@ -99,7 +99,7 @@ def write_model(view: View, right: MDP, key: str) -> Verdict:
 def _checked(right: MDP, draft: Draft) -> Verdict:
     when = '<p class="note">Your table, as it was when you pressed Check:</p>'
     try:
-        marks = compare(right, draft.read())
+        marks = compare(right, replace(draft, cells=in_lower_case(draft.cells)).read())
     except MDPError as error:
         return Verdict(None, when + explained(error), is_still_open=True)
     is_right = all(each.right for each in marks.values())

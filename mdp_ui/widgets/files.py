@@ -9,24 +9,27 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdp_core import Solution
 from mdp_core.files.writing import write_results, write_workbook
-from mdp_ui.shell.fairness import TIME_LIMIT, fair_share, reading
+from mdp_ui.shell.fairness import fair_share, reading
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import value_of
 from mdp_ui.widgets.scrolling import scroll_to
 
 # The byte-order mark tells Excel that names in any script are UTF-8.
 CSV_ENCODING = "utf-8-sig"
-#: In seconds.
-LONG_DOWNLOAD = 90
 
 
-def offer(label: str, file_name: str, make: Callable[[], bytes], is_long: bool = False) -> None:
+def offer(
+    label: str,
+    file_name: str,
+    make: Callable[[], bytes],
+    on_click: Callable[[], None] | None = None,
+) -> None:
     st.download_button(
         label,
-        fair_share(is_long, seconds=LONG_DOWNLOAD if is_long else TIME_LIMIT)(make),
+        fair_share(is_large=False)(make),
         file_name,
         key=f"download {label} {file_name}",
-        on_click="ignore",
+        on_click=on_click or "ignore",
         icon=":material/download:",
     )
 

@@ -144,6 +144,12 @@ def table_world(packed: str) -> World:
     )
 
 
+def with_model(world: World, model: MDP) -> World:
+    """A table's world with other numbers. It is fit only for paper."""
+    floorplan = world.layout and floorplan_of(model, MAX_SIDE)
+    return replace(world, layout=floorplan, build=lambda **_: model)
+
+
 @cache
 def sample_table() -> str:
     return links.pack(example("machine.csv"))

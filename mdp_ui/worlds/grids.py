@@ -1,9 +1,9 @@
 """What any grid has as a world: its dials, its rules in words, and its usual experiments."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -25,7 +25,7 @@ SLIP = Parameter(
 )  # fmt: skip
 STEP_COST = Parameter(
     "step_cost", "Step cost", 0.0, 0.0, 5.0, 0.01, "Paid for a move. Type a number below 0 to "
-    "reward living.", swept=(0, 4.8), typed=(-100, 100),
+    "reward living.", swept=(0, 4.8), typed=(-100, 100), is_reward=True,
 )  # fmt: skip
 
 
@@ -108,6 +108,13 @@ def _ending_for_nothing(grid: Grid) -> Grid:
     return replace(grid, cells=tuple(rows))
 
 
+def with_rewards(world: World, grid: Grid, change: Callable[[float], float]) -> World:
+    """A grid's world with every number on its map changed. It is fit only for paper."""
+    rows = (tuple(cell._replace(reward=change(cell.reward)) for cell in row) for row in grid.cells)
+    grid = replace(grid, cells=tuple(rows), bump=change(grid.bump))
+    return replace(world, layout=grid, build=grid.model, rules=partial(_rules, grid))
+
+
 def grid_world(usual: Grid, ends_pay_the_step: bool = False, **details: Any) -> World:
     """A world that can be had under each convention for its terminal cells.
 
@@ -168,7 +175,7 @@ def _world(
         parameters=(slip, step_cost),
         build=grid.model,
         layout=grid,
-        rules=lambda **values: _rules(grid, **values),
+        rules=partial(_rules, grid),
         noun="cell",
         **usual | details,
     )

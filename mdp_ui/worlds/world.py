@@ -34,6 +34,8 @@ class Parameter:
     is_logarithmic: bool = False
     #: For a menu in place of a slider: each value, and its words.
     options: tuple[tuple[str, str], ...] = ()
+    #: Whether it is a reward or a cost, which homework may vary.
+    is_reward: bool = False
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -102,6 +104,8 @@ class World:
     scenarios: Mapping[str, Mapping[str, float]]
     #: A parameter, and the value that a planner might wrongly assume for it.
     wrong_guess: tuple[str, float]
+    #: Rewards and costs that have no dial, but that `build` and `rules` take, for homework to vary.
+    rewards: Mapping[str, float] = field(default_factory=dict)
     layout: Layout = None
     conventions: Conventions | None = None
     noun: str = "state"

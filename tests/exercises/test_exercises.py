@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from mdp_ui.exercises.forms import Part
-from mdp_ui.exercises.kinds import question
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.mistakes import Mistake
-from mdp_ui.exercises.paper import paper_setting
+from mdp_ui.exercises.practice import question
 from mdp_ui.exercises.puzzles import puzzles
-from mdp_ui.exercises.worksheet import worksheet
+from mdp_ui.exercises.worksheet import paper_setting, worksheet
 from mdp_ui.studies.outlook import optimal_behaviour
 from mdp_ui.words.markup import plain
 from mdp_ui.worlds import links
@@ -83,6 +82,15 @@ def test_the_usual_mistakes_are_named(seed):
         *[(2.85387, typed, False) for typed in ("3", "2.8", "2.90", "-2.85")],
         *[(0.1, typed, True) for typed in (".1", "10%", "1/10")],
         *[(8.5, typed, True) for typed in ("8½", "8 1/2", "=8.5", "V = 8,5", "≈ 17/2")],
+        *[(8.5, typed, True) for typed in ("(8.5)", "V = (17/2)", "+(8.5)")],
+        *[(-8.5, typed, True) for typed in ("(−8.5)", "-(8.5)")],
+        (-8.5, "(8.5)", False),
+        (8.5, "2(4.25)", None),
+        (0.8, "80 percent", True),
+        *[(-2854.3, typed, True) for typed in ("-2,854", "-2,854.3", "-2900", "-2.9e3")],
+        *[(-2854.3, typed, False) for typed in ("-3000", "-2800", "-2.854", "-2.90e3")],
+        *[(1.234e-7, typed, True) for typed in ("1.2e-7", "0.00000012")],
+        (1.234e-7, "0", False),
         (8.4, "8½", False),
         (0.004, "0.00", False),
         (0.0, "0", True),
@@ -94,6 +102,13 @@ def test_the_usual_mistakes_are_named(seed):
 )
 def test_marking(answer, typed, right):
     assert mark(Part(answer), typed).right is right
+
+
+def test_too_few_digits_to_tell_a_mistake_are_neither_right_nor_wrong():
+    part = Part(7.39, {Mistake.FORGOT_GAMMA: 7.43})
+    assert part.digits == 4
+    marks = [mark(part, typed).right for typed in ("7.4", "7.39", "7.42", "7.43")]
+    assert marks == [None, True, False, False]
 
 
 def test_a_seed_always_gives_the_same_questions():
@@ -177,6 +192,11 @@ def test_the_worksheets_of_release_1_keep_their_questions():
         for part in q.parts
     ]
     assert hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16] == "da45da1f32ec98b6"
+
+
+def test_a_seed_keeps_its_story_for_the_answer_that_a_browser_holds():
+    asked = question(paper_setting(WORLDS["cliff"], 1), 1, 9)
+    assert re.findall(r"\d+", asked.ask) == ["1", "7", "20", "7", "40", "13"]
 
 
 def test_a_student_sees_their_score_and_can_try_another():

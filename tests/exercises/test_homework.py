@@ -1,181 +1,249 @@
-"""The longer questions can be worked from what they print, and homework gives nothing away."""
+"""Homework can be worked from its sheets, gives nothing away, and can't be guessed."""
 
 import csv
 import io
 import re
+from collections import Counter, defaultdict
 from zipfile import ZipFile
 
-import numpy as np
 import pytest
 
-from mdp_core import MDP, MDPError
-from mdp_ui.exercises import homework, kinds
+from mdp_core import MDPError
+from mdp_ui.exercises import homework, practice
+from mdp_ui.exercises.kinds import KEYS
 from mdp_ui.exercises.marking import mark
-from mdp_ui.exercises.modelling import compare
-from mdp_ui.exercises.paper import paper_setting
+from mdp_ui.exercises.mistakes import Mistake
+from mdp_ui.exercises.worksheet import paper_setting, worksheet
 from mdp_ui.words.markup import plain
+from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.catalogue import WORLDS
-from mdp_ui.worlds.setting import Setting
-from tests.calculator import wrong_sums
-from tests.pages.visiting import press, visit, words
-
-every_world = pytest.mark.parametrize("world", WORLDS)
-
-
-def asked(world, title, seeds=3):
-    for seed in range(seeds):
-        setting = paper_setting(WORLDS[world], seed)
-        question = kinds.question(setting, seed, kinds.TITLES.index(title))
-        assert not list(wrong_sums(question.solution))
-        for part in question.parts:
-            typed = part.answer[0] if part.options else f"{part.answer:.3g}"
-            assert mark(part, typed).right
-        yield setting.model.to_dict(), setting.gamma, question
+from tests.calculator import number, wrong_sums
+from tests.exercises.setting_homework import OWN, recipe, upkeep
+from tests.exercises.test_long_questions import rows_of
+from tests.pages.visiting import markup, visit, words
 
 
-def number(text):
-    return float(text.replace("−", "-"))
+def unzipped(chosen):
+    files = ZipFile(io.BytesIO(homework.download(chosen).archive))
+    texts = {name: files.read(name).decode("utf-8-sig") for name in files.namelist()}
+    return texts, list(csv.reader(io.StringIO(texts["key.csv"])))[1:]
 
 
-def rows_of(markup):
-    rows = re.findall("<tr>(<td.*?)</tr>", markup)
-    return [list(map(plain, re.findall("<td.*?>(.*?)</td>", row))) for row in rows]
+def assert_mistakes_are_told(asked):
+    assert not list(wrong_sums(asked.solution))
+    stated = re.search(r"give (\d+) significant digits", asked.ask)
+    digits = int(stated[1]) if stated else 3
+    for part in [part for part in asked.parts if not part.options]:
+        assert mark(part, part.answer_text).right
+        assert mark(part, f"{part.answer:.{digits}g}").right
+        for wrong in part.wrong_numbers.values():
+            assert mark(part, f"{wrong:.{digits}g}").right is False
 
 
-def q_of(outcomes, gamma, values):
-    return sum(p * (r + gamma * values[landing]) for p, landing, r in outcomes)
+def best_guess(exercises):
+    """On how many sheets one thing, written in one blank, is marked right."""
+    if exercises[0].model:
+        return max(Counter(tuple(each.model.rows()) for each in exercises).values())
+    blanks = defaultdict(list)
+    for each in exercises:
+        for place, part in enumerate(each.parts):
+            blanks[place, part.symbol].append(part)
+    return max(
+        sum(bool(mark(other, guess).right) for other in parts)
+        for parts in blanks.values()
+        for guess in {
+            guess
+            for part in parts
+            for guess in (part.answer if part.options else [f"{part.answer:.2g}"])
+        }
+    )
 
 
-@every_world
-def test_a_table_of_rounds(world):
-    for model, gamma, question in asked(world, "Table of rounds"):
-        table = {row[0].removesuffix(" (terminal)"): row[1:] for row in rows_of(question.given)}
-        for k in (1, 2, 3):
-            old = {state: number(row[k - 1]) for state, row in table.items()}
-            for state in [state for state, row in table.items() if row[k] == "?"]:
-                table[state][k] = str(max(q_of(each, gamma, old) for each in model[state].values()))
-        for part in question.parts:
-            assert part.answer == pytest.approx(
-                number(table[part.of][int(part.symbol[1].translate(str.maketrans("₁₂₃", "123")))])
-            )
-
-
-@every_world
-def test_a_round_of_policy_iteration(world):
-    for model, gamma, question in asked(world, "Policy iteration"):
-        printed = re.findall(r"V\(([^)]+)\)\s=\s([−\d.]+)", plain(question.given))
-        values = {state: number(text) for state, text in printed}
-        values |= {part.of: part.answer for part in question.parts if not part.options}
-        for action, state in re.findall("<b>(.+?)</b> at <b>(.+?)</b>", question.ask):
-            assert q_of(model[state][action], gamma, values) == pytest.approx(values[state])
-        for part in [part for part in question.parts if part.options]:
-            q = {action: q_of(each, gamma, values) for action, each in model[part.of].items()}
-            assert part.answer == tuple(a for a in q if np.isclose(q[a], max(q.values()), 0, 1e-10))
-
-
-@every_world
-def test_updates_of_q_learning(world):
-    for model, gamma, question in asked(world, "Q-learning"):
-        alpha = float(re.search(r"α = ([\d.]+)", question.ask)[1])
-        q = {state: dict.fromkeys(actions, 0.0) for state, actions in model.items()}
-        for entry in re.search(r"follows\. (.*?)\.</p>", question.given)[1].split("; "):
-            state, known = entry.split(": ")
-            for action, value in re.findall(r"(?:^|, )(.+?) ([1-9])(?=,|$)", known):
-                q[state][action] = float(value)
-        for (_, state, action, landing, reward), part in zip(
-            rows_of(question.given), question.parts, strict=True
-        ):
-            target = number(reward) + gamma * max(q[landing].values(), default=0)
-            q[state][action] += alpha * (target - q[state][action])
-            assert part.answer == pytest.approx(q[state][action])
-
-
-ROBOT = [
-    ("low", "search", "low", 0.7, 4),
-    ("low", "search", "out", 0.3, -9),
-    ("low", "rest", "low", 1, 0),
-]
+#: Their states offer two actions, or mostly two.
+FEW_ACTIONS = {"dice", "tram", "racecar", "forest", "machine", "upkeep"}
 
 
 @pytest.mark.parametrize(
-    ("rows", "faults"),
+    "world",
     [
-        ([ROBOT[2], ("LOW", "Search", "out", 0.3, -9), ("LOW", "Search", "Low", 0.7, 4)], {}),
-        ([(*row[:4], 0.1) for row in ROBOT[:2]] + ROBOT[2:], {}),
-        (ROBOT[:2], {"low, rest": "no rows"}),
-        ([("low", "search", "low", 1, 4), ROBOT[2]], {"low, search": "also lead to <b>out"}),
-        ([(*ROBOT[0][:3], 0.3, 4), (*ROBOT[1][:3], 0.7, -9), ROBOT[2]], {"low, search": "not 0.3"}),
-        ([ROBOT[0], (*ROBOT[1][:4], 9), ROBOT[2]], {"low, search": "reward on the way to <b>out"}),
-        ([*ROBOT, ("out", "<i>", "out", 1, 0)], {"out, &lt;i&gt;": "needs no rows"}),
+        pytest.param(world, marks=[] if world in ("cliff", "dice") else pytest.mark.slow)
+        for world in [*WORLDS, *OWN]
     ],
 )
-def test_a_story_is_marked_as_a_model(rows, faults):
-    marks = compare(MDP.from_rows(ROBOT), MDP.from_rows(rows))
-    wrong = {label: each.remark for label, each in marks.items() if not each.right}
-    assert wrong.keys() == faults.keys()
-    assert all(words in wrong[label] for label, words in faults.items())
+def test_guessing_does_not_pay_or_the_teacher_is_told(world):
+    made = homework.make(recipe(world, variants=30))
+    warned = {each.kind for each in made.guessable}
+    assert warned <= ({"improvement", "policy_iteration"} if world in FEW_ACTIONS else set())
+    for place, kind in enumerate(KEYS):
+        exercises = [sheet.exercises[place] for sheet in made.sheets]
+        assert kind in warned or best_guess(exercises) <= 11
+        for each in exercises[:5]:
+            assert_mistakes_are_told(each)
 
 
-def test_a_long_question_is_marked_part_by_part():
-    app = visit("exercises", question=7)
-    parts = kinds.question(paper_setting(WORLDS["cliff"], 1), 1, 6).parts
-    for box, part in zip(app.text_input[1:], parts[1:], strict=True):
-        box.set_value(part.answer_text)
-    assert "Fill in every part" in words(press(app, "Check"))
-    app.text_input[0].set_value("99")
-    assert "5 of 6 parts are right" in words(press(app, "Check"))
+def test_the_page_says_beforehand_what_can_be_guessed():
+    said = words(visit("exercises", step="assignment", world="dice", kinds="25"))
+    assert "Of the 30 sheets, one answer is right for question 2 (Improvement) on 15." in said
 
 
-def plan(world="cliff", **changes):
-    usual = homework.Plan(
-        Setting.default(WORLDS[world]).but(gamma=0.8), tuple(range(10)), 12, 3, True, 987654321987
+def test_the_variants_differ_in_rewards_chances_and_states():
+    sheets = homework.make(recipe(kinds=("q_value",), variants=12)).sheets
+    prizes = {tuple(re.findall(r"[+−][\d.]+", plain(sheet.world))) for sheet in sheets}
+    slips = {re.search(r"probability ([\d.]+)", sheet.world)[1] for sheet in sheets}
+    states = {re.search(r"Q\((\w+)", sheet.exercises[0].ask)[1] for sheet in sheets}
+    assert min(len(prizes), len(slips)) >= 10
+    assert len(states) >= 4
+
+
+def test_homeworks_with_one_secret_and_different_labels_are_unrelated():
+    few, many = (recipe(kinds=("q_value", "rounds"), variants=n, vary=False) for n in (2, 30))
+    assert few.label != many.label
+    asked = [
+        {each.ask + each.given for sheet in homework.make(one).sheets for each in sheet.exercises}
+        for one in (few, many)
+    ]
+    assert not asked[0] & asked[1]
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1000, 1e12])
+def test_mistakes_are_told_at_any_size_of_reward(unit):
+    sheets = homework.make(recipe(upkeep(unit), variants=2)).sheets
+    setting = paper_setting(custom.table_world(upkeep(unit)[1]), 1)
+    practised = [practice.question(setting, 1, position) for position in range(9)]
+    for each in [*practised, *sheets[0].exercises, *sheets[1].exercises]:
+        assert_mistakes_are_told(each)
+        assert "significant digits" not in each.ask
+    (part,) = practised[KEYS.index("value_iteration")].parts
+    alone = Mistake.REWARD_ALONE
+    assert mark(part, f"{part.mistakes[alone]:g}") == (False, alone.value)
+
+
+def test_a_worksheet_asks_for_more_digits_where_its_guesses_are_small():
+    assert "Here, give 5 significant digits" in worksheet(
+        custom.table_world(upkeep(1000)[1]), 1, False
     )
-    return usual._replace(**changes)
 
 
-@every_world
-def test_homework_is_worth_asking(world):
-    for variant in (homework.variant(plan(world), n) for n in (1, 2)):
-        assert variant.setting.gamma == 0.8
-        assert len({q.ask + q.given for q in variant.questions}) == 12
-        for question in variant.questions:
-            # The only cells there with few enough outcomes have no reward next to them.
-            assert kinds.telling(question) or (world, question.title) == ("volcano", "Improvement")
-            if question.title == "Transition":
-                assert 0 < question.parts[0].answer < 1
+def test_a_sum_that_cancels_is_exactly_0():
+    table = "s,a,s',p,r\na,go,b,1,0.1\nb,go,c,1,0.2\nc,go,d,1,-0.3"
+    chosen = recipe(("table", links.pack(table)), gamma=1.0, kinds=("return",), vary=False)
+    answers = {sheet.exercises[0].answer_text for sheet in homework.make(chosen).sheets}
+    assert answers == {"0.000", "−0.100"}
+
+
+def sections(page):
+    return page.split("<section>")[1:]
+
+
+def printed_outcomes(section):
+    """(state or None, action, landing) and the probability as it is printed."""
+    rows = rows_of(section.partition("Probability")[2])
+    state = re.search(r"(?:From|at) <b>(\w+)|[QV]\((\w+)", section)
+    for move, landing, chance, _ in rows:
+        here, _, action = move.rpartition(": ")
+        yield (here or (state and (state[1] or state[2])), action, landing), chance
+
+
+@pytest.mark.parametrize("vary", [True, False])
+def test_no_table_prints_the_probability_that_a_sheet_asks_for(vary):
+    files, _ = unzipped(recipe("machine", kinds=KEYS[:8], questions=9, variants=6, vary=vary))
+    pages = [files[f"sheets/variant-00{n}.html"] for n in range(1, 7)]
+    pages += [worksheet(custom.table_world(OWN["machine"][1]), seed, False) for seed in range(4)]
+    repeats = 0
+    for page in pages:
+        asked = re.findall(r"From <b>(\w+)</b> the agent chooses <b>(\w+)</b>.*?<b>(\w+)", page)
+        printed = [each for section in sections(page) for each in printed_outcomes(section)]
+        chances = [chance for outcome, chance in printed if outcome in asked]
+        assert set(chances) == {"?"}
+        repeats += len(chances) - len(asked)
+    assert repeats >= 10
+
+
+def test_the_key_of_a_table_follows_from_what_its_sheets_print():
+    files, key = unzipped(recipe("upkeep", kinds=("transition", "value_iteration"), variants=8))
+    for variant in range(1, 9):
+        chance, backup = sections(files[f"sheets/variant-00{variant}.html"])
+        missing = 1 - sum(number(row[2]) for row in rows_of(chance) if row[2] != "?")
+        values = dict(re.findall(r"V\((\w+)\)\s=\s([\d.]+)", plain(backup)))
+        q = Counter()
+        for action, landing, p, reward in rows_of(backup):
+            p = missing if p == "?" else number(p)
+            q[action] += p * (number(reward) + 0.9 * number(values[landing]))
+        answers = [float(row[3]) for row in key if row[0] == str(variant)]
+        assert answers == pytest.approx([missing, max(q.values())], abs=6e-4)
 
 
 def test_a_hundred_sheets_match_their_key_and_lead_to_no_answer():
-    chosen = plan(kinds=(2, 8), questions=2, variants=100)
-    files = ZipFile(io.BytesIO(homework.bundle(chosen)))
-    sheets = [files.read(f"sheets/variant-{n:03}.html").decode() for n in range(1, 101)]
+    chosen = recipe(kinds=("q_value", "story"), variants=100)
+    (files, key), made = unzipped(chosen), homework.make(chosen)
+    sheets = [files[f"sheets/variant-{n:03}.html"] for n in range(1, 101)]
     assert len({re.sub(r"variant \d+", "", sheet) for sheet in sheets}) == 100
-    key = list(csv.reader(files.read("key.csv").decode("utf-8-sig").splitlines()))
+    assert [name for name, text in files.items() if chosen.secret in text] == ["recipe.json"]
     for n in (1, 57, 100):
-        questions = homework.variant(chosen, n).questions
+        backup, story = made.sheets[n - 1].exercises
         assert f"variant {n}<" in sheets[n - 1]
-        assert not re.search(f'{chosen.secret}|seed|http|class="key"', sheets[n - 1])
-        assert all(q.given in sheets[n - 1] and q.solution not in sheets[n - 1] for q in questions)
-        answers = [float(row[3]) for row in key if row[0] == str(n)]
-        assert answers == pytest.approx([p.answer for q in questions for p in q.parts], abs=6e-4)
-        assert all(q.solution in files.read("key.html").decode() for q in questions)
+        assert not re.search(f'{chosen.cache_key}|http|class="key"', sheets[n - 1])
+        for each in (backup, story):
+            assert each.given in sheets[n - 1]
+            assert each.solution in files["key.html"]
+            assert each.solution not in sheets[n - 1]
+        first, *rest = [row[3] for row in key if row[0] == str(n)]
+        assert float(first) == pytest.approx(backup.parts[0].answer, abs=6e-4)
+        rows = [[*row[:3], *map(number, row[3:])] for row in rows_of(story.solution)]
+        assert [[*r[:3], *map(float, r[3:])] for r in (row.split(", ") for row in rest)] == rows
 
 
-def test_two_visitors_get_different_homework():
-    labels = {
-        re.search(r"Homework (\w+) has", words(visit("exercises", step="assignment")))[1]
-        for _ in "abc"
-    }
-    assert len(labels) > 1
+def test_a_readers_names_stay_text():
+    table = "# title: <u>T\ns,a,s',p,r\n<i>,=1+1,<i>,1,1\n<i>,−<b>x,end,1,2"
+    files, key = unzipped(recipe(("table", links.pack(table)), kinds=KEYS[1:], variants=6))
+    assert not any(
+        re.search("<i>|<u>|<b>x", text) for name, text in files.items() if "html" in name
+    )
+    assert {row[3] for row in key if row[1] == "5"} == {"'=1+1", "−<b>x"}
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("world", "rule"),
     [
-        ({"kinds": ()}, "at least one kind"),
-        ({"setting": Setting.default(WORLDS["cliff"]).but(slip=0), "varies": False}, "Transition"),
+        ("gambler", "from 1 up to your capital, but no more than"),
+        ("inventory", "any number that fits"),
     ],
 )
-def test_homework_that_cannot_be_set_says_why(changes, message):
+def test_a_sheet_says_which_actions_are_allowed(world, rule):
+    assert rule in homework.make(recipe(world, kinds=("rounds",), variants=1)).sheets[0].world
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"world": "dice", "kinds": 1, "count": 6, "variants": 100},
+        pytest.param({"world": "forest", "gamma": 1, "variants": 100}, marks=pytest.mark.slow),
+        pytest.param(
+            {"world": "dice", "gamma": 1, "kinds": 7, "variants": 100}, marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_homework_that_only_some_variants_could_have_is_made(choices):
+    app = visit("exercises", step="assignment", **choices)
+    assert "has 100 variants" in words(app)
+    assert app.get("download_button")
+
+
+def test_there_is_no_preview_without_a_download():
+    app = visit("exercises", step="assignment", world="dice", kinds=1, count=8)
+    assert "no more questions of the kind “Return”" in words(app)
+    assert 'class="preview"' not in markup(app)
+    assert not app.get("download_button")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "message"),
+    [
+        (recipe(kinds=()), "at least one kind"),
+        (recipe("corners", vary=False), "no question of the kind “Transition”"),
+        (recipe("gambler", questions=20, variants=101), "from 1 to 100 variants"),
+    ],
+)
+def test_homework_that_cannot_be_set_says_why(chosen, message):
     with pytest.raises(MDPError, match=message):
-        homework.bundle(plan(**changes))
+        homework.make(chosen)

@@ -94,6 +94,10 @@ def test_slider_ends(page, world):
             assert "Discount" in dials(app)["gamma"]["label"]
         shown = custom.sample_world() if step == "table" else WORLDS[world]
         for ends in slider_ends(app):
+            if (
+                step == "assignment"
+            ):  # All variants are made. tests/exercises has the large classes.
+                ends = ends | {"variants": 1}
             assert_answers_if_it_can(revisit(app, step=step, world=world, **ends), shown)
             assert all(dials(app)[name]["value"] == end for name, end in ends.items())
 

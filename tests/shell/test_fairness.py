@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -82,6 +83,42 @@ def test_a_long_job_stands_still_while_a_later_run_has_its_turn(monkeypatch):
         check_time()
         log.append("long")
     assert log == ["short", "long"]
+
+
+def test_long_jobs_leave_the_large_turns_to_others():
+    all_at_work = threading.Barrier(4, timeout=30)
+
+    def job(is_long):
+        wait = partial(pytest.fail, "It waits for a long job.")
+        with (
+            fairness.in_turn(),
+            fairness.long_job() if is_long else fairness.fair_share(True, wait),
+        ):
+            check_time()
+            all_at_work.wait()
+        return "done"
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(job, [True, True, False, False])) == 4 * ["done"]
+
+
+def test_a_long_job_stands_still_for_a_run_whose_turn_is_over(monkeypatch):
+    monkeypatch.setattr(fairness, "TURN", 0)
+    monkeypatch.setattr(fairness, "LONGEST_PAUSE", 60)
+    log = []
+
+    @fairness.in_turn()
+    @fairness.long_job()
+    def long():
+        check_time()
+        log.append("long")
+
+    with fairness.in_turn():
+        (thread := threading.Thread(target=long)).start()
+        thread.join(0.1)
+        log.append("run")
+    thread.join()
+    assert log == ["run", "long"]
 
 
 def test_large_jobs_within_large_jobs_do_not_wait_for_each_other():

@@ -32,8 +32,12 @@ DICE = World(
             "end_chance", "Ending chance", 1 / 3, 0.01, 0.99, 0.01,
             "The chance that the game ends after you stay.", (0.1, 0.9), (0.2, 0.25, 0.4),
         ),
-        Parameter("stay_pays", "Pay for staying", 4.0, 0.0, 10.0, 0.25, swept=(0, 10)),
-        Parameter("quit_pays", "Pay for quitting", 10.0, 0.0, 20.0, 0.5, swept=(0, 20)),
+        Parameter(
+            "stay_pays", "Pay for staying", 4.0, 0.0, 10.0, 0.25, swept=(0, 10), is_reward=True
+        ),
+        Parameter(
+            "quit_pays", "Pay for quitting", 10.0, 0.0, 20.0, 0.5, swept=(0, 20), is_reward=True
+        ),
     ),
     build=_dice,
     rules=lambda end_chance, stay_pays, quit_pays: (

@@ -10,10 +10,13 @@ from mdp_ui.words.numbers import short
 from mdp_ui.worlds.behaviour import Habit
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 
+#: What waiting pays in the oldest forest.
+WILDLIFE = 4
 
-def _forest(fire: float) -> MDP:
+
+def _forest(fire: float, wildlife: float = WILDLIFE) -> MDP:
     def rows() -> Iterator[Row]:
-        for age, waiting_pays in enumerate((0, 0, 4)):
+        for age, waiting_pays in enumerate((0, 0, wildlife)):
             yield f"age {age}", "wait", f"age {min(age + 1, 2)}", 1 - fire, waiting_pays
             yield f"age {age}", "wait", "age 0", fire, waiting_pays
             yield f"age {age}", "cut", "age 0", 1, age
@@ -50,10 +53,11 @@ FOREST = World(
         ),
     ),
     build=_forest,
-    rules=lambda fire: (
-        f"Wait pays 4 at age 2 and otherwise 0. Then fire, with probability {short(fire)}, resets "
-        "the age to 0. Otherwise the age goes up by one, to at most 2. Cut pays the age and "
-        "resets it to 0."
+    rewards={"wildlife": WILDLIFE},
+    rules=lambda fire, wildlife=WILDLIFE: (
+        f"Wait pays {short(wildlife)} at age 2 and otherwise 0. Then fire, with probability "
+        f"{short(fire)}, resets the age to 0. Otherwise the age goes up by one, to at most 2. Cut "
+        "pays the age and resets it to 0."
     ),
     scenarios={
         "Toolbox": {},

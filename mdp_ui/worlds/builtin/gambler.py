@@ -11,10 +11,10 @@ from mdp_ui.worlds.behaviour import Habit
 from mdp_ui.worlds.layouts import NumberLine
 from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
 
-GOAL = 100
+GOAL, PRIZE = 100, 1
 
 
-def _gambler(heads: float) -> MDP:
+def _gambler(heads: float, prize: float = PRIZE) -> MDP:
     return MDP.from_rows(
         (
             (
@@ -22,7 +22,7 @@ def _gambler(heads: float) -> MDP:
                 f"stake {stake}",
                 f"capital {capital + won}",
                 chance,
-                capital + won == GOAL,
+                prize if capital + won == GOAL else 0,
             )
             for capital in range(1, GOAL)
             for stake in range(1, min(capital, GOAL - capital) + 1)
@@ -61,9 +61,12 @@ GAMBLER = World(
     ),
     build=_gambler,
     layout=NumberLine("capital", "stake"),
-    rules=lambda heads: (
+    rewards={"prize": PRIZE},
+    rules=lambda heads, prize=PRIZE: (
+        f"Stake any whole number from 1 up to your capital, but no more than you lack of {GOAL}. "
         f"You win your stake with probability {short(heads)} and otherwise lose it. Reaching "
-        f"{GOAL} pays 1, and all other moves pay 0. The episode ends at 0 and at {GOAL}."
+        f"{GOAL} pays {short(prize)}, and all other moves pay 0. The episode ends at 0 and "
+        f"at {GOAL}."
     ),
     scenarios={
         "Textbook": {},

@@ -59,15 +59,20 @@ INVENTORY = World(
     parameters=(
         Parameter(
             "fee", "Order fee", 4.0, 0.0, 12.0, 0.25, "Paid once, however much is ordered.",
-            (0, 12), (2, 3, 4, 5),
+            (0, 12), (2, 3, 4, 5), is_reward=True,
         ),
-        Parameter("price", "Price", 8.0, 0.0, 20.0, 0.5, "What a sale pays.", (2, 20)),
-        Parameter("storage", "Storage cost", 1.0, 0.0, 5.0, 0.1, "For each unit.", (0, 4)),
+        Parameter(
+            "price", "Price", 8.0, 0.0, 20.0, 0.5, "What a sale pays.", (2, 20), is_reward=True
+        ),
+        Parameter(
+            "storage", "Storage cost", 1.0, 0.0, 5.0, 0.1, "For each unit.", (0, 4), is_reward=True
+        ),
     ),
     build=_inventory,
     rules=lambda fee, price, storage: (
-        f"The shop has room for {ROOM} units. An order arrives at once, and costs {short(fee)} "
-        f"plus {UNIT_COST} a unit. Ordering 0 is free. Storage then costs {short(storage)} for "
+        f"The shop has room for {ROOM} units, and may order any number that fits. An order "
+        f"arrives at once, and costs {short(fee)} plus {UNIT_COST} a unit. Ordering 0 is free. "
+        f"Storage then costs {short(storage)} for "
         "each unit held. Customers ask for 0, 1 or 2 units, with probabilities 0.25, 0.5 and "
         f"0.25, and buy as many as there are. Each unit sold pays {short(price)}."
     ),

@@ -44,8 +44,13 @@ RACECAR = World(
             "warming", "Warming chance", 0.5, 0.01, 0.99, 0.01,
             "The chance that driving fast warms a cool engine.", (0.1, 0.9), (0.2, 0.3, 0.4),
         ),
-        Parameter("fast_pays", "Pay for speeding", 2.0, 0.0, 5.0, 0.25, swept=(0, 4)),
-        Parameter("breakdown", "Cost of overheating", 10.0, -20.0, 20.0, 0.5, swept=(-20, 20)),
+        Parameter(
+            "fast_pays", "Pay for speeding", 2.0, 0.0, 5.0, 0.25, swept=(0, 4), is_reward=True
+        ),
+        Parameter(
+            "breakdown", "Cost of overheating", 10.0, -20.0, 20.0, 0.5, swept=(-20, 20),
+            is_reward=True,
+        ),
     ),
     build=_racecar,
     rules=lambda warming, fast_pays, breakdown: (

@@ -12,15 +12,18 @@ from mdp_ui.worlds.behaviour import Habit
 from mdp_ui.worlds.layouts import NumberLine
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 
+#: What each way of moving costs.
+WALK, RIDE = 1, 2
 
-def _tram(failure: float, stops: int) -> MDP:
+
+def _tram(failure: float, stops: int, walk: float = WALK, ride: float = RIDE) -> MDP:
     def rows() -> Iterator[Row]:
         for stop in range(1, stops):
             here = f"stop {stop}"
-            yield here, "walk", f"stop {stop + 1}", 1, -1
+            yield here, "walk", f"stop {stop + 1}", 1, -walk
             if 2 * stop <= stops:
-                yield here, "tram", f"stop {2 * stop}", 1 - failure, -2
-                yield here, "tram", here, failure, -2
+                yield here, "tram", f"stop {2 * stop}", 1 - failure, -ride
+                yield here, "tram", here, failure, -ride
 
     return MDP.from_rows(rows())
 
@@ -74,10 +77,11 @@ TRAM = World(
     ),
     build=_tram,
     layout=NumberLine("stop", "action"),
-    rules=lambda failure, stops: (
-        f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays −1. Tram is "
-        f"offered where 2i ≤ {stops} and pays −2. It fails with probability {short(failure)} and "
-        "leaves you at i, and otherwise goes to stop 2i."
+    rewards={"walk": WALK, "ride": RIDE},
+    rules=lambda failure, stops, walk=WALK, ride=RIDE: (
+        f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays {short(-walk)}. "
+        f"Tram is offered where 2i ≤ {stops} and pays {short(-ride)}. It fails with probability "
+        f"{short(failure)} and leaves you at i, and otherwise goes to stop 2i."
     ),
     scenarios={
         "Reliable": {"failure": 0},
