@@ -4,6 +4,8 @@
 const SENT_WITHIN_MS = 200 // Streamlit's table editor waits 150 ms before it reports an edit.
 const ANSWERED_WITHIN_MS = 5000
 const PATIENCE_MS = 15000
+const LONG_JOB_MS = 180000
+const BETWEEN_RUNS_MS = 60
 const UNSENT = "cliffside unsent text"
 const typing = (window.cliffsideTyping ??= { box: null, at: 0, asked: 0, caughtUp })
 
@@ -37,6 +39,16 @@ async function roundTrip() {
   await answered("asked", asked)
 }
 
+// A run that starts again is "not running" for a moment, while the page is still as it was.
+async function runsOver() {
+  const isIdle = () => app("script-state=notRunning")
+  const end = Date.now() + LONG_JOB_MS
+  do {
+    await until(isIdle, end - Date.now())
+    await pause(BETWEEN_RUNS_MS)
+  } while (!isIdle() && Date.now() < end)
+}
+
 // A download or a link is made from what the page shows, so it waits for any change at all.
 const STALE = ".stDownloadButton button, .stPageLink a"
 
@@ -47,10 +59,11 @@ const namesakes = element => [...document.querySelectorAll(element.tagName)].fil
 function holdClick(event) {
   const target = event.target.closest?.(`${STALE}, .stButton button`)
   if (!target || event.ctrlKey || event.metaKey) return
+  const isDownload = target.closest(".stDownloadButton")
   const isTyping = typing.box === document.activeElement || Date.now() < typing.at + ANSWERED_WITHIN_MS
   const mustCatchUp = isTyping || target.matches(STALE)
   if (!event.isTrusted || !(mustCatchUp || typing.held || isClickUnanswered())) {
-    typing.clickedIn = target.closest(".stDownloadButton") ? null : window.cliffsideShell.data.runs
+    typing.clickedIn = isDownload ? null : window.cliffsideShell.data.runs
     return
   }
   event.preventDefault()
@@ -60,6 +73,7 @@ function holdClick(event) {
   const held = (typing.held = Promise.resolve(typing.held).then(async () => {
     await until(() => !isClickUnanswered() && app("script-state=notRunning"), ANSWERED_WITHIN_MS)
     if (mustCatchUp) await caughtUp()
+    if (isDownload) await runsOver()
     ;(hasOwnName ? namesakes(target)[0] : target)?.click()
     if (typing.held === held) typing.held = null
   }))

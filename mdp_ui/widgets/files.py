@@ -1,7 +1,8 @@
-"""Uploads, and downloads that are written only when they are asked for."""
+"""Uploads and downloads. A file is written only when it is asked for, unless it is ready."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -18,19 +19,19 @@ from mdp_ui.widgets.scrolling import scroll_to
 CSV_ENCODING = "utf-8-sig"
 
 
-def offer(
-    label: str,
-    file_name: str,
-    make: Callable[[], bytes],
-    on_click: Callable[[], None] | None = None,
-) -> None:
+def offer(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+    _button(label, file_name, fair_share(is_large=False)(make), "ignore")
+
+
+def offer_ready(label: str, file_name: str, data: bytes, on_click: Callable[[], None]) -> None:
+    """Only a file that is ready can have a callback: a new run drops one that is yet to be made."""
+    _button(label, file_name, data, on_click)
+
+
+def _button(label: str, file_name: str, data: Any, on_click: Any) -> None:
+    key = f"download {label} {file_name}"
     st.download_button(
-        label,
-        fair_share(is_large=False)(make),
-        file_name,
-        key=f"download {label} {file_name}",
-        on_click=on_click or "ignore",
-        icon=":material/download:",
+        label, data, file_name, key=key, on_click=on_click, icon=":material/download:"
     )
 
 

@@ -10,12 +10,13 @@ from mdp_core import MDPError
 from mdp_ui.exercises import homework
 from mdp_ui.exercises.kinds import KINDS
 from mdp_ui.exercises.recipe import Choices, Recipe, check_limits
-from mdp_ui.exercises.sheets import article
+from mdp_ui.exercises.sheets import Sheet, article
 from mdp_ui.shell import own_homework, storage
 from mdp_ui.shell.address import HOMEWORK
 from mdp_ui.shell.view import View
 from mdp_ui.shell.visit import Visit
 from mdp_ui.widgets import files, sentences, undoing
+from mdp_ui.words.names import listed
 from mdp_ui.words.numbers import count
 
 
@@ -66,18 +67,19 @@ def _describe(visit: Visit, recipe: Recipe, made: homework.Download) -> None:
         "Give students only the folder of sheets.",
     )
     if made.guessable:
-        questions = "; ".join(
-            f"question {number} ({KINDS[kind].title}) on {sheets}"
-            for number, kind, sheets in made.guessable
-        )
+        sheets = [
+            f"{n} in question {place} ({KINDS[kind].title})" for place, kind, n in made.guessable
+        ]
         remedy = "Choose" if choices.vary else "Give each variant its own numbers, or choose"
-        sentences.problem(
-            f"This world has too little variety to stop guessing. Of the {choices.variants} "
-            f"sheets, one answer is right for {questions}. {remedy} other kinds or another world."
+        st.html(
+            '<p class="say problem brief" role="status">This world has too little variety to stop '
+            f"guessing. One answer is right on many of the {choices.variants} sheets: "
+            f"{listed(sheets)}. {remedy} other kinds or another world.</p>"
         )
 
 
-def _offer(view: View, recipe: Recipe, button: DeltaGenerator) -> None:
+def _offer(view: View, recipe: Recipe, button: DeltaGenerator) -> Sheet:
+    """Returns the first sheet."""
     if view.visit.part(_Made).label != recipe.label:  # The last download must not stay on offer.
         button = button.empty()
         button.button("Homework and key", icon=":material/hourglass:", disabled=True)
@@ -85,11 +87,9 @@ def _offer(view: View, recipe: Recipe, button: DeltaGenerator) -> None:
     view.visit.part(_Made).label = recipe.label
     with button:
         name, keep = f"homework-{recipe.label}.zip", partial(own_homework.keep, view.visit, recipe)
-        files.offer("Homework and key", name, lambda: made.archive, on_click=keep)
+        files.offer_ready("Homework and key", name, made.archive, on_click=keep)
     _describe(view.visit, recipe, made)
-    if not (view.presenting or view.is_for_notes):
-        preview = article("Variant 1", made.first_sheet, with_answers=False)
-        st.html(f'<div class="preview" tabindex="0">{preview.replace("h1>", "b>")}</div>')
+    return made.first_sheet
 
 
 def show(view: View, choices: Choices) -> None:
@@ -108,7 +108,10 @@ def show(view: View, choices: Choices) -> None:
         with buttons:
             _ways_to_another(visit, recipe)
         try:
-            if recipe:
-                _offer(view, recipe, button)
+            sheet = recipe and _offer(view, recipe, button)
         except MDPError as error:
             sentences.refusal(error)
+            return
+    if sheet and not (view.presenting or view.is_for_notes):
+        preview = article("Variant 1", sheet, with_answers=False)
+        st.html(f'<div class="preview" tabindex="0">{preview.replace("h1>", "b>")}</div>')

@@ -13,11 +13,10 @@ from tests.browser.driving import (
     choose_world,
     open_page,
     said,
-    send,
     server,
     use_menu,
 )
-from tests.browser.test_keeping import LARGE, reload, turn_to
+from tests.browser.test_keeping import reload, turn_to, upload_large_table
 
 HOMEWORK = "exercises?step=assignment"
 
@@ -42,18 +41,13 @@ def upload(page, data):
     )
 
 
-def set_variants(page, number):
-    box(page, "Variants").fill(str(number))
-    box(page, "Variants").press("Enter")
-    expect(said(page)).to_contain_text(f"has {number} variants")
-
-
 def test_nothing_changes_a_homework_but_its_teacher(page, go, address):
     go(f"{HOMEWORK}&variants=2")
     first, files = label(page), download(page)
     reload(page)
     assert download(page) == files
-    set_variants(page, 3)
+    box(page, "Variants").fill("3")  # The download takes in what has only just been typed.
+    assert "sheets/variant-003.html" in ZipFile(io.BytesIO(download(page))).namelist()
     second = label(page)
     button(page, "New numbers").click()
     expect(said(page)).not_to_contain_text(second)
@@ -81,9 +75,7 @@ def test_nothing_changes_a_homework_but_its_teacher(page, go, address):
 
 def test_a_recipe_brings_its_table_to_another_browser_and_server(page, browser):
     with server() as (address, _):
-        open_page(page, f"{address}/build?step=table")
-        send(page, LARGE)
-        expect(said(page)).to_contain_text("too large for the link")
+        upload_large_table(page, address)
         use_menu(page, "Exercises")
         open_page(page, f"{address}/{HOMEWORK}&kinds=12&variants=3&{urlsplit(page.url).query}")
         first, files = label(page), download(page)

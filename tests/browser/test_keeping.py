@@ -35,6 +35,12 @@ def reload(page):
     settle(page)
 
 
+def upload_large_table(page, address):
+    open_page(page, f"{address}/build?step=table")
+    send(page, LARGE)
+    expect(said(page)).to_contain_text("too large for the link")
+
+
 def type_map(page, text):
     page.locator("textarea").fill(text)
     catch_up(page)
@@ -56,9 +62,7 @@ def shows_map(page, text):
 
 def test_a_large_table_outlasts_a_reload_and_the_server_and_stays_private(page, browser):
     with server() as (address, _):
-        open_page(page, f"{address}/build?step=table")
-        send(page, LARGE)
-        expect(said(page)).to_contain_text("too large for the link")
+        upload_large_table(page, address)
         use_menu(page, "The Bellman equation")
         sentence = said(page).inner_text()
         assert "At s0" in sentence
