@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import re
-from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -18,10 +17,10 @@ from mdp_ui.shell.history import Version
 from mdp_ui.shell.work import read_record
 from mdp_ui.worlds import custom, links
 from tests.exercises.setting_homework import OWN, recipe
-from tests.pages.visiting import checked, choose_world, markup, press, revisit, visit, words
+from tests.pages.visiting import ROOT, checked, choose_world, markup, press, revisit, visit, words
 
 #: Recipes as teachers hold them. Never change this file: add a format instead.
-FROZEN = json.loads((Path(__file__).parents[1] / "data/recipes.json").read_text("utf-8"))
+FROZEN = json.loads((ROOT / "tests/data/recipes.json").read_text("utf-8"))
 QUICK = ("cliff", "table")
 
 
@@ -176,3 +175,8 @@ def test_a_recipe_with_too_much_work_is_refused():
     assert custom.table_model(large.choices.own_world).size == 3000
     with pytest.raises(MDPError, match="1,666 questions in all"):
         read_recipe(write_recipe(large).encode())
+
+
+def test_the_recipe_in_the_docs_opens():
+    example = re.search("```json\n(.*?)```", (ROOT / "docs/homework.md").read_text("utf-8"), re.S)
+    assert read_recipe(example[1].encode()).choices.variants == 30
