@@ -61,7 +61,7 @@ class _Queue:
 
 
 _runs, _long_jobs = _Queue(), _Queue()
-#: The runs that are under way, by thread.
+#: The runs that are under way, by thread. A long job doesn't count as one.
 _unfinished: dict[int, _Turn] = {}
 
 
@@ -72,11 +72,6 @@ def _giving_way(give_way: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         between_steps.reset(token)
-
-
-def _finish_run() -> None:
-    if turn := _unfinished.pop(threading.get_ident(), None):
-        turn.finished.set()
 
 
 @contextmanager
@@ -96,7 +91,8 @@ def in_turn() -> Iterator[None]:
         with _giving_way(give_way):
             yield
     finally:
-        _finish_run()
+        _unfinished.pop(threading.get_ident(), None)
+        ours.finished.set()
 
 
 def _wait_for_runs() -> None:
@@ -108,12 +104,11 @@ def _wait_for_runs() -> None:
 @contextmanager
 def long_job(between_turns: Callable[[], object] = list) -> Iterator[None]:
     """Long jobs take turns among themselves, and stand still for runs. None has a large turn."""
-    ours = _unfinished.get(threading.get_ident(), _Turn(0, threading.Event()))
+    ours = _unfinished.pop(threading.get_ident(), _Turn(0, threading.Event()))
 
     def give_way() -> None:
         nonlocal ours
         if time.monotonic() > ours.ends:
-            _finish_run()
             between_turns()
             ours = _long_jobs.join(before=_wait_for_runs)
 

@@ -138,8 +138,9 @@ def test_readers_worlds(page, name):
 @pytest.mark.parametrize("page", course.BY_NAME)
 def test_every_button_and_option(page):
     """Each is used once for a grid and once for a graph, wherever it first appears."""
-    app, used = visit(page), set()
+    used = set()
     for world in ("cliff", "forest"):
+        app = visit(page)
         for step in steps_of(page):
             view = {"step": step, "world": world}
             for label in [each.label for each in revisit(app, **view).button if not each.disabled]:
