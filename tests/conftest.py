@@ -1,4 +1,6 @@
 import os
+import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -7,6 +9,13 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def seeded_homework(monkeypatch):
+    rng = random.Random(0)
+    seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
+    monkeypatch.setattr("mdp_ui.exercises.recipe.secrets", seeded)
 
 
 def pytest_collection_modifyitems(items):

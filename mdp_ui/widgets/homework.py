@@ -99,8 +99,9 @@ def show(view: View, choices: Choices) -> None:
         return
     buttons, outcome = st.container(horizontal=True), st.container()
     button = buttons.container(width="content")
-    label = "Open a homework: its zip, or its recipe"
-    files.upload(view, label, partial(own_homework.open_file, visit))
+    if not view.presenting:
+        label = "Open a homework: its zip, or its recipe"
+        files.upload(view, label, partial(own_homework.open_file, visit))
     with outcome:
         if refusal := visit.work[HOMEWORK].refusal:
             sentences.problem(refusal)
