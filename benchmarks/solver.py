@@ -16,8 +16,8 @@ from scipy import sparse
 from benchmarks.models import open_grid, random_grid, random_model
 from mdp_core import MDP, Solution, simulate, solve, sweep
 from mdp_core.arrays import Floats
-from mdp_core.numerics.exact import optimal_values
 from mdp_core.parameter_sweep import Sweep
+from mdp_core.solver import solve_exactly
 from mdp_ui.worlds.builtin.grids import CLIFF
 
 ACCURACY = 1e-6
@@ -191,7 +191,7 @@ def main() -> None:
     for name, model in models.items():
         for gamma in (0.9, 0.99):
             ours, solution = timed(partial(with_best_actions, model, gamma))
-            exact = optimal_values(model, gamma, solution.values)
+            exact = solve_exactly(model, gamma, solution.values).values
             assert is_accurate(solution.values, exact)
             peer = best_peer(model, gamma, exact, can_factor=name == "100×100 grid")
             ratios.append(report(f"{name}, γ {gamma}", ours, *peer))

@@ -1,7 +1,7 @@
 """Solve finite Markov decision processes. Start with `MDP.from_rows` and `solve`."""
 
 from mdp_core.average import evaluate_average, long_run_average
-from mdp_core.bellman import greedy, q_values, terms
+from mdp_core.bellman import q_values, terms
 from mdp_core.endings import endings
 from mdp_core.errors import MDPError, ModelError, NotConvergedError, UnboundedError, time_limit
 from mdp_core.files.columns import ColumnsError
@@ -19,6 +19,7 @@ from mdp_core.q_learning import q_learning, sarsa
 from mdp_core.simulation import simulate
 from mdp_core.solution import Solution
 from mdp_core.solver import solve
+from mdp_core.ties import greedy
 from mdp_core.value_iteration import value_iteration
 
 __all__ = [

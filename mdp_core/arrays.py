@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
+#: Python's `Decimal`s, which have as many digits as they are asked to.
+Decimals = NDArray[np.object_]
 
 
 def offsets(counts: NDArray[Any]) -> Ints:

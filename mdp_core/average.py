@@ -1,23 +1,40 @@
-"""Worlds that never end: the best reward per step in the long run."""
+"""Worlds that never end: the best reward per step in the long run.
 
-from dataclasses import dataclass
+As gamma nears 1, V*(s) nears g(s) / (1 - gamma) + h(s), where g is the gain and h the bias. So we
+solve the discounted problem at a gamma very close to 1, in as many digits as that takes, and then
+prove that it was close enough. Periodic chains, and gains that differ between states, need no
+special care this way. Puterman, sections 8.2 and 10.1.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core.arrays import Bools, Floats, Ints
-from mdp_core.bellman import best_of, switched_to
-from mdp_core.errors import NotConvergedError
+from mdp_core.arrays import Bools, Floats, Ints, offsets
+from mdp_core.errors import NotConvergedError, TooLongError
 from mdp_core.model import MDP
-from mdp_core.numerics.long_run import LongRun
-from mdp_core.numerics.rounds import MAX_ROUNDS, STILL_CHANGING
-from mdp_core.policies import PolicyLike, as_policy, chosen_by
+from mdp_core.numerics.chains import chain_of
+from mdp_core.numerics.graphs import classes_of, looping, owners
+from mdp_core.numerics.high_precision import horizon_digits, in_decimals
+from mdp_core.numerics.merging import merge
+from mdp_core.numerics.rounds import iterate_policies
+from mdp_core.policies import PolicyLike, as_policy
 from mdp_core.solution import Solution
-from mdp_core.solver import solve
-from mdp_core.ties import TIE
+from mdp_core.solver import solve_exactly
+from mdp_core.ties import TIE, allowance
 
-#: The best policy at this discount is often the answer already.
-PATIENT = 0.999
+#: The best policy at this discount, which floats can find, is often the answer already.
+PATIENT = 1 - 1e-6
+#: Up to this size, even the longest horizon that the model could have costs little to allow for.
+FEW_STATES = 30
+TOO_SLOW = (
+    "The long run takes too many steps to set in for a model of this size. Try a discount below 1."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +43,8 @@ class Average(Solution):
 
     #: How much more each state collects in all than its gain at every step would come to.
     bias: Floats
+    #: Marks the pairs that keep both the best gain and the best bias.
+    conserving: Bools
 
     @cached_property
     def q(self) -> Floats:
@@ -35,7 +54,7 @@ class Average(Solution):
     @cached_property
     def best(self) -> Bools:
         """Any policy that keeps to these has the best gain."""
-        return _best_pairs(self.model, [self.values, self.bias])[-1]
+        return self.conserving
 
 
 def long_run_average(model: MDP) -> Average:
@@ -45,20 +64,11 @@ def long_run_average(model: MDP) -> Average:
     the best gain, this finds those with the best bias h, which satisfy
 
         g(s) + h(s) = max over a of sum over s' of P(s' | s, a) [R(s, a, s') + h(s')].
-
-    It is policy iteration, so periodic chains are no trouble. Puterman, sections 9.2 and 10.3.
     """
-    policy = solve(model, PATIENT).policy
-    for _ in range(MAX_ROUNDS):
-        run = LongRun(model, policy)
-        gain, bias = run.gain_and_bias(chosen_by(model, model.expected_reward, policy))
-        # A third measure, the bias of the bias, settles ties in a way that leads to the best bias.
-        improved = _improved(model, policy, [gain, bias, run.gain_and_bias(-bias)[1]])
-        if np.array_equal(improved, policy):
-            run.check()
-            return Average(model, 1.0, gain, bias)
-        policy = improved
-    raise NotConvergedError(STILL_CHANGING)
+    for found, scaled, least, most in _ever_nearer_to_one(model):
+        if _agree(found.values, scaled, least, most).all():
+            return found
+    raise NotConvergedError(TOO_SLOW)
 
 
 def evaluate_average(model: MDP, policy: PolicyLike) -> Floats:
@@ -68,34 +78,73 @@ def evaluate_average(model: MDP, policy: PolicyLike) -> Floats:
         model: the MDP.
         policy: {state: action}, or any other form that `as_policy` takes.
     """
-    policy = as_policy(model, policy)
-    run = LongRun(model, policy)
-    run.check()
-    return run.mean(chosen_by(model, model.expected_reward, policy))
+    chain = chain_of(model, as_policy(model, policy))
+    without_choices = replace(
+        model,
+        first_pair=offsets(~model.terminal),
+        pair_action=np.zeros(len(model.live), dtype=np.intp),
+        first_outcome=offsets(np.bincount(chain.source, minlength=model.size)[model.live]),
+        next_state=chain.target,
+        probability=chain.probability,
+        reward=model.reward[chain.outcome],
+    )
+    for found, _, least, most in _ever_nearer_to_one(without_choices):
+        # The bounds hold even where the policy takes too long to reach its loops for the discount.
+        if _agree(least, most).all():
+            return np.where(_agree(found.values, most), found.values, most)
+    raise NotConvergedError(TOO_SLOW)
 
 
-def _improved(model: MDP, policy: Ints, measures: list[Floats]) -> Ints:
-    """Switch for the sake of the first measure that any state can improve."""
-    for best in _best_pairs(model, measures):
-        if not best[policy[model.live]].all():
-            return switched_to(model, policy, best)
-    return policy
+class _Attempt(NamedTuple):
+    found: Average
+    #: (1 - gamma) V*. The gain of any loop of best pairs is an average of these.
+    scaled: Floats
+    #: No policy made of `found.best` gains less than `least`, and no policy more than `most`.
+    least: Floats
+    most: Floats
 
 
-def _best_pairs(model: MDP, measures: list[Floats]) -> list[Bools]:
-    """The pairs that lead to the best gain; those of them that are best for the bias; and so on."""
-    kept, narrowing = np.ones(model.pair_count, bool), []
-    for level, measure in enumerate(measures):
-        here, there = measure[model.outcome_state], measure[model.next_state]
-        # Judged outcome by outcome, so that even a tiny chance of a real loss counts.
-        size = np.maximum(np.abs(here), np.abs(there))
-        change = np.where(np.abs(there - here) > TIE * size, there - here, 0)
-        score, width = model.expectation(change), TIE * model.expectation(size * (change != 0))
-        if level:
-            width = TIE * model.expectation(size + np.abs(model.reward))
-        if level == 1:
-            score += model.expected_reward
-        least = np.where(kept, score - width, -np.inf)
-        kept = kept & (score + width >= best_of(model, least)[model.pair_state])
-        narrowing.append(kept)
-    return narrowing
+def _ever_nearer_to_one(model: MDP) -> Iterator[_Attempt]:
+    """Solve with ever more nines in gamma, for as long as the model's size allows."""
+    policy = iterate_policies(model, PATIENT).policy
+    first = 12 + (min(horizon_digits(model), 100) if model.size <= FEW_STATES else 0)
+    with suppress(TooLongError):
+        for nines in (first, 2 * first, 4 * first):
+            policy, scaled, found = _at_discount(model, nines, policy)
+            least = -_best_last_loop(model, found.best, -scaled)
+            most = _best_last_loop(model, np.ones(model.pair_count, dtype=bool), scaled)
+            yield _Attempt(found, scaled, least, most)
+
+
+def _at_discount(model: MDP, nines: int, policy: Ints) -> tuple[Ints, Floats, Average]:
+    """The optimal policy, (1 - gamma) V*, and the gain and bias that they point to."""
+    with in_decimals(model, nines) as exact:
+        rate = Decimal(10) ** -nines  # 1 - gamma
+        policy, values = exact.iterate_policies(1 - rate, policy)
+        # V = g / rate + h at two rates gives two equations for g and h.
+        at_double = exact.values(1 - 2 * rate, policy)
+        gain, bias = 2 * rate * (values - at_double), 2 * at_double - values
+        advantage = exact.advantages(1 - rate, values)
+        in_the_limit = 2 * advantage - exact.advantages(1 - 2 * rate, at_double)
+        scaled, gain, bias, advantage, in_the_limit = (
+            each.astype(float) for each in (rate * values, gain, bias, advantage, in_the_limit)
+        )
+    negligible = float(rate) * model.reward_bound
+    gain[np.abs(gain) <= negligible] = 0
+    step = np.abs(model.reward) + np.abs(bias[model.next_state] - bias[model.outcome_state])
+    is_tied = in_the_limit >= -TIE * model.expectation(step) - negligible
+    best = is_tied & (advantage >= -allowance(gain)[model.pair_state])
+    return policy, scaled, Average(model, 1.0, gain, bias, best)
+
+
+def _best_last_loop(model: MDP, allowed: Bools, worth: Floats) -> Floats:
+    """Every run ends, or stays for ever in an end component. Steer it to where `worth` is best."""
+    loops = looping(model, allowed)
+    label = classes_of(model, loops[model.outcome_pair])
+    unpaid = replace(model, reward=np.zeros(len(model.reward)))
+    merged = merge(unpaid, label, allowed & ~loops, np.where(owners(model, loops), worth, -np.inf))
+    return solve_exactly(merged.model, 1).values[merged.state]
+
+
+def _agree(*gains: Floats) -> Bools:
+    return np.ptp(gains, axis=0) <= 5 * allowance(gains[-1])

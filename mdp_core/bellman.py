@@ -1,13 +1,20 @@
 """The Bellman backup, and reading the best actions off its result."""
 
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.model import MDP
-from mdp_core.ties import score_range
+
+
+def backup(reward: Floats, transition: sparse.csr_array, values: Floats) -> Floats:
+    """r + P V, with a row for each pair. Either `transition` or `values` includes the discount."""
+    q = transition @ values
+    q += reward
+    return q
 
 
 def q_values(model: MDP, gamma: float, values: Floats) -> Floats:
@@ -16,7 +23,15 @@ def q_values(model: MDP, gamma: float, values: Floats) -> Floats:
     `values` is V, in the order of `model.states`. The result has a number for each pair, and
     `model.by_pair` puts names to them. Russell and Norvig call this Q-VALUE.
     """
-    return model.expected_reward + model.transition @ (gamma * values)
+    return backup(model.expected_reward, model.transition, gamma * values)
+
+
+def td_errors(reward: Any, gamma: Any, here: Any, there: Any) -> Any:
+    """r + gamma V(s') - V(s), on floats or Decimals. Averaged over outcomes, it is Q(s, a) - V(s).
+
+    The values are subtracted first, so that a small step between huge values keeps its digits.
+    """
+    return reward + gamma * (there - here) - (1 - gamma) * here
 
 
 def best_of(model: MDP, q: Floats) -> Floats:
@@ -52,12 +67,6 @@ def terms(model: MDP, values: Floats, pair: int) -> list[Term]:
     ]
 
 
-def greedy(model: MDP, gamma: float, values: Floats) -> Bools:
-    """Mark arg max over a of Q(s, a), ties included: a flag for each pair, given V as `values`."""
-    least, most = score_range(model, gamma, values, q_values(model, gamma, values))
-    return most >= best_of(model, least)[model.pair_state]
-
-
 def first_marked(model: MDP, marked: Bools) -> Ints:
     """The policy that takes each state's first marked pair; -1 where there is none."""
     pairs = np.flatnonzero(marked)[::-1]
@@ -77,4 +86,5 @@ def first_best(model: MDP, scores: Floats) -> Ints:
 
 
 def greedy_policy(model: MDP, gamma: float, values: Floats) -> Ints:
+    """pi(s) = arg max over a of Q(s, a)."""
     return first_best(model, q_values(model, gamma, values))

@@ -17,7 +17,7 @@ class Endings:
 
     #: For each state, the chance that the episode ends there.
     probability: Floats
-    #: The chance that it never ends, or goes on for billions of steps.
+    #: The chance that it never ends. With thousands of states, billions of steps count as never.
     never: float
     #: Infinite if it may never end.
     mean_steps: float

@@ -8,11 +8,12 @@ from numbers import Integral
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats
-from mdp_core.bellman import greedy, q_values
+from mdp_core.bellman import q_values
 from mdp_core.convergence import MAX_SWEEPS
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP
 from mdp_core.solution import Solution
+from mdp_core.ties import greedy
 from mdp_core.value_iteration import value_sweeps
 
 

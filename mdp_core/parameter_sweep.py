@@ -1,21 +1,19 @@
 """A parameter sweep: solve a world at many settings at once, and find where its behaviour flips."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats, Ints, offsets
-from mdp_core.bellman import greedy_policy
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import expected_visits
-from mdp_core.numerics.linear import DENSE_STATES
-from mdp_core.numerics.rounds import starting_policy
-from mdp_core.policy_iteration import policy_rounds
+from mdp_core.numerics.rounds import is_large
 from mdp_core.solution import Solution
-from mdp_core.solver import solve
+from mdp_core.solver import solve, solve_exactly
 
 
 def side_by_side(models: Sequence[MDP]) -> MDP:
@@ -45,20 +43,17 @@ class Sweep:
     stack: MDP
     gammas: tuple[float, ...]
     values: Floats
-
-    @cached_property
-    def _solutions(self) -> list[Solution]:
-        known = np.nan_to_num(self.values).reshape(len(self.gammas), -1)
-        return [Solution(self.stack, *line) for line in zip(self.gammas, known, strict=True)]
+    #: For each discount, the solution of the whole stack. Values with no answer are 0 in it.
+    solutions: list[Solution]
 
     @cached_property
     def best(self) -> Bools:
         """Marks the best pairs, like `Solution.best`."""
-        return np.array([line.best for line in self._solutions]).reshape(*self.values.shape[:2], -1)
+        return np.array([line.best for line in self.solutions]).reshape(*self.values.shape[:2], -1)
 
     @cached_property
     def policy(self) -> Ints:
-        pairs = np.array([line.policy for line in self._solutions]).reshape(self.values.shape)
+        pairs = np.array([line.policy for line in self.solutions]).reshape(self.values.shape)
         return np.where(pairs < 0, -1, pairs % (self.stack.pair_count // self.stack.copies))
 
     def policy_by_name(self, gamma: int, model: int) -> dict[Hashable, Hashable]:
@@ -73,13 +68,13 @@ class Sweep:
         """How often an episode from the start is in each state, like `Endings.visits`."""
         stack = self.stack
         starts = np.arange(stack.start, stack.size, stack.size // stack.copies)
-        visits = [expected_visits(stack, line.policy, starts)[0] for line in self._solutions]
+        visits = [expected_visits(stack, line.policy, starts)[0] for line in self.solutions]
         return np.reshape(visits, self.values.shape)
 
     @cached_property
     def endings(self) -> Floats:
         """The chance that an episode from the start ends in each state."""
-        return self.visits * self.stack.terminal[: self.values.shape[-1]]
+        return np.where(self.stack.terminal[: self.values.shape[-1]], self.visits, 0)
 
 
 def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
@@ -91,30 +86,33 @@ def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
     """
     stack, gammas = side_by_side(models), tuple(map(float, gammas))
     values = np.full((len(gammas), len(models), models[0].size), np.nan)
+    solutions: list[Solution] = []
     for number, gamma in enumerate(gammas):
         check_gamma(gamma)
-        if models[0].size <= DENSE_STATES:
-            try:
-                policy = _warm_start(stack, gamma, values[max(number - 3, 0) : number])
-                *_, last = policy_rounds(stack, gamma, policy)
-                values[number] = last.values.reshape(len(models), -1)
-                continue
-            except MDPError:
-                check_time()  # Otherwise one model has no answer: find out which, below.
-        for row, model in zip(values[number], models, strict=True):
-            try:
-                row[:] = solve(model, gamma).exact.values
-            except MDPError:
+        if together := _all_at_once(stack, gamma, values[max(number - 3, 0) : number]):
+            values[number] = together.values.reshape(len(models), -1)
+        else:
+            for row, model in zip(values[number], models, strict=True):
+                with suppress(MDPError):
+                    row[:] = solve(model, gamma).exact.values
                 check_time()
-    return Sweep(stack, gammas, values)
+        solutions.append(together or Solution(stack, gamma, np.nan_to_num(values[number]).ravel()))
+    return Sweep(stack, gammas, values, solutions)
 
 
-def _warm_start(stack: MDP, gamma: float, earlier: Floats) -> Ints:
-    """Be greedy for values extrapolated from the last discounts. Often that is already optimal."""
-    if gamma == 1 or not len(earlier) or np.isnan(earlier).any():
-        return starting_policy(stack, gamma)
-    guess = earlier[-1] if len(earlier) < 3 else 3 * (earlier[2] - earlier[1]) + earlier[0]
-    return greedy_policy(stack, gamma, guess.ravel())
+def _all_at_once(stack: MDP, gamma: float, earlier: Floats) -> Solution | None:
+    """None if the models are large, or if any has no answer."""
+    with suppress(MDPError):
+        if not is_large(stack):
+            return solve_exactly(stack, gamma, _extrapolated(earlier))
+    return None
+
+
+def _extrapolated(earlier: Floats) -> Floats | None:
+    """A guess at V* from the last few discounts' values. Its greedy policy is often optimal."""
+    if not len(earlier) or np.isnan(earlier).any():
+        return None
+    return (earlier[-1] if len(earlier) < 3 else 3 * (earlier[2] - earlier[1]) + earlier[0]).ravel()
 
 
 @dataclass(frozen=True)

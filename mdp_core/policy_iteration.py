@@ -7,18 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core.arrays import Floats, Ints
-from mdp_core.errors import MDPError, NotConvergedError, TooLongError, check_gamma
+from mdp_core.bellman import switched_to
+from mdp_core.errors import MDPError, NotConvergedError, check_gamma
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
-from mdp_core.numerics.rounds import (
-    ALMOST_ONE,
-    MAX_ROUNDS,
-    STILL_CHANGING,
-    improve,
-    starting_policy,
-)
+from mdp_core.numerics.rounds import MAX_ROUNDS, STILL_CHANGING, starting_policy
+from mdp_core.numerics.undiscounted import check_not_infinite, finite_policy
 from mdp_core.policies import PolicyLike, as_policy, policy_by_name
-from mdp_core.solution import Solution
+from mdp_core.solution import ExactSolution
+from mdp_core.solver import solve_exactly
+from mdp_core.ties import allowance, greedy, needs_precision
 
 
 class Round(NamedTuple):
@@ -28,7 +26,7 @@ class Round(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PolicyIteration(Solution):
+class PolicyIteration(ExactSolution):
     history: tuple[Round, ...]
 
     @property
@@ -54,17 +52,19 @@ def policy_iteration(model: MDP, gamma: float, policy: PolicyLike | None = None)
             `as_policy` takes. By default the first action everywhere, or at gamma 1 one that ends.
     """
     check_gamma(gamma)
-    first = _default_start(model, gamma) if policy is None else as_policy(model, policy)
+    first = starting_policy(model, gamma).policy if policy is None else as_policy(model, policy)
     if first.dtype.kind == "f":
         raise MDPError("Policy iteration starts from a deterministic policy.")
     history = tuple(policy_rounds(model, gamma, first))
-    return PolicyIteration(model, gamma, history[-1].values, history)
+    return PolicyIteration(model, gamma, history[-1].values, history[-1].policy, history)
 
 
 def policy_rounds(model: MDP, gamma: float, policy: Ints) -> Iterator[Round]:
     for _ in range(MAX_ROUNDS):
         values = policy_values(model, gamma, policy)
-        improved = improve(model, gamma, values, policy)
+        improved = _improved(model, gamma, values, policy)
+        if np.array_equal(improved, policy) and needs_precision(model, gamma):
+            improved = _past_hidden_gains(model, gamma, values, policy)
         yield Round(policy, values, improved)
         if np.array_equal(improved, policy):
             return
@@ -72,12 +72,21 @@ def policy_rounds(model: MDP, gamma: float, policy: Ints) -> Iterator[Round]:
     raise NotConvergedError(STILL_CHANGING)
 
 
-def _default_start(model: MDP, gamma: float) -> Ints:
-    """If the usual one ends too slowly to be evaluated, the best at a slightly smaller discount."""
-    policy = starting_policy(model, gamma)
-    if gamma > ALMOST_ONE:
-        try:
-            policy_values(model, gamma, policy)
-        except TooLongError:
-            return policy_iteration(model, ALMOST_ONE).policy
-    return policy
+def _improved(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
+    """Switch to a greedy action wherever the present one is not among the best."""
+    check_not_infinite(model, values)
+    values = np.where(np.isnan(values), -np.inf, values)
+    improved = switched_to(model, policy, greedy(model, gamma, values))
+    # At gamma 1 every action may look infinitely bad. Then head for the end.
+    hopeless = ((model.transition @ values)[improved] == -np.inf) & ~model.terminal
+    return np.where(hopeless, finite_policy(model), improved) if hopeless.any() else improved
+
+
+def _past_hidden_gains(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
+    """Take the optimal action wherever a gain is left that one step ahead looks like a tie.
+
+    Resting for ever at gamma 1 is such a gain, and so is a tiny one that adds up over many steps.
+    """
+    best = solve_exactly(model, gamma, values)
+    is_short = best.values - values > 2 * allowance(values)
+    return best.optimal_policy if is_short.any() else policy

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,17 +11,24 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats, Ints
-from mdp_core.bellman import first_marked, greedy, q_values
+from mdp_core.bellman import first_marked, q_values
+from mdp_core.errors import TooLongError
 from mdp_core.model import MDP
+from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.undiscounted import heading_for_the_end
-from mdp_core.policies import policy_by_name
+from mdp_core.policies import marks, policy_by_name
+from mdp_core.ties import allowance, greedy, needs_precision
 
 if TYPE_CHECKING:
     import pandas as pd
 
+RESULT_COLUMNS = ["state", "value", "best_actions"]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
+    """V* at one discount, with the Q-values and best actions that follow from it."""
+
     model: MDP
     gamma: float
     #: In the order of `model.states`.
@@ -87,4 +95,22 @@ class Solution:
         return pd.DataFrame(self.records(), columns=RESULT_COLUMNS)
 
 
-RESULT_COLUMNS = ["state", "value", "best_actions"]
+@dataclass(frozen=True, eq=False, repr=False)
+class ExactSolution(Solution):
+    #: A policy that is known to earn the values. `policy` may choose other actions that tie.
+    optimal_policy: Ints
+
+    @cached_property
+    def best(self) -> Bools:
+        """Two actions can agree to 15 digits, and yet one lose much when it is taken again and
+        again. Where the first of the tied actions does, only `optimal_policy`'s counts as best.
+        """
+        model, best = self.model, super().best
+        if needs_precision(model, self.gamma):
+            first = first_marked(model, best)
+            with suppress(TooLongError):
+                if not np.array_equal(first, self.optimal_policy):
+                    loss = self.values - policy_values(model, self.gamma, first)
+                    is_sound = (loss <= 2 * allowance(self.values))[model.pair_state]
+                    return np.where(is_sound, best, marks(model, self.optimal_policy))
+        return best

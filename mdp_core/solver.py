@@ -9,59 +9,14 @@ from mdp_core.arrays import Bools, Floats
 from mdp_core.bellman import best_of, q_values
 from mdp_core.errors import check_gamma
 from mdp_core.model import MDP
-from mdp_core.numerics.exact import optimal_values
-from mdp_core.numerics.large import Approach, approach, rounding
-from mdp_core.numerics.linear import DENSE_STATES
-from mdp_core.solution import Solution
-from mdp_core.ties import TIE, has_dust, needs_precision
-
-
-class Estimate(Solution):
-    """Values that are close but not exact. Ties need exact ones, which are found on demand."""
-
-    @cached_property
-    def exact(self) -> Solution:
-        return Solution(self.model, self.gamma, optimal_values(self.model, self.gamma, self.values))
-
-    @cached_property
-    def best(self) -> Bools:
-        return self.exact.best
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Approached(Estimate):
-    """Values with a bound on their error, which often settles the best actions at once."""
-
-    approach: Approach
-
-    @cached_property
-    def _closer(self) -> tuple[Floats, float]:
-        assert self.approach.go_on
-        return self.approach.go_on()
-
-    @cached_property
-    def exact(self) -> Solution:
-        model, gamma, (values, error) = self.model, self.gamma, self._closer
-        if error or has_dust(model, gamma, values):
-            values = optimal_values(model, gamma, values)
-        return Solution(model, gamma, values)
-
-    @cached_property
-    def best(self) -> Bools:
-        best = self._clear_winners(self.values, self.approach.error)
-        if best is None and self._closer[1]:
-            best = self._clear_winners(*self._closer)
-        return self.exact.best if best is None else best
-
-    def _clear_winners(self, values: Floats, error: float) -> Bools | None:
-        """None unless, in every state, one action leads by more than the error and a tie allow."""
-        model, gamma = self.model, self.gamma
-        q = q_values(model, gamma, values)
-        doubt = 2 * (error + rounding(values, gamma)) + TIE * (
-            model.reward_bound + np.abs(values).max()
-        )
-        in_doubt = q >= best_of(model, q)[model.pair_state] - doubt
-        return in_doubt if np.count_nonzero(in_doubt) == len(model.live) else None
+from mdp_core.numerics.high_precision import finish_in_decimals
+from mdp_core.numerics.large import Bounded, rounding_error, sweep_to_a_bound
+from mdp_core.numerics.merging import free_loops, merge_loops, unmerged_policy
+from mdp_core.numerics.rounds import is_large, iterate_policies
+from mdp_core.numerics.undiscounted import check_has_limit
+from mdp_core.numerics.upper_bound import is_proven_optimal
+from mdp_core.solution import ExactSolution, Solution
+from mdp_core.ties import TIE, has_roundoff, needs_precision
 
 
 def solve(model: MDP, gamma: float) -> Solution:
@@ -81,11 +36,73 @@ def solve(model: MDP, gamma: float) -> Solution:
         NotConvergedError: that accuracy is out of reach.
     """
     check_gamma(gamma)
-    if gamma == 1 or model.size <= DENSE_STATES:
-        return Solution(model, gamma, optimal_values(model, gamma))
-    found = approach(model, gamma)
-    if found.error == np.inf:
-        return Estimate(model, gamma, found.values).exact
-    if needs_precision(model, gamma):
-        return Estimate(model, gamma, found.values)
-    return Approached(model, gamma, found.values, found)
+    if gamma == 1 or not is_large(model):
+        return solve_exactly(model, gamma)
+    # On a large model, sweeps are much cheaper than linear solves.
+    swept = sweep_to_a_bound(model, gamma)
+    if swept.error == np.inf:
+        return solve_exactly(model, gamma, swept.values)
+    return BoundedSolution(model, gamma, swept.values, swept)
+
+
+def solve_exactly(model: MDP, gamma: float, guess: Floats | None = None) -> ExactSolution:
+    """Policy iteration, as accurate as floats allow. A good `guess` at V* saves rounds."""
+    if gamma == 1 and (loops := free_loops(model)).any():
+        merged = merge_loops(model, loops)
+        smaller = solve_exactly(merged.model, gamma)
+        policy = unmerged_policy(model, loops, merged, smaller.optimal_policy)
+        return ExactSolution(model, gamma, smaller.values[merged.state], policy)
+
+    policy, values = iterate_policies(model, gamma, guess)
+    if needs_precision(model, gamma) and not is_proven_optimal(model, gamma, values):
+        policy, values = finish_in_decimals(model, gamma, policy)
+    if gamma == 1:
+        check_has_limit(model, values)
+    return ExactSolution(model, gamma, values, policy)
+
+
+class ApproximateSolution(Solution):
+    """Values that are close to V*. Ties need exact ones, which are found when first asked for."""
+
+    @cached_property
+    def exact(self) -> Solution:
+        return solve_exactly(self.model, self.gamma, self.values)
+
+    @cached_property
+    def best(self) -> Bools:
+        return self.exact.best
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BoundedSolution(Solution):
+    """Values with a bound on their error. More sweeps usually settle the best actions."""
+
+    swept: Bounded
+
+    @cached_property
+    def _closer(self) -> tuple[Floats, float]:
+        if self.swept.closer is None or needs_precision(self.model, self.gamma):
+            return self.values, np.inf
+        return self.swept.closer()
+
+    @cached_property
+    def exact(self) -> Solution:
+        model, gamma, (values, error) = self.model, self.gamma, self._closer
+        if error or has_roundoff(model, gamma, values):
+            return solve_exactly(model, gamma, values)
+        return Solution(model, gamma, values)
+
+    @cached_property
+    def best(self) -> Bools:
+        best = self._clear_winners(self.values, self.swept.error)
+        if best is None and self._closer[1]:
+            best = self._clear_winners(*self._closer)
+        return self.exact.best if best is None else best
+
+    def _clear_winners(self, values: Floats, error: float) -> Bools | None:
+        """None unless, in every state, one action leads by more than the error and a tie allow."""
+        model, q = self.model, q_values(self.model, self.gamma, values)
+        doubt = 2 * (error + rounding_error(values, self.gamma))
+        doubt += TIE * (model.reward_bound + np.abs(values).max())
+        in_doubt = q >= best_of(model, q)[model.pair_state] - doubt
+        return in_doubt if np.count_nonzero(in_doubt) == len(model.live) else None

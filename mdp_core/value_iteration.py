@@ -8,19 +8,23 @@ from itertools import pairwise
 import numpy as np
 
 from mdp_core.arrays import Floats
-from mdp_core.bellman import best_of, greedy, q_values
+from mdp_core.bellman import best_of, q_values
 from mdp_core.convergence import MAX_SWEEPS, Run, constant_values, run_sweeps
 from mdp_core.errors import NotConvergedError, check_gamma
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.graphs import looping
-from mdp_core.numerics.undiscounted import finite_policy, resting_pairs
-from mdp_core.solver import Estimate, solve
-from mdp_core.ties import ACCURACY
+from mdp_core.numerics.merging import free_loops
+from mdp_core.numerics.undiscounted import finite_policy
+from mdp_core.solver import ApproximateSolution, solve
+from mdp_core.ties import ACCURACY, greedy
+
+#: The largest error to leave, as a multiple of the tolerance.
+MOST_TOLERANCES = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ValueIteration(Estimate):
+class ValueIteration(ApproximateSolution):
     run: Run
 
     @property
@@ -44,22 +48,30 @@ def value_iteration(
         model: the MDP.
         gamma: the discount, from 0 to 1.
         tol: stop when no value changes by as much as this. That can leave an error of
-            tol * gamma / (1 - gamma).
+            tol * gamma / (1 - gamma). Above gamma 0.999 it goes on until the error is at most
+            1000 * tol (relative, for values above 1).
         initial: the first guess, for every state that is not terminal. At gamma 1 a loop that pays
             nothing can keep a wrong guess alive, and such a guess is refused. By default it is 0
             or, where 0 is such a guess, the values of a policy that ends.
     """
     check_gamma(gamma)
     start = constant_values(model, 0.0 if initial is None else initial)
-    if gamma == 1 and (misled := _misled_state(model, start)) is not None:
-        if initial is not None:
+    exact = solve(model, gamma).values if gamma > 1 - 1 / MOST_TOLERANCES else None
+    if exact is not None and gamma == 1:
+        start = _sound_guess(model, start, exact, may_replace=initial is None)
+    sweeps = partial(value_sweeps, model, gamma)
+    run = run_sweeps(sweeps, start, tol)
+    # Where values move very slowly, a small change doesn't mean that they are near their limit.
+    while run.converged and exact is not None:
+        error = np.abs(run.values - exact) / np.maximum(np.abs(exact), 1)
+        if error.max() <= max(MOST_TOLERANCES * tol, ACCURACY):
+            break
+        if error.max() > MAX_SWEEPS * run.changes[-1]:  # No later change is larger.
             raise NotConvergedError(
-                f"At gamma 1, sweeps from {initial:g} never reach the value of state "
-                f"{model.states[misled]}: a loop that pays nothing keeps the guess alive. "
-                "Leave out `initial`, or use a discount below 1."
+                f"Sweeps move the value of state {model.states[error.argmax()]} too slowly to "
+                "reach its limit. Use solve or policy_iteration."
             )
-        start = _guess_from_below(model)
-    run = run_sweeps(partial(value_sweeps, model, gamma), start, tol)
+        run = run_sweeps(sweeps, start, run.changes[-1] / 10)
     if not run.converged:
         raise NotConvergedError(f"The values were still changing after {run.rounds} rounds.")
     return ValueIteration(model, gamma, run.values, run)
@@ -90,25 +102,26 @@ def in_place_sweeps(model: MDP, gamma: float, values: Floats, order: int = 1) ->
         yield np.array(now)
 
 
-def _misled_state(model: MDP, start: Floats) -> int | None:
-    """A state that sweeps from `start` get wrong at gamma 1. Raises if there is no V* to find."""
-    exact = solve(model, 1).values
+def _sound_guess(model: MDP, start: Floats, exact: Floats, may_replace: bool) -> Floats:
+    """At gamma 1, a first guess from which sweeps reach V*: `start` itself, if it is one."""
     if not looping(model, greedy(model, 1, exact)).any():
-        return None
-    rests = model.pair_state[resting_pairs(model)]
+        return start
+    # From below, sweeps always climb to V*, if every state that can rest starts at 0 or more.
+    rests = model.pair_state[free_loops(model)]
     if (start <= exact).all() and (start[rests] >= 0).all():
-        return None
+        return start
     scale = np.maximum(np.abs(exact), 1)
-    trial = run_sweeps(
-        partial(value_sweeps, model, 1), start, 1e-13 * scale.max(), MAX_SWEEPS // 10
-    )
+    sweeps = partial(value_sweeps, model, 1)
+    trial = run_sweeps(sweeps, start, 1e-13 * scale.max(), MAX_SWEEPS // 10)
     error = np.abs(trial.values - exact) / scale
-    return int(error.argmax()) if error.max() > ACCURACY else None
-
-
-def _guess_from_below(model: MDP) -> Floats:
-    """From below, sweeps always climb to V*, if every state that can rest starts at 0 or more."""
+    if error.max() <= ACCURACY:
+        return start
+    if not may_replace:
+        raise NotConvergedError(
+            f"At gamma 1, sweeps from {start[model.live[0]]:g} never reach the value of state "
+            f"{model.states[error.argmax()]}: a loop that pays nothing keeps the guess alive. "
+            "Leave out `initial`, or use a discount below 1."
+        )
     below = policy_values(model, 1, finite_policy(model))
-    rests = model.pair_state[resting_pairs(model)]
     below[rests] = below[rests].clip(0)
     return below

@@ -10,7 +10,11 @@ from mdp_core.model import MDP
 
 
 def _links(source: Ints, target: Ints, size: int) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(source)), (source, target)), shape=(size, size))
+    firsts = offsets(np.bincount(source, minlength=size)).astype(np.int32)
+    targets = target[np.argsort(source, kind="stable")].astype(np.int32)
+    links = sparse.csr_array((np.ones(len(source)), targets, firsts), shape=(size, size))
+    links.sum_duplicates()
+    return links
 
 
 def steps_to(goal: Bools, source: Ints, target: Ints) -> Floats:
@@ -28,6 +32,11 @@ def components(source: Ints, target: Ints, size: int) -> Ints:
     """Give the same label to states that can each reach the other."""
     links = _links(source, target, size)
     return csgraph.connected_components(links, connection="strong")[1].astype(np.intp)
+
+
+def classes_of(model: MDP, usable: Bools) -> Ints:
+    """Give the same label to states that can each reach the other by the usable outcomes."""
+    return components(model.outcome_state[usable], model.next_state[usable], model.size)
 
 
 def owners(model: MDP, marked: Bools) -> Bools:
@@ -52,8 +61,7 @@ def looping(model: MDP, allowed: Bools) -> Bools:
     moving = allowed & ~stays_put
     for _ in range(model.pair_count):
         check_time()
-        usable = moving[model.outcome_pair]
-        label = components(source[usable], target[usable], model.size)
+        label = classes_of(model, moving[model.outcome_pair])
         returning = moving & np.logical_and.reduceat(label[source] == label[target], starts)
         if np.array_equal(returning, moving):
             break

@@ -1,7 +1,7 @@
-"""Two quick ways to approach V* on a large discounted model. Each comes with an error bound.
+"""Two quick ways to get near V* on a large discounted model. Each gives a bound on its error.
 
-Both do the backup of `bellman.py` on a rearranged copy of the transition matrix, with a block of
-rows for each action, so that the maximum over actions is a maximum over a few long arrays.
+Both rearrange the pairs into a block for each action, so that the maximum over actions is a maximum
+over a few long arrays.
 """
 
 from collections.abc import Callable
@@ -14,49 +14,46 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from mdp_core.arrays import Floats, Ints, offsets
-from mdp_core.bellman import best_of
+from mdp_core.bellman import backup, best_of
 from mdp_core.errors import check_time
 from mdp_core.model import MDP
-from mdp_core.ties import ACCURACY, ALLOWANCE, ROUNDING, TIE
+from mdp_core.ties import ACCURACY, ALLOWANCE, ROUNDING, TIE, allowance
 
-MAX_ROUNDS = 1000
+MAX_SWEEPS, MAX_ROUNDS = 1000, 200
+#: The error to aim for, which leaves an allowance for rounding.
+TARGET = ACCURACY - ALLOWANCE
 #: A model counts as long, like a maze or a chain, if some state is this far from the best reward.
 LONG = 40
-#: How much further to go where best actions are too close to tell.
-CLOSER = 1e-3
 #: Values count as exact once what is left of their changes adds up to this share of them.
 LAST_DIGITS = TIE / 100
-PATIENCE = 3
 
 
-class Approach(NamedTuple):
+class Bounded(NamedTuple):
     values: Floats
-    #: A proven bound on their error, or infinity if they are only a guess.
+    #: No value is further than this from V*. It is 0 if they are exact, and infinite for a guess.
     error: float
-    #: Goes on from them to values with a far smaller error, which it also gives.
-    go_on: Callable[[], tuple[Floats, float]] | None = None
+    #: Goes on from these values to far more accurate ones, and gives those with their error.
+    closer: Callable[[], tuple[Floats, float]] | None = None
 
 
-def approach(model: MDP, gamma: float) -> Approach:
-    # Where a few states have most of the actions, the blocks would bloat.
+def sweep_to_a_bound(model: MDP, gamma: float) -> Bounded:
+    """Values within the promised accuracy or, if sweeps can't get there, a guess."""
+    # Where a few states have most of the actions, the blocks would be mostly padding.
     if model.action_count.max() * model.size > 4 * model.pair_count + 4 * model.size:
-        return Approach(np.zeros(model.size), np.inf)
-    target = ACCURACY - ALLOWANCE
+        return Bounded(np.zeros(model.size), np.inf)
     if model.terminal.any() and (steps := steps_to_best_reward(model)).max() >= LONG:
         sweeps = OrderedSweeps(model, gamma, steps)
-        values, error = sweeps.until(target)
-        go_on = sweeps.to_the_last_digit
+        values, error = sweeps.until(TARGET)
+        closer = sweeps.to_the_last_digit
     else:
-        values, error = modified_policy_iteration(model, gamma, target, np.zeros(model.size))
-        go_on = partial(modified_policy_iteration, model, gamma, target * CLOSER, values)
-    is_proven = error <= target and rounding(values, gamma) <= ALLOWANCE * max(
-        np.abs(values).min(), 1
-    )
-    return Approach(values, error if is_proven else np.inf, go_on)
+        values, error = modified_policy_iteration(model, gamma, TARGET, np.zeros(model.size))
+        closer = partial(modified_policy_iteration, model, gamma, TARGET / 1000, values)
+    is_proven = error <= TARGET and rounding_error(values, gamma) <= allowance(values).min()
+    return Bounded(values, error if is_proven else np.inf, closer)
 
 
-def rounding(values: Floats, gamma: float) -> float:
-    """The bounds know nothing of it, and it comes back in every step that counts."""
+def rounding_error(values: Floats, gamma: float) -> float:
+    """What the bounds leave out: each backup's rounding, added up over all the steps that count."""
     return float(ROUNDING * np.abs(values).max() / (1 - gamma))
 
 
@@ -77,9 +74,9 @@ def modified_policy_iteration(
     transition = sparse.csr_array(parts, shape=(model.pair_count + 1, model.size))
     reward = np.append(model.expected_reward, 0)
     reach = gamma / (1 - gamma)
-    for number in range(MAX_ROUNDS // 5):
+    for number in range(MAX_ROUNDS):
         check_time()
-        q = (reward + transition @ values).take(pairs)
+        q = backup(reward, transition, values).take(pairs)
         backed_up = q.max(axis=0)
         # MacQueen's bounds: V* lies between these two shifts of the backed-up values.
         change = backed_up - values
@@ -89,13 +86,12 @@ def modified_policy_iteration(
         policy = (pairs * (q == backed_up)).max(axis=0)
         chain, paid, values = transition[policy], reward.take(policy), backed_up
         for _ in range(min(2 + 2 * number, 40)):
-            values = chain @ values
-            values += paid
+            values = backup(paid, chain, values)
     return np.where(model.terminal, 0, backed_up + (low + high) / 2), float(high - low) / 2
 
 
 def steps_to_best_reward(model: MDP) -> Ints:
-    """0 where it can't be reached."""
+    """The fewest moves from each state to the one with the best reward; 0 if there is no way."""
     full = model.transition
     parts = full.data, full.indices, full.indptr[model.first_pair]
     backwards = sparse.csc_array(parts, shape=(model.size, model.size))
@@ -114,7 +110,7 @@ class OrderedSweeps:
     """Gauss-Seidel value iteration, outwards from the best reward.
 
     States are dealt into groups by their distance from it. Each group uses the values that the
-    one before has just found, so one sweep carries the news as many steps as there are groups.
+    one before has just found, so one sweep carries a change as many steps as there are groups.
     """
 
     def __init__(self, model: MDP, gamma: float, steps: Ints) -> None:
@@ -134,7 +130,7 @@ class OrderedSweeps:
         transition = sparse.csr_array(parts, shape=model.transition.shape)
         reward = model.expected_reward * boost
 
-        # Good news spreads faster than bad, so begin at the worth of a typical step taken for ever.
+        # Values rise faster than they fall, so begin low: at a typical reward, collected for ever.
         typical = np.median(best_of(model, model.expected_reward)[model.live])
         self.values = np.where(model.terminal[order], 0.0, typical / (1 - gamma))
         self.blocks = [
@@ -143,28 +139,38 @@ class OrderedSweeps:
             if len(pairs := _by_action(model, order[first:stop]).ravel())
         ]
         self.gamma, self.sweeps = gamma, 0
+        # Moves that go astray make each sweep fall short, so the next one starts further along.
+        randomness = 1 - np.square(model.probability).sum() / model.pair_count
+        self.momentum, self.change = 0.6 * min(randomness, 0.5), np.zeros(model.size)
+        self.largest_change = np.inf
 
-    def _sweep(self, values: Floats) -> Floats:
-        """Changes the values in place, and gives the size of each change."""
+    def _sweep(self) -> Floats:
+        """Back up every state once, and give the size of each change."""
         check_time()
-        before = values.copy()
-        for states, block, paid in self.blocks:
-            q = block @ values
-            q += paid
+        values = self.values
+        before = values + self.momentum * self.change
+        values[:] = before
+        for states, transition, reward in self.blocks:
+            q = backup(reward, transition, values)
             np.maximum.reduce(q.reshape(-1, states.stop - states.start), out=values[states])
-        return np.abs(np.subtract(values, before, out=before), out=before)
+        self.change = values - before
+        size = np.abs(self.change)
+        if size.max() > self.largest_change:  # It is overshooting.
+            self.momentum /= 2
+        self.largest_change, self.sweeps = float(size.max()), self.sweeps + 1
+        return size
 
     def until(self, accuracy: float) -> tuple[Floats, float]:
+        """Sweep until the error is proven to be within `accuracy`. Gives the values and error."""
         error = np.inf
-        while error > accuracy and self.sweeps < MAX_ROUNDS:
-            error = float(self._sweep(self.values).max()) * self.gamma / (1 - self.gamma)
-            self.sweeps += 1
+        while error > accuracy and self.sweeps < MAX_SWEEPS:
+            self._sweep()
+            error = self.largest_change * self.gamma / (1 - self.gamma)
         return self.values[self.place], error
 
     def to_the_last_digit(self) -> tuple[Floats, float]:
-        """An error of 0 if every value, however tiny, stops changing in good time."""
-        values = self.values.copy()
-        for _ in range(PATIENCE * self.sweeps + 100):
-            if (self._sweep(values) <= LAST_DIGITS * (1 - self.gamma) * np.abs(values)).all():
-                return values[self.place], 0.0
-        return values[self.place], np.inf
+        """Sweep until every value, however tiny, stops changing. The error is then given as 0."""
+        for _ in range(3 * self.sweeps + 100):
+            if (self._sweep() <= LAST_DIGITS * (1 - self.gamma) * np.abs(self.values)).all():
+                return self.values[self.place], 0.0
+        return self.values[self.place], np.inf

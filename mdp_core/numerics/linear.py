@@ -34,9 +34,9 @@ def solver_for(source: Ints, target: Ints, weight: Floats, size: int, copies: in
     if size <= DENSE_STATES * copies:
         return partial(solve_dense, source, target, weight, copies)
     links = sparse.csr_array((weight, (source, target)), (size, size))
-    if _is_cheap(work := _factor_work(links), size):
+    if _is_cheap(work := banded_order(links)[1], size):
         return factorised(links)
-    return Tangled(links, work).solve
+    return IterativeSolver(links, work).solve
 
 
 def solve_dense(source: Ints, target: Ints, weight: Floats, copies: int, b: Floats) -> Floats:
@@ -61,25 +61,37 @@ def factorised(links: sparse.csr_array) -> Solver:
         raise TooLongError from None
 
 
-def _factor_work(links: sparse.csr_array) -> float:
-    """An upper estimate, from how far each row reaches back in a bandwidth-reducing order."""
+def banded_order(links: sparse.csr_array) -> tuple[Ints, float]:
+    """An order that keeps linked states close, and a bound on the work of factorising in it."""
     both_ways = sparse.csr_array(links + links.T + sparse.eye_array(links.shape[0]))
-    rank = np.argsort(csgraph.reverse_cuthill_mckee(both_ways, symmetric_mode=True))
-    reach = rank - np.minimum.reduceat(rank[both_ways.indices], both_ways.indptr[:-1])
-    return float(np.square(reach, dtype=float).sum())
+    # A few states that very many lead to would bring all the rest together, so they go last.
+    degree = np.diff(both_ways.indptr)
+    is_hub = degree > 3 * degree.mean()
+    hubs, others = np.flatnonzero(is_hub), np.flatnonzero(~is_hub)
+    if len(hubs):
+        both_ways = both_ways[others][:, others]
+    order = csgraph.reverse_cuthill_mckee(both_ways, symmetric_mode=True)
+    rank = np.argsort(order)
+    reach = rank - np.minimum.reduceat(rank[both_ways.indices], both_ways.indptr[:-1]) + len(hubs)
+    return np.append(others[order], hubs), float(np.square(reach, dtype=float).sum())
 
 
 def _is_cheap(work: float, size: int) -> bool:
     return work <= max(CHEAP_FACTORS, 3 * size**2)  # A flat grid stays below the second.
 
 
-class Tangled:
-    """Links that go everywhere fill the factors in, so the methods that iterate come first."""
+class IterativeSolver:
+    """For matrices whose LU factors would be nearly dense. Each method is tried until one works."""
 
     def __init__(self, links: sparse.csr_array, work: float) -> None:
         self.links, self.work = links, work
         self.matrix = sparse.csr_array(sparse.eye_array(links.shape[0]) - links)
-        self.methods = [self.by_krylov, self.by_guided_krylov, self.by_sweeps, self.by_factors]
+        self.methods = [
+            self.by_krylov,
+            self.by_preconditioned_krylov,
+            self.by_sweeps,
+            self.by_factors,
+        ]
 
     def solve(self, b: Floats) -> Floats:
         columns: list[Floats] = []
@@ -92,8 +104,10 @@ class Tangled:
                 columns.append(x)
         return np.column_stack(columns)
 
-    def by_krylov(self, b: Floats, guide: linalg.LinearOperator | None = None) -> Floats | None:
-        """BiCGSTAB, which is quick where the chain soon forgets where it began."""
+    def by_krylov(
+        self, b: Floats, preconditioner: linalg.LinearOperator | None = None
+    ) -> Floats | None:
+        """BiCGSTAB, which is quick where the chain mixes quickly."""
         x = np.zeros(len(b))
         for _ in range(8):  # Restarting from the true residual recovers the last digits.
             residual = b - self.matrix @ x
@@ -104,21 +118,21 @@ class Tangled:
                 self.matrix,
                 residual / size,
                 rtol=1e-8,
-                maxiter=100 if guide is None else 300,
-                M=guide,
+                maxiter=100 if preconditioner is None else 300,
+                M=preconditioner,
                 callback=lambda _: check_time(),
             )
             x += size * correction
-            if (unfinished > 0 and guide is None) or not np.isfinite(x).all():
+            if (unfinished > 0 and preconditioner is None) or not np.isfinite(x).all():
                 break
         return None
 
-    def by_guided_krylov(self, b: Floats) -> Floats | None:
-        """Where the chain mostly keeps to a track, solving for the track alone is a good guide."""
-        return self.by_krylov(b, self._guide)
+    def by_preconditioned_krylov(self, b: Floats) -> Floats | None:
+        """BiCGSTAB, helped by exact solves of the system that has only the likelier links."""
+        return self.by_krylov(b, self._preconditioner)
 
     @cached_property
-    def _guide(self) -> linalg.LinearOperator:
+    def _preconditioner(self) -> linalg.LinearOperator:
         staying = sparse.diags_array(self.links.diagonal())
         moves = sparse.coo_array(self.links - staying)
         likeliest = moves.col == sparse.csr_array(moves).argmax(axis=1)[moves.row]
@@ -129,12 +143,12 @@ class Tangled:
             return sparse.coo_array((moves.data[kept], places), moves.shape).tocsr() + staying
 
         broad = track(moves.data >= largest / 20)
-        is_cheap = _is_cheap(_factor_work(broad), broad.shape[0])
+        is_cheap = _is_cheap(banded_order(broad)[1], broad.shape[0])
         solve = factorised(broad if is_cheap else track(likeliest))
         return linalg.LinearOperator(moves.shape, solve, dtype=float)
 
     def by_sweeps(self, b: Floats) -> Floats | None:
-        """Slow, but sure to work wherever value iteration does. It gets the factors' time."""
+        """Repeat x <- b + W x, for about as long as factorising would take."""
         x = b
         for _ in range(int(min(self.work / (self.links.nnz + len(b)), MAX_SWEEPS))):
             check_time()
@@ -149,6 +163,6 @@ class Tangled:
     @cached_property
     def _factors(self) -> Solver:
         if self.work > AFFORDABLE_FACTORS:
-            raise NotConvergedError("This model is too large and tangled. Try a smaller discount.")
+            raise NotConvergedError("This model is too large to solve. Try a smaller discount.")
         check_time(needed=self.work / WORK_PER_SECOND)  # Once begun, it can't be stopped.
         return factorised(self.links)

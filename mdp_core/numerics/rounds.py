@@ -1,23 +1,121 @@
-"""How rounds of policy iteration begin, go on and are capped, whoever runs them."""
+"""Policy iteration in floats, as `solve` runs it."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
 
 from mdp_core.arrays import Floats, Ints
-from mdp_core.bellman import greedy, switched_to
+from mdp_core.bellman import greedy_policy, switched_to
+from mdp_core.errors import NotConvergedError, TooLongError
 from mdp_core.model import MDP
-from mdp_core.numerics import undiscounted
+from mdp_core.numerics.chains import policy_values
+from mdp_core.numerics.linear import DENSE_STATES
+from mdp_core.numerics.policy_guesses import roughly_best, swept, towards
+from mdp_core.numerics.undiscounted import check_not_infinite, finite_policy, heading_for_the_end
 from mdp_core.policies import first_actions
+from mdp_core.ties import greedy, needs_precision
 
 MAX_ROUNDS = 10_000
 STILL_CHANGING = f"The policy was still changing after {MAX_ROUNDS} rounds."
-#: A discount at which every policy can still be evaluated, however slowly it ends.
+#: A discount at which every policy can be evaluated in floats, however slowly it ends.
 ALMOST_ONE = 1 - 1e-9
+#: The rounds at which to check whether improvement only creeps along a chain.
+CHECKS_FOR_CREEPING = (1, 4, 16, 64)
 
 
-def improve(model: MDP, gamma: float, values: Floats, policy: Ints) -> Ints:
-    """Switch to a greedy action wherever the current one is not among the best."""
+class Evaluated(NamedTuple):
+    policy: Ints
+    values: Floats
+
+
+def is_large(model: MDP) -> bool:
+    return model.size > DENSE_STATES * model.copies
+
+
+def iterate_policies(model: MDP, gamma: float, guess: Floats | None = None) -> Evaluated:
+    """Improve a policy until floats show no further gain. A good `guess` at V* saves rounds."""
+    first = now = starting_policy(model, gamma, guess)
+    for number in range(1, MAX_ROUNDS):
+        improved = switched_to(model, now.policy, greedy(model, gamma, now.values))
+        if np.array_equal(improved, now.policy):
+            return _polished(model, gamma, now) if is_large(model) else now
+        better = None
+        if is_large(model):
+            better = _look_ahead(model, gamma, first, now, improved, number)
+        better = better or _step(model, gamma, now, improved)
+        if better is None:
+            return now
+        now = better
+    raise NotConvergedError(STILL_CHANGING)
+
+
+def starting_policy(model: MDP, gamma: float, guess: Floats | None = None) -> Evaluated:
+    """Greedy for the `guess`, or else the first action everywhere. At gamma 1, one that ends."""
     if gamma == 1:
-        return undiscounted.improve(model, values, policy)
-    return switched_to(model, policy, greedy(model, gamma, values))
+        policy = finite_policy(model)
+    else:
+        policy = first_actions(model) if guess is None else greedy_policy(model, gamma, guess)
+    if gamma > ALMOST_ONE:
+        with suppress(TooLongError):
+            return Evaluated(policy, policy_values(model, gamma, policy))
+        # That policy is too slow to evaluate, but the best one need not be.
+        policy = iterate_policies(model, ALMOST_ONE).policy
+    values = policy_values(model, gamma, policy)
+    if not np.isfinite(values).all():
+        check_not_infinite(model, values)
+        raise TooLongError
+    return Evaluated(policy, values)
 
 
-def starting_policy(model: MDP, gamma: float) -> Ints:
-    return undiscounted.finite_policy(model) if gamma == 1 else first_actions(model)
+def _evaluated(model: MDP, gamma: float, policy: Ints) -> Evaluated | None:
+    """None unless the policy has finite values that can be found."""
+    with suppress(TooLongError):
+        values = policy_values(model, gamma, policy)
+        check_not_infinite(model, values)
+        if np.isfinite(values).all():
+            return Evaluated(policy, values)
+    return None
+
+
+def _step(model: MDP, gamma: float, now: Evaluated, improved: Ints) -> Evaluated | None:
+    """Evaluate the improved policy. If it is too slow to end, make only the clear improvements."""
+    new = _evaluated(model, gamma, improved)
+    if new is None:
+        policy = switched_to(model, now.policy, roughly_best(model, gamma, now.values))
+        new = None if np.array_equal(policy, now.policy) else _evaluated(model, gamma, policy)
+    if new is None:
+        return None
+    # A true improvement lowers no value. A step that does, and is tiny, chases rounding error.
+    gain, size = new.values - now.values, np.abs(new.values)
+    is_noise = np.abs(gain).max() < 1e-13 * size.max() and (gain < -1e-12 * size).any()
+    return None if is_noise else new
+
+
+def _look_ahead(
+    model: MDP, gamma: float, first: Evaluated, now: Evaluated, improved: Ints, number: int
+) -> Evaluated | None:
+    """Be greedy for the values after many sweeps. None unless that is clearly an improvement."""
+    reachable = now.values
+    is_creeping = number in CHECKS_FOR_CREEPING and np.mean(improved != now.policy) < 0.05
+    if is_creeping and needs_precision(model, gamma):
+        leap = _evaluated(model, gamma, towards(model, improved != first.policy, improved))
+        reachable = np.maximum(reachable, (leap or now).values)
+    ahead = swept(model, gamma, reachable, effort=max(1, number - 4))
+    best = roughly_best(model, gamma, ahead)
+    if gamma == 1:
+        best = heading_for_the_end(model, ahead, best)
+    new = _evaluated(model, gamma, switched_to(model, improved, best))
+    if new is None:
+        return None
+    gain, doubt = new.values - now.values, 1e-9 * np.abs(now.values)
+    is_better = (gain > doubt).any() and (gain >= -doubt - 1e-13 * np.abs(now.values).max()).all()
+    return new if is_better else None
+
+
+def _polished(model: MDP, gamma: float, now: Evaluated) -> Evaluated:
+    """Near-ties that improvement let stand add up along a long route, enough to hide a true tie."""
+    if needs_precision(model, gamma):  # Its ties are far narrower.
+        return now
+    policy = greedy_policy(model, gamma, swept(model, gamma, now.values))
+    return Evaluated(policy, policy_values(model, gamma, policy))

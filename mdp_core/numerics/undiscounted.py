@@ -1,18 +1,19 @@
-"""The extra care that gamma = 1 needs, where nothing stops a total from growing for ever."""
+"""The extra care that gamma = 1 needs, where a policy may go round for ever."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats, Ints
-from mdp_core.bellman import best_of, first_best, first_marked, greedy, switched_to
+from mdp_core.bellman import best_of, first_best, first_marked
 from mdp_core.errors import Endless, UnboundedError
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.graphs import looping, owners, progress
+from mdp_core.ties import greedy
 
-#: A tied action that takes more steps than this to end only puts off the end.
-DAWDLING = 1e6
+#: In steps. A tied action that takes longer to end the episode gives way to a quicker one.
+TOO_SLOW = 1e6
 
 
 def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Floats]:
@@ -39,43 +40,20 @@ def finite_policy(model: MDP) -> Ints:
     return first_best(model, np.where(chance > 0, -distance, -np.inf))
 
 
-def resting_pairs(model: MDP) -> Bools:
-    """The pairs that can be taken for ever while paying nothing."""
-    return looping(model, model.expected_reward == 0)
-
-
 def check_not_infinite(model: MDP, values: Floats) -> None:
     if np.isposinf(values).any():
         raise UnboundedError(model.states[np.isposinf(values).argmax()], Endless.PAYS_FOR_EVER)
 
 
-def improve(model: MDP, values: Floats, policy: Ints) -> Ints:
-    """Policy improvement, where `values` may be infinite or have no limit."""
-    check_not_infinite(model, values)
-    values = np.where(np.isnan(values), -np.inf, values)
-    best = greedy(model, 1, values)
-    improved = switched_to(model, policy, best)
-    # Where every action looks infinitely bad, being greedy says nothing: head for the end.
-    hopeless = (model.transition @ values)[improved] == -np.inf
-    if hopeless[model.live].any():
-        return np.where(hopeless, finite_policy(model), improved)
-    if np.array_equal(improved, policy):
-        rest = _rest_instead(model, values, best)
-        return np.where(rest >= 0, rest, policy)
-    return improved
+def check_has_limit(model: MDP, values: Floats) -> None:
+    """Raise if a loop whose gains and losses cancel does better than every way out of it.
 
-
-def _rest_instead(model: MDP, values: Floats, best: Bools) -> Ints:
-    """Where resting for ever (worth 0) beats every way out, the pair that rests; elsewhere -1.
-
-    One step ahead, resting only ties with leaving, so greedy improvement can't see this gain.
+    `values` are those of the best policy that ends.
     """
-    losing = best & (values < 0)[model.pair_state]
-    resting = looping(model, losing & (model.expected_reward == 0))
-    if not resting.any() and (model.expected_reward[losing] > 0).any():
-        for pair in np.flatnonzero(looping(model, losing))[:1]:
+    is_losing = (values < 0)[model.pair_state]
+    if (model.expected_reward[is_losing] > 0).any():
+        for pair in np.flatnonzero(looping(model, is_losing & greedy(model, 1, values))):
             raise UnboundedError(model.states[model.pair_state[pair]], Endless.SWINGS)
-    return first_marked(model, resting)
 
 
 def heading_for_the_end(model: MDP, values: Floats, best: Bools) -> Bools:
@@ -96,11 +74,12 @@ def heading_for_the_end(model: MDP, values: Floats, best: Bools) -> Bools:
     kept = best & ~(loops & is_indirect)
     # Where all values agree, a round that does end may still take all but for ever.
     if (doubtful := kept & is_level & is_indirect).any():
-        return kept & ~(doubtful & _dawdles(model, first_marked(model, kept))[model.pair_state])
+        is_slow = ends_too_slowly(model, first_marked(model, kept))
+        return kept & ~(doubtful & is_slow[model.pair_state])
     return kept
 
 
-def _dawdles(model: MDP, policy: Ints) -> Bools:
+def ends_too_slowly(model: MDP, policy: Ints) -> Bools:
     """Count each state's steps, under a discount so slight that it only keeps them finite."""
     counting = replace(model, reward=np.ones(len(model.reward)))
-    return policy_values(counting, 1 - 0.01 / DAWDLING, policy) > DAWDLING
+    return policy_values(counting, 1 - 0.01 / TOO_SLOW, policy) > TOO_SLOW

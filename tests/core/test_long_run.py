@@ -1,13 +1,12 @@
 """Time limits and long-run averages, against every policy tried in turn on dense matrices."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import given
 
 from mdp_core import MDP, evaluate_average, finite_horizon, long_run_average, read_map, solve
 from tests.core.test_against_linear_program import tables
+from tests.exact import policies
 from tests.independent import Plain
 
 
@@ -20,11 +19,6 @@ def gain_and_bias(plain, policy):
         limit = limit @ limit
         limit /= limit.sum(axis=1, keepdims=True)
     return limit @ reward, (np.linalg.inv(one - chain + limit) - limit) @ reward
-
-
-def policies(choices):
-    choices = {state: actions for state, actions in choices.items() if actions}
-    return (dict(zip(choices, each, strict=True)) for each in product(*choices.values()))
 
 
 @given(tables())
@@ -73,3 +67,45 @@ def test_a_large_map_agrees_with_a_patient_discount(prize, step_cost):
     model = model.model(0.2, step_cost)
     scaled = 1e-8 * solve(model, 1 - 1e-8).values
     assert long_run_average(model).values == pytest.approx(scaled, abs=1e-5)
+
+
+def test_a_rare_way_into_a_poorer_loop_is_avoided():
+    rows = [
+        *[("a", "safe", "a", 0.999, 1), ("a", "safe", "b", 0.001, 1)],
+        *[("b", "back", "a", 0.01, 1), ("b", "back", "b", 0.99, 1)],
+        *[("a", "risky", "a", 0.999999, 2), ("a", "risky", "dead", 0.000001, 0)],
+        ("dead", "idle", "dead", 1, 0.5),
+    ]
+    found = long_run_average(MDP.from_rows(rows))
+    assert (found.values.tolist(), found.best_actions["a"]) == ([1, 1, 0.5], ["safe"])
+
+
+def test_of_two_ways_into_one_loop_the_one_that_collects_more_is_best():
+    rows = [("a", "x", "a", 0.999, 2), ("a", "x", "d", 0.001, 0), ("d", "idle", "d", 1, 0.1)]
+    rows += [("a", "y", "a", 0.999999, 2), ("a", "y", "d", 0.000001, 0)]
+    found = long_run_average(MDP.from_rows(rows))
+    assert (found.values.tolist(), found.best_actions["a"]) == ([0.1, 0.1], ["y"])
+
+
+@pytest.mark.parametrize("size", [1, 40])
+def test_loops_that_gain_alike_tie(size):
+    rows = [("s", "left", "a", 1, 0), ("s", "right", "b", 1, 0), ("a", "go", "a", 1, 0.3)]
+    rows += [("b", "go", "b", 1 / 3, 0.1 + 0.4), ("b", "go", "b", 2 / 3, 0.2)]
+    rows += [(extra, "go", "s", 1, 0) for extra in range(size)]
+    assert long_run_average(MDP.from_rows(rows)).best_actions["s"] == ["left", "right"]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_map_that_never_ends_and_has_corners_that_are_hard_to_leave(seed):
+    kinds = [".", "#", "~-1", "~-20>S", "~2"]
+    cells = np.random.default_rng(seed).choice(kinds, (14, 30), p=[0.76, 0.14, 0.04, 0.05, 0.01])
+    cells[0, 0] = "S"
+    model = read_map("\n".join(map(" ".join, cells))).model(0.2)
+    found = long_run_average(model)
+    assert found.values == pytest.approx(1e-10 * solve(model, 1 - 1e-10).values, abs=1e-5)
+    assert evaluate_average(model, found.policy) == pytest.approx(found.values, abs=1e-6)
+
+
+def test_a_policy_that_ends_only_after_ages_gains_nothing():
+    rows = [(s, "go", max(s + d, 0), p, 1) for s in range(90) for d, p in ((1, 0.2), (-1, 0.8))]
+    assert not evaluate_average(MDP.from_rows(rows), ["go"] * 90).any()

@@ -2,7 +2,6 @@
 
 import itertools
 import pickle
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -14,10 +13,8 @@ from benchmarks.models import random_grid, random_model
 from mdp_core import (
     MDP,
     NotConvergedError,
-    Solution,
     UnboundedError,
     evaluate_policy,
-    first_actions,
     policy_iteration,
     read_map,
     solve,
@@ -25,40 +22,16 @@ from mdp_core import (
     time_limit,
     value_iteration,
 )
-from mdp_core.numerics import exact, large, linear, long_shots
-from mdp_core.numerics.exact import optimal_values
+from mdp_core.numerics import large, linear, rounds
+from mdp_core.solver import solve_exactly
 from mdp_ui.worlds.builtin.gambler import GAMBLER
 from tests.core.test_against_linear_program import linear_program
-
-
-def exact_values(rows, gamma):
-    """The best of all policies, in fractions. An action's probabilities are scaled to sum to 1."""
-    table = {}
-    for state, action, target, chance, reward in rows:
-        outcome = Fraction(chance), target, Fraction(reward)
-        table.setdefault(state, {}).setdefault(action, []).append(outcome)
-    states, best = list(table), {}
-    for policy in itertools.product(*(actions.values() for actions in table.values())):
-        matrix = [[Fraction(s == t) for t in states] + [Fraction(0)] for s in states]
-        for row, outcomes in zip(matrix, policy, strict=True):
-            total = sum(chance for chance, _, _ in outcomes)
-            for chance, target, reward in outcomes:
-                row[-1] += chance / total * reward
-                if target in table:
-                    row[states.index(target)] -= Fraction(gamma) * chance / total
-        for i, pivot in enumerate(matrix):
-            pivot[:] = [entry / pivot[i] for entry in pivot]
-            for row in matrix[:i] + matrix[i + 1 :]:
-                row[:] = [entry - row[i] * above for entry, above in zip(row, pivot, strict=True)]
-        best = {
-            s: max(best.get(s, row[-1]), row[-1]) for s, row in zip(states, matrix, strict=True)
-        }
-    return {state: float(value) for state, value in best.items()}
+from tests.exact import best_values, table_of
 
 
 def assert_keeps_promise(rows, gamma):
-    values, expected = solve(MDP.from_rows(rows), gamma).values_by_name, exact_values(rows, gamma)
-    assert {s: values[s] for s in expected} == pytest.approx(expected, rel=1e-6, abs=1e-6)
+    model, expected = MDP.from_rows(rows), list(map(float, best_values(table_of(rows), gamma)))
+    assert solve(model, gamma).values[model.live] == pytest.approx(expected, rel=1e-6, abs=1e-6)
 
 
 @st.composite
@@ -124,8 +97,8 @@ def chain(length, back=0.0, quit=0.0):
 @pytest.fixture
 def evaluations(monkeypatch):
     """Counts the linear solves, which is what crawling consists of."""
-    made, evaluate = [], exact.policy_values
-    monkeypatch.setattr(exact, "policy_values", lambda *given: made.append(1) or evaluate(*given))
+    made, evaluate = [], rounds.policy_values
+    monkeypatch.setattr(rounds, "policy_values", lambda *given: made.append(1) or evaluate(*given))
     return made
 
 
@@ -209,19 +182,10 @@ def test_each_way_to_approach_a_large_model_is_within_its_own_bound(gamma, seed,
 
 
 @pytest.mark.parametrize("gamma", [0.9, 0.99999, 1])
-def test_the_linear_program_and_the_shortcuts_each_reach_the_optimum(gamma):
+def test_looking_ahead_reaches_the_optimum(gamma):
     model = maze(3, 0.2)
     expected = linear_program(list(model.rows()), model.states, gamma)
-    policy = long_shots.by_linear_program(model, gamma, seconds=60)
-    assert evaluate_policy(model, gamma, policy) == pytest.approx(expected, abs=1e-5)
-    policy = long_shots.towards_the_best_reward(model, first_actions(model))
-    start = exact.Evaluated(policy, evaluate_policy(model, gamma, policy))
-    assert exact.take_shortcuts(model, gamma, start).values == pytest.approx(expected, abs=1e-5)
-
-
-def test_the_linear_program_knows_that_resting_is_worth_nothing():
-    model = MDP.from_rows([("a", "leave", "end", 1, -1), ("a", "rest", "a", 1, 0)])
-    assert model.action_of(long_shots.by_linear_program(model, 1, 60)[0]) == "rest"
+    assert rounds.iterate_policies(model, gamma).values == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("stray", [0.001, 0.03, 0.25])
@@ -229,7 +193,7 @@ def test_each_linear_method_agrees_with_a_dense_solve(stray):
     links = sparse.csr_array(0.95 * MDP.from_rows(ring(100, stray)).transition)
     b = np.random.default_rng(0).normal(size=100)
     expected = pytest.approx(np.linalg.solve(np.eye(100) - links.toarray(), b), abs=1e-10)
-    tangled, entries = linear.Tangled(links, work=1e9), links.tocoo()
+    tangled, entries = linear.IterativeSolver(links, work=1e9), links.tocoo()
     answers = [method(b) for method in tangled.methods]
     assert answers[0] is not None or stray < 0.25  # Unguided, it gives up on a slow chain.
     assert all(answer == expected for answer in answers[answers[0] is None :])
@@ -239,7 +203,7 @@ def test_each_linear_method_agrees_with_a_dense_solve(stray):
 def test_a_factorisation_is_not_begun_if_it_would_overrun_the_time_limit():
     links = sparse.csr_array(0.9 * MDP.from_rows(ring(50)).transition)
     with time_limit(10), pytest.raises(NotConvergedError, match="more time"):
-        linear.Tangled(links, linear.AFFORDABLE_FACTORS).by_factors(np.ones(50))
+        linear.IterativeSolver(links, linear.AFFORDABLE_FACTORS).by_factors(np.ones(50))
 
 
 @pytest.mark.parametrize("slip", [0.05, 0.2, 2 / 3])
@@ -265,15 +229,10 @@ def test_a_sweeps_tie_break_does_not_depend_on_the_other_models():
     assert sweep(models, [1]).best[0].tolist() == [solve(each, 1).best.tolist() for each in models]
 
 
-def test_a_prize_too_slow_to_reach_is_refused_and_not_overlooked():
-    def walk(length):
-        rows = [(s, "on", max(s - 1, 0), 0.8, 0) for s in range(length)]
-        rows += [(s, "on", s + 1, 0.2, 2 * (s == length - 1)) for s in range(length)]
-        return MDP.from_rows(rows + [(s, "quit", "end", 1, 1) for s in range(length)])
-
-    assert solve(walk(20), 1).values[0] == pytest.approx(2)
+def test_a_large_model_that_ends_too_slowly_for_floats_is_refused():
+    rows = [*ring(3000), (0, 1, "end", 1, 0)]
     with pytest.raises(NotConvergedError, match="last so long"):
-        solve(walk(30), 1)
+        evaluate_policy(MDP.from_rows(rows), 1 - 1e-15, [0] * 3000)
 
 
 def test_a_tiny_endless_gain_beside_huge_values_is_unbounded():
@@ -313,6 +272,6 @@ def open_field(height, width, right="+10", left="."):
 )
 def test_the_best_actions_of_a_large_model_are_those_of_a_linear_solve(model, gamma):
     found = pickle.loads(pickle.dumps(solve(model, gamma)))
-    exact = Solution(model, gamma, optimal_values(model, gamma))
+    exact = solve_exactly(model, gamma)
     assert found.best_actions == exact.best_actions
     assert found.exact.values == pytest.approx(exact.values, rel=1e-9, abs=1e-13)

@@ -99,11 +99,12 @@ def test_bad_discounts_are_refused(solver, gamma):
         solver(MDP.from_rows([("a", "go", "end", 1, 1)]), gamma)
 
 
-def test_an_episode_that_would_outlast_rounding_counts_as_never_ending():
+def test_an_episode_against_the_drift_ends_at_last():
     rows = [(s, "go", max(s + d, 0), p, 0) for s in range(60) for d, p in ((1, 0.2), (-1, 0.8))]
     model = MDP.from_rows(rows)
     ends = endings(model, first_actions(model))
-    assert (ends.never, ends.mean_steps) == (pytest.approx(1), np.inf)
+    # Getting from s to s + 1 takes 5 steps, and four times as long as from s - 1 to s.
+    assert (ends.never, ends.mean_steps) == (0, pytest.approx(5 * (4**61 - 184) / 9))
 
 
 def test_among_ties_at_gamma_1_the_policy_heads_for_the_end():
@@ -133,5 +134,5 @@ def test_a_cap_never_passes_for_convergence():
     model = MDP.from_rows([("a", "go", "a", 1, 1)])
     with time_limit(0), pytest.raises(NotConvergedError, match="more time"):
         value_iteration(model, 0.9)
-    with pytest.raises(NotConvergedError, match="rounding"):
-        solve(model, 1 - 1e-15)
+    with pytest.raises(NotConvergedError, match="too slowly"):
+        value_iteration(MDP.from_rows([("a", "go", "a", 1, 1e-7)]), 1 - 1e-12)
