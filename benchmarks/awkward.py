@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from benchmarks.models import random_grid
 from mdp_core import MDP, solve
 from mdp_core.building import Row
 from mdp_core.convergence import run_sweeps
@@ -52,7 +53,10 @@ def compare(name: str, model: MDP, gamma: float) -> None:
 if __name__ == "__main__":
     print("| Model | `solve`, s | Value iteration, s | Speed-up |\n|---|---|---|---|")
     compare("Chain, 12,000 states", MDP.from_rows(chain(12_000, 0)), 1)
+    decoy = ("elsewhere", "go", "end", 1, 5)
+    compare("The same with a larger reward elsewhere", MDP.from_rows([*chain(12_000, 0), decoy]), 1)
     compare("Slippery chain, 30,000 states", MDP.from_rows(chain(30_000, 0.1)), 1)
     compare("Ladder, 12,000 rungs", MDP.from_rows(ladder(12_000)), 1)
+    compare("100×100 grid", random_grid(100).model(0.2, 0.04), 1)
     compare("Ring, 10,000 states", MDP.from_rows(ring(10_000)), 0.99)
     compare("Ring, 10,000 states", MDP.from_rows(ring(10_000)), 0.999)

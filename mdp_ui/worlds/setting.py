@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mdp_core import MDP, Solution, UnboundedError, solve
-from mdp_core.arrays import Floats
+from mdp_core.arrays import Floats, Ints
+from mdp_core.solution import ExactSolution
 from mdp_ui.cache import cached
 from mdp_ui.words.numbers import short
 from mdp_ui.worlds.world import World
@@ -42,7 +43,10 @@ class Setting:
     @cached_property
     def solution(self) -> Solution:
         """Raises an `MDPError` where there is no finite answer."""
-        return Solution(self.model, self.gamma, _optimal_values(self))
+        values, policy = _optimum(self)
+        if policy is None:
+            return Solution(self.model, self.gamma, values)
+        return ExactSolution(self.model, self.gamma, values, policy)
 
     @property
     def has_answer(self) -> bool:
@@ -71,5 +75,7 @@ def _model(setting: Setting) -> MDP:
 
 
 @cached
-def _optimal_values(setting: Setting) -> Floats:
-    return solve(setting.model, setting.gamma).exact.values
+def _optimum(setting: Setting) -> tuple[Floats, Ints | None]:
+    """The parts of the solution that hold no model, so that the cache stays small."""
+    found = solve(setting.model, setting.gamma).exact
+    return found.values, found.optimal_policy if isinstance(found, ExactSolution) else None

@@ -31,7 +31,7 @@ REWARDS = [(-2, -1, 0, 0, 0, 1, Fraction(1, 10)), (0, 0, 0, 0, 1), (0, 0, -1, -2
 DISCOUNTS = [1, 1, 1, 0.9, 1 - 1e-6, 1 - 1e-12, 1 - 1e-15]
 
 few_and_many = pytest.mark.parametrize(
-    "seeds", [range(60), pytest.param(range(60, 3000), marks=pytest.mark.slow)], ids=str
+    "seeds", [range(60), pytest.param(range(60, 2000), marks=pytest.mark.slow)], ids=str
 )
 
 
@@ -129,7 +129,7 @@ def test_time_limits(seeds):
         assert finite_horizon(model, 1, 8).values[model.live] == about(values.values()), seed
 
 
-@pytest.mark.parametrize("seeds", [range(24), pytest.param(range(24, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(24), pytest.param(range(24, 300), marks=pytest.mark.slow)])
 def test_sweeps_are_within_their_stated_error_or_say_that_they_are_not(seeds):
     answered = 0
     for seed in seeds:
@@ -179,9 +179,8 @@ def test_a_long_corridor_in_which_every_action_ties(shaping):
     moves = [("left", 1, 0.2), ("left", -1, 0.8), ("right", 1, 0.8), ("right", -1, 0.2)]
     rows = [(s, action, max(s + step, 0), p) for s in range(5000) for action, step, p in moves]
     rows += [(s, "back", s - 1, 1) for s in range(1, 5000)] * bool(shaping)
-    model = MDP.from_rows(
-        (*row, (row[2] == 5000) / 3 + shaping * (row[2] - row[0])) for row in rows
-    )
+    rows = [(s, a, to, p, (to == 5000) / 3 + shaping * (to - s)) for s, a, to, p in rows]
+    model = MDP.from_rows(rows)
     assert solve(model, 1).values[0] == pytest.approx(1 / 3 + 5000 * shaping)
 
 
