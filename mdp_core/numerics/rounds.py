@@ -12,7 +12,7 @@ from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.linear import DENSE_STATES
 from mdp_core.numerics.policy_guesses import roughly_best, swept, towards
-from mdp_core.numerics.undiscounted import check_not_infinite, finite_policy, heading_for_the_end
+from mdp_core.numerics.undiscounted import check_not_infinite, finite_policy
 from mdp_core.policies import first_actions
 from mdp_core.ties import greedy, needs_precision
 
@@ -101,10 +101,7 @@ def _look_ahead(
     if is_creeping and needs_precision(model, gamma):
         leap = _evaluated(model, gamma, towards(model, improved != first.policy, improved))
         reachable = np.maximum(reachable, (leap or now).values)
-    ahead = swept(model, gamma, reachable, effort=max(1, number - 4))
-    best = roughly_best(model, gamma, ahead)
-    if gamma == 1:
-        best = heading_for_the_end(model, ahead, best)
+    best = roughly_best(model, gamma, swept(model, gamma, reachable, effort=max(1, number - 4)))
     new = _evaluated(model, gamma, switched_to(model, improved, best))
     if new is None:
         return None
