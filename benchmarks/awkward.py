@@ -21,6 +21,14 @@ def chain(length: int, back: float) -> Iterator[Row]:
         yield state, "on", max(state - 1, 0), back, 0
 
 
+def shortcuts(length: int) -> Iterator[Row]:
+    """The same chain, where the quickest way along it is a bad bet."""
+    yield from chain(length, 0)
+    for state in range(length):
+        yield state, "dash", min(state + 2, length - 1), 0.6, 0
+        yield state, "dash", "end", 0.4, 0
+
+
 def ladder(rungs: int) -> Iterator[Row]:
     """The likeliest way up risks a fall to the bottom."""
     for rung in range(rungs):
@@ -53,8 +61,7 @@ def compare(name: str, model: MDP, gamma: float) -> None:
 if __name__ == "__main__":
     print("| Model | `solve`, s | Value iteration, s | Speed-up |\n|---|---|---|---|")
     compare("Chain, 12,000 states", MDP.from_rows(chain(12_000, 0)), 1)
-    decoy = ("elsewhere", "go", "end", 1, 5)
-    compare("The same with a larger reward elsewhere", MDP.from_rows([*chain(12_000, 0), decoy]), 1)
+    compare("Chain with risky shortcuts, 12,000 states", MDP.from_rows(shortcuts(12_000)), 1)
     compare("Slippery chain, 30,000 states", MDP.from_rows(chain(30_000, 0.1)), 1)
     compare("Ladder, 12,000 rungs", MDP.from_rows(ladder(12_000)), 1)
     compare("100×100 grid", random_grid(100).model(0.2, 0.04), 1)

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats
-from mdp_core.bellman import best_of, q_values
+from mdp_core.bellman import best_of
 from mdp_core.errors import check_gamma
 from mdp_core.model import MDP
 from mdp_core.numerics.high_precision import finish_in_decimals
-from mdp_core.numerics.large import Bounded, rounding_error, sweep_to_a_bound
+from mdp_core.numerics.large import Bounded, sweep_to_a_bound
 from mdp_core.numerics.merging import free_loops, merge_loops, unmerged_policy
 from mdp_core.numerics.rounds import is_large, iterate_policies
 from mdp_core.numerics.undiscounted import check_has_limit
@@ -75,34 +75,23 @@ class ApproximateSolution(Solution):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BoundedSolution(Solution):
-    """Values with a bound on their error. More sweeps usually settle the best actions."""
+    """Values with a bound on their error, which often settles the best actions at once."""
 
     swept: Bounded
 
     @cached_property
-    def _closer(self) -> tuple[Floats, float]:
-        if self.swept.closer is None or needs_precision(self.model, self.gamma):
-            return self.values, np.inf
-        return self.swept.closer()
-
-    @cached_property
     def exact(self) -> Solution:
-        model, gamma, (values, error) = self.model, self.gamma, self._closer
-        if error or has_roundoff(model, gamma, values):
-            return solve_exactly(model, gamma, values)
-        return Solution(model, gamma, values)
+        model, gamma, sweeps = self.model, self.gamma, self.swept.sweeps
+        if sweeps and not needs_precision(model, gamma):
+            values = sweeps.to_the_last_digit()
+            if values is not None and not has_roundoff(model, gamma, values):
+                return Solution(model, gamma, values)
+        return solve_exactly(model, gamma, self.values)
 
     @cached_property
     def best(self) -> Bools:
-        best = self._clear_winners(self.values, self.swept.error)
-        if best is None and self._closer[1]:
-            best = self._clear_winners(*self._closer)
-        return self.exact.best if best is None else best
-
-    def _clear_winners(self, values: Floats, error: float) -> Bools | None:
-        """None unless, in every state, one action leads by more than the error and a tie allow."""
-        model, q = self.model, q_values(self.model, self.gamma, values)
-        doubt = 2 * (error + rounding_error(values, self.gamma))
-        doubt += TIE * (model.reward_bound + np.abs(values).max())
-        in_doubt = q >= best_of(model, q)[model.pair_state] - doubt
-        return in_doubt if np.count_nonzero(in_doubt) == len(model.live) else None
+        """Exact values are needed unless every state has one action that is clearly ahead."""
+        model, q = self.model, self.q
+        doubt = 2 * self.swept.error + TIE * (model.reward_bound + np.abs(self.values).max())
+        may_be_best = q >= best_of(model, q)[model.pair_state] - doubt
+        return may_be_best if np.count_nonzero(may_be_best) == len(model.live) else self.exact.best

@@ -4,8 +4,6 @@ Both rearrange the pairs into a block for each action, so that the maximum over 
 over a few long arrays.
 """
 
-from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,10 +28,10 @@ LAST_DIGITS = TIE / 100
 
 class Bounded(NamedTuple):
     values: Floats
-    #: No value is further than this from V*. It is 0 if they are exact, and infinite for a guess.
+    #: No value is further than this from V*. It is infinite if they are only a guess.
     error: float
-    #: Goes on from these values to far more accurate ones, and gives those with their error.
-    closer: Callable[[], tuple[Floats, float]] | None = None
+    #: If they came from ordered sweeps, those can go on to the last digit.
+    sweeps: "OrderedSweeps | None" = None
 
 
 def sweep_to_a_bound(model: MDP, gamma: float) -> Bounded:
@@ -41,20 +39,16 @@ def sweep_to_a_bound(model: MDP, gamma: float) -> Bounded:
     # Where a few states have most of the actions, the blocks would be mostly padding.
     if model.action_count.max() * model.size > 4 * model.pair_count + 4 * model.size:
         return Bounded(np.zeros(model.size), np.inf)
+    sweeps = None
     if model.terminal.any() and (steps := steps_to_best_reward(model)).max() >= LONG:
         sweeps = OrderedSweeps(model, gamma, steps)
         values, error = sweeps.until(TARGET)
-        closer = sweeps.to_the_last_digit
     else:
-        values, error = modified_policy_iteration(model, gamma, TARGET, np.zeros(model.size))
-        closer = partial(modified_policy_iteration, model, gamma, TARGET / 1000, values)
-    is_proven = error <= TARGET and rounding_error(values, gamma) <= allowance(values).min()
-    return Bounded(values, error if is_proven else np.inf, closer)
-
-
-def rounding_error(values: Floats, gamma: float) -> float:
-    """What the bounds leave out: each backup's rounding, added up over all the steps that count."""
-    return float(ROUNDING * np.abs(values).max() / (1 - gamma))
+        values, error = modified_policy_iteration(model, gamma, TARGET)
+    # Those bounds leave out each backup's rounding, which adds up over all the steps that count.
+    rounding = ROUNDING * np.abs(values).max() / (1 - gamma)
+    is_proven = error <= TARGET and rounding <= allowance(values).min()
+    return Bounded(values, error + rounding if is_proven else np.inf, sweeps)
 
 
 def _by_action(model: MDP, states: Ints) -> Ints:
@@ -63,17 +57,15 @@ def _by_action(model: MDP, states: Ints) -> Ints:
     return model.first_pair[states] + np.minimum(np.arange(model.action_count.max())[:, None], last)
 
 
-def modified_policy_iteration(
-    model: MDP, gamma: float, accuracy: float, values: Floats
-) -> tuple[Floats, float]:
-    """Alternate one full backup with cheap sweeps of the greedy policy."""
+def modified_policy_iteration(model: MDP, gamma: float, accuracy: float) -> tuple[Floats, float]:
+    """Alternate one full backup with cheap sweeps of the greedy policy. Gives V and its error."""
     # Terminal states get an extra row, which pays nothing and leads nowhere.
     states, full = np.arange(model.size), model.transition
     pairs = np.where(model.terminal, model.pair_count, _by_action(model, states))
     parts = gamma * full.data, full.indices, np.append(full.indptr, full.indptr[-1])
     transition = sparse.csr_array(parts, shape=(model.pair_count + 1, model.size))
     reward = np.append(model.expected_reward, 0)
-    reach = gamma / (1 - gamma)
+    reach, values = gamma / (1 - gamma), np.zeros(model.size)
     for number in range(MAX_ROUNDS):
         check_time()
         q = backup(reward, transition, values).take(pairs)
@@ -168,9 +160,9 @@ class OrderedSweeps:
             error = self.largest_change * self.gamma / (1 - self.gamma)
         return self.values[self.place], error
 
-    def to_the_last_digit(self) -> tuple[Floats, float]:
-        """Sweep until every value, however tiny, stops changing. The error is then given as 0."""
+    def to_the_last_digit(self) -> Floats | None:
+        """Sweep until every value, however tiny, stops changing. None if that takes too long."""
         for _ in range(3 * self.sweeps + 100):
             if (self._sweep() <= LAST_DIGITS * (1 - self.gamma) * np.abs(self.values)).all():
-                return self.values[self.place], 0.0
-        return self.values[self.place], np.inf
+                return self.values[self.place]
+        return None

@@ -18,7 +18,6 @@ AFFORDABLE_FACTORS = 5e10
 WORK_PER_SECOND = 1e9
 #: Every method here leaves the equations off by at most this share of the largest unknown.
 RESIDUAL = 1e-14
-MAX_SWEEPS = 500_000
 
 #: Takes right-hand sides b, one in each column, and gives the solutions x.
 Solver = Callable[[Floats], Floats]
@@ -86,12 +85,7 @@ class IterativeSolver:
     def __init__(self, links: sparse.csr_array, work: float) -> None:
         self.links, self.work = links, work
         self.matrix = sparse.csr_array(sparse.eye_array(links.shape[0]) - links)
-        self.methods = [
-            self.by_krylov,
-            self.by_preconditioned_krylov,
-            self.by_sweeps,
-            self.by_factors,
-        ]
+        self.methods = [self.by_krylov, self.by_preconditioned_krylov, self.by_factors]
 
     def solve(self, b: Floats) -> Floats:
         columns: list[Floats] = []
@@ -146,16 +140,6 @@ class IterativeSolver:
         is_cheap = _is_cheap(banded_order(broad)[1], broad.shape[0])
         solve = factorised(broad if is_cheap else track(likeliest))
         return linalg.LinearOperator(moves.shape, solve, dtype=float)
-
-    def by_sweeps(self, b: Floats) -> Floats | None:
-        """Repeat x <- b + W x, for about as long as factorising would take."""
-        x = b
-        for _ in range(int(min(self.work / (self.links.nnz + len(b)), MAX_SWEEPS))):
-            check_time()
-            before, x = x, b + self.links @ x
-            if np.abs(x - before).max() <= RESIDUAL * np.abs(x).max():
-                return x
-        return None
 
     def by_factors(self, b: Floats) -> Floats:
         return self._factors(b)

@@ -1,18 +1,19 @@
 """Policies that may be many rounds of policy iteration ahead of the present one."""
 
 import numpy as np
+from scipy import sparse
 
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import best_of, first_best, q_values
-from mdp_core.errors import check_time
+from mdp_core.errors import check_time, time_left
 from mdp_core.model import MDP
 from mdp_core.numerics.graphs import progress
 from mdp_core.ties import TIE, nearly_best, size_of_terms
 
 
-def swept(model: MDP, gamma: float, values: Floats, effort: int = 1) -> Floats:
-    """Sweeps of value iteration: for each unit of `effort`, about the cost of a linear solve."""
-    for _ in range(effort * max(40, int(model.size**0.5) // 2)):
+def swept(model: MDP, gamma: float, values: Floats) -> Floats:
+    """Sweeps of value iteration, for about the cost of one linear solve."""
+    for _ in range(max(40, int(model.size**0.5) // 2)):
         check_time()
         values = best_of(model, q_values(model, gamma, values))
     return values
@@ -28,3 +29,20 @@ def towards(model: MDP, goal: Bools, policy: Ints) -> Ints:
     """Head for the `goal` states. They, and states that can't reach them, keep `policy`."""
     steps, chance = progress(model, goal, np.ones(len(model.reward), dtype=bool))
     return np.where((steps > 0) & (steps < np.inf), first_best(model, chance), policy)
+
+
+def by_linear_program(model: MDP, gamma: float, seconds: float) -> Ints | None:
+    """The policy behind the smallest V with V(s) >= Q(s, a) for all pairs; None if time ran out."""
+    from scipy.optimize import linprog  # Slow to import, and seldom needed.
+
+    pairs = np.arange(model.pair_count)
+    own = sparse.csr_array((np.ones(len(pairs)), (pairs, model.pair_state)), model.transition.shape)
+    result = linprog(
+        np.ones(len(model.live)),
+        (gamma * model.transition - own)[:, model.live],
+        -model.expected_reward / (np.abs(model.expected_reward).max() or 1),
+        bounds=(None, None),
+        options={"time_limit": max(0, min(seconds, time_left()))},
+    )
+    # The dual solution counts how often each pair is taken.
+    return first_best(model, -result.ineqlin.marginals) if result.success else None

@@ -1,5 +1,6 @@
 """Policy iteration in floats, as `solve` runs it."""
 
+import time
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from mdp_core.errors import NotConvergedError, TooLongError
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import policy_values
 from mdp_core.numerics.linear import DENSE_STATES
-from mdp_core.numerics.policy_guesses import roughly_best, swept, towards
+from mdp_core.numerics.policy_guesses import by_linear_program, roughly_best, swept, towards
 from mdp_core.numerics.undiscounted import check_not_infinite, finite_policy
 from mdp_core.policies import first_actions
 from mdp_core.ties import greedy, needs_precision
@@ -20,8 +21,9 @@ MAX_ROUNDS = 10_000
 STILL_CHANGING = f"The policy was still changing after {MAX_ROUNDS} rounds."
 #: A discount at which every policy can be evaluated in floats, however slowly it ends.
 ALMOST_ONE = 1 - 1e-9
-#: The rounds at which to check whether improvement only creeps along a chain.
-CHECKS_FOR_CREEPING = (1, 4, 16, 64)
+#: Along a chain, each round may put right just one more state. These are the rounds at which to
+#: guess instead: by heading for the states that have improved, or by a linear program.
+HEAD_FOR_GAINS, LINEAR_PROGRAM = (1, 4), (8, 16, 32, 64, 128, 256)
 
 
 class Evaluated(NamedTuple):
@@ -35,14 +37,20 @@ def is_large(model: MDP) -> bool:
 
 def iterate_policies(model: MDP, gamma: float, guess: Floats | None = None) -> Evaluated:
     """Improve a policy until floats show no further gain. A good `guess` at V* saves rounds."""
+    began = time.thread_time()
     first = now = starting_policy(model, gamma, guess)
     for number in range(1, MAX_ROUNDS):
         improved = switched_to(model, now.policy, greedy(model, gamma, now.values))
         if np.array_equal(improved, now.policy):
             return _polished(model, gamma, now) if is_large(model) else now
-        better = None
+        better = leap = None
         if is_large(model):
-            better = _look_ahead(model, gamma, first, now, improved, number)
+            is_creeping = np.mean(improved != now.policy) < 0.05 and needs_precision(model, gamma)
+            if is_creeping and number in HEAD_FOR_GAINS:
+                leap = towards(model, improved != first.policy, improved)
+            elif is_creeping and number in LINEAR_PROGRAM:
+                leap = by_linear_program(model, gamma, seconds=time.thread_time() - began)
+            better = _look_ahead(model, gamma, now, improved, leap)
         better = better or _step(model, gamma, now, improved)
         if better is None:
             return now
@@ -56,16 +64,12 @@ def starting_policy(model: MDP, gamma: float, guess: Floats | None = None) -> Ev
         policy = finite_policy(model)
     else:
         policy = first_actions(model) if guess is None else greedy_policy(model, gamma, guess)
-    if gamma > ALMOST_ONE:
-        with suppress(TooLongError):
-            return Evaluated(policy, policy_values(model, gamma, policy))
-        # That policy is too slow to evaluate, but the best one need not be.
-        policy = iterate_policies(model, ALMOST_ONE).policy
-    values = policy_values(model, gamma, policy)
-    if not np.isfinite(values).all():
-        check_not_infinite(model, values)
+    first = _evaluated(model, gamma, policy)
+    if first is None and gamma > ALMOST_ONE:  # It ends too slowly, but the best one need not.
+        first = _evaluated(model, gamma, iterate_policies(model, ALMOST_ONE).policy)
+    if first is None:
         raise TooLongError
-    return Evaluated(policy, values)
+    return first
 
 
 def _evaluated(model: MDP, gamma: float, policy: Ints) -> Evaluated | None:
@@ -93,15 +97,14 @@ def _step(model: MDP, gamma: float, now: Evaluated, improved: Ints) -> Evaluated
 
 
 def _look_ahead(
-    model: MDP, gamma: float, first: Evaluated, now: Evaluated, improved: Ints, number: int
+    model: MDP, gamma: float, now: Evaluated, improved: Ints, leap: Ints | None
 ) -> Evaluated | None:
     """Be greedy for the values after many sweeps. None unless that is clearly an improvement."""
     reachable = now.values
-    is_creeping = number in CHECKS_FOR_CREEPING and np.mean(improved != now.policy) < 0.05
-    if is_creeping and needs_precision(model, gamma):
-        leap = _evaluated(model, gamma, towards(model, improved != first.policy, improved))
-        reachable = np.maximum(reachable, (leap or now).values)
-    best = roughly_best(model, gamma, swept(model, gamma, reachable, effort=max(1, number - 4)))
+    if leap is not None and (guessed := _evaluated(model, gamma, leap)):
+        # Some policy does as well in every state as the better of any two.
+        reachable = np.maximum(reachable, guessed.values)
+    best = roughly_best(model, gamma, swept(model, gamma, reachable))
     new = _evaluated(model, gamma, switched_to(model, improved, best))
     if new is None:
         return None

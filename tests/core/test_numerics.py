@@ -22,7 +22,7 @@ from mdp_core import (
     time_limit,
     value_iteration,
 )
-from mdp_core.numerics import large, linear, rounds
+from mdp_core.numerics import large, linear, policy_guesses, rounds
 from mdp_core.solver import solve_exactly
 from mdp_ui.worlds.builtin.gambler import GAMBLER
 from tests.core.test_against_linear_program import linear_program
@@ -176,16 +176,18 @@ def test_each_way_to_approach_a_large_model_is_within_its_own_bound(gamma, seed,
     for accuracy in (1e-2, 1e-6):
         for values, bound in (
             large.OrderedSweeps(model, gamma, steps).until(accuracy),
-            large.modified_policy_iteration(model, gamma, accuracy, np.zeros(model.size)),
+            large.modified_policy_iteration(model, gamma, accuracy),
         ):
             assert np.abs(values - expected).max() - 1e-9 <= bound <= accuracy
 
 
 @pytest.mark.parametrize("gamma", [0.9, 0.99999, 1])
-def test_looking_ahead_reaches_the_optimum(gamma):
+def test_looking_ahead_and_the_linear_program_each_reach_the_optimum(gamma):
     model = maze(3, 0.2)
     expected = linear_program(list(model.rows()), model.states, gamma)
     assert rounds.iterate_policies(model, gamma).values == pytest.approx(expected, abs=1e-5)
+    policy = policy_guesses.by_linear_program(model, gamma, seconds=60)
+    assert evaluate_policy(model, gamma, policy) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("stray", [0.001, 0.03, 0.25])
