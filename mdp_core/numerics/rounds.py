@@ -83,14 +83,11 @@ def _evaluated(model: MDP, gamma: float, policy: Ints) -> Evaluated | None:
 
 
 def _step(model: MDP, gamma: float, now: Evaluated, improved: Ints) -> Evaluated | None:
-    """Evaluate the improved policy. If it is too slow to end, make only the clear improvements."""
+    """Evaluate the improved policy. None if floats can't, or if its gain is only rounding error."""
     new = _evaluated(model, gamma, improved)
     if new is None:
-        policy = switched_to(model, now.policy, roughly_best(model, gamma, now.values))
-        new = None if np.array_equal(policy, now.policy) else _evaluated(model, gamma, policy)
-    if new is None:
         return None
-    # A true improvement lowers no value. A step that does, and is tiny, chases rounding error.
+    # A true improvement lowers no value.
     gain, size = new.values - now.values, np.abs(new.values)
     is_noise = np.abs(gain).max() < 1e-13 * size.max() and (gain < -1e-12 * size).any()
     return None if is_noise else new
