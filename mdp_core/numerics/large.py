@@ -136,21 +136,20 @@ class OrderedSweeps:
         self.momentum, self.change = 0.6 * min(randomness, 0.5), np.zeros(model.size)
         self.largest_change = np.inf
 
-    def _sweep(self) -> Floats:
-        """Back up every state once, and give the size of each change."""
+    def _sweep(self) -> None:
+        """Back up every state once."""
         check_time()
         values = self.values
-        before = values + self.momentum * self.change
-        values[:] = before
+        values += self.momentum * self.change
+        before = values.copy()
         for states, transition, reward in self.blocks:
             q = backup(reward, transition, values)
             np.maximum.reduce(q.reshape(-1, states.stop - states.start), out=values[states])
-        self.change = values - before
-        size = np.abs(self.change)
-        if size.max() > self.largest_change:  # It is overshooting.
+        self.change = np.subtract(values, before, out=before)
+        largest = float(max(self.change.max(), -self.change.min()))
+        if largest > self.largest_change:  # It is overshooting.
             self.momentum /= 2
-        self.largest_change, self.sweeps = float(size.max()), self.sweeps + 1
-        return size
+        self.largest_change, self.sweeps = largest, self.sweeps + 1
 
     def until(self, accuracy: float) -> tuple[Floats, float]:
         """Sweep until the error is proven to be within `accuracy`. Gives the values and error."""
@@ -162,7 +161,11 @@ class OrderedSweeps:
 
     def to_the_last_digit(self) -> Floats | None:
         """Sweep until every value, however tiny, stops changing. None if that takes too long."""
+        share = LAST_DIGITS * (1 - self.gamma)
+        nearly = share * np.abs(self.values).max()  # A quicker test, which must pass first.
         for _ in range(3 * self.sweeps + 100):
-            if (self._sweep() <= LAST_DIGITS * (1 - self.gamma) * np.abs(self.values)).all():
+            self._sweep()
+            is_near = self.largest_change <= nearly
+            if is_near and (np.abs(self.change) <= share * np.abs(self.values)).all():
                 return self.values[self.place]
         return None
