@@ -43,6 +43,12 @@ def _brief(number: float) -> str:
     return min(short(number), short(float(f"{number:.3g}")), key=len)
 
 
+def _chance(probability: float) -> str:
+    """Only what is certain is 1."""
+    brief = _brief(probability)
+    return short(probability) if brief == "1" else brief
+
+
 def _reward(amount: float) -> str:
     return f"(+{_brief(amount)})" if amount > 0 else f"({_brief(amount)})"
 
@@ -128,7 +134,7 @@ def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
             wiring.forks.append(pair)
         for outcome in outcomes:
             reward = "" if shared else _reward(model.reward[outcome])
-            label = Label(chance=_brief(model.probability[outcome]), reward=reward)
+            label = Label(chance=_chance(model.probability[outcome]), reward=reward)
             join(origin, node_of[model.next_state[outcome]], Wire(pair, outcome, label))
     for tail, head in excerpt.feeders:
         join(node_of[tail], node_of[head], Wire(None, None, Label()))

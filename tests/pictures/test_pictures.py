@@ -35,6 +35,12 @@ def test_a_small_model_is_drawn_whole(model):
     assert sorted(drawn) == list(range(len(model.reward)))
 
 
+def test_a_chance_that_is_nearly_certain_is_not_drawn_as_1():
+    model = MDP.from_rows([("a", "go", "a", 0.999999, 2), ("a", "go", "b", 0.000001, 0)])
+    chances = {wire.label.chance for wire in best_wiring(model, Scene(focus=0)).wires}
+    assert chances - {""} == {"0.999999", "1e−6"}
+
+
 @pytest.mark.parametrize("model", WHOLE + TANGLED + [random_model(300, 6, 5)])
 def test_each_arrow_ends_at_its_state_and_nothing_overlaps(model):
     solution = solve(model, 0.9)
