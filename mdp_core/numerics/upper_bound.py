@@ -19,6 +19,8 @@ from mdp_core.numerics.merging import free_loops, merge, merge_loops
 from mdp_core.numerics.rounds import iterate_policies
 from mdp_core.ties import ALLOWANCE, ROUNDING, TIE, advantages, allowance, size_of_terms
 
+#: How far above the values U may be, in allowances.
+MARGIN = 5
 #: The least bonus for a move, as a share of the value. It covers the rounding of U itself.
 LEAST_BONUS = 1e-21
 #: Neighbours whose values differ by less than such a share are on one plateau. Any share gives a
@@ -31,14 +33,15 @@ def is_proven_optimal(model: MDP, gamma: float, values: Floats) -> bool:
     advantage, step = advantages(model, gamma, values)
     if _is_optimal_for_a_nearby_model(model, values, advantage, step):
         return True
-    doubt = ALLOWANCE * (1 + size_of_terms(model, gamma, values) + np.abs(values)[model.pair_state])
-    candidates = advantage > -2 * doubt
+    # A pair that loses more than the values may be off by can be left out.
+    size = 1 + size_of_terms(model, gamma, values) + np.abs(values)[model.pair_state]
+    candidates = advantage > -MARGIN * ALLOWANCE * size
     if np.count_nonzero(candidates) == len(model.live):  # Every other action is clearly worse.
         return True
     for label in _groupings(model, gamma, values, candidates):
         with suppress(TooLongError, UnboundedError):
             upper = _upper_bound(model, gamma, values, candidates, label)
-            if (upper - values <= 5 * allowance(values)).all():
+            if (upper - values <= MARGIN * allowance(values)).all():
                 return True
     return False
 
