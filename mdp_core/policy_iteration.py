@@ -52,23 +52,26 @@ def policy_iteration(model: MDP, gamma: float, policy: PolicyLike | None = None)
             `as_policy` takes. By default the first action everywhere, or at gamma 1 one that ends.
     """
     check_gamma(gamma)
-    first = starting_policy(model, gamma).policy if policy is None else as_policy(model, policy)
-    if first.dtype.kind == "f":
-        raise MDPError("Policy iteration starts from a deterministic policy.")
-    history = tuple(policy_rounds(model, gamma, first))
+    if policy is None:
+        first, values = starting_policy(model, gamma)
+    else:
+        first = as_policy(model, policy)
+        if first.dtype.kind == "f":
+            raise MDPError("Policy iteration starts from a deterministic policy.")
+        values = policy_values(model, gamma, first)
+    history = tuple(_rounds(model, gamma, first, values))
     return PolicyIteration(model, gamma, history[-1].values, history[-1].policy, history)
 
 
-def policy_rounds(model: MDP, gamma: float, policy: Ints) -> Iterator[Round]:
+def _rounds(model: MDP, gamma: float, policy: Ints, values: Floats) -> Iterator[Round]:
     for _ in range(MAX_ROUNDS):
-        values = policy_values(model, gamma, policy)
         improved = _improved(model, gamma, values, policy)
         if np.array_equal(improved, policy) and needs_precision(model, gamma):
             improved = _past_hidden_gains(model, gamma, values, policy)
         yield Round(policy, values, improved)
         if np.array_equal(improved, policy):
             return
-        policy = improved
+        policy, values = improved, policy_values(model, gamma, improved)
     raise NotConvergedError(STILL_CHANGING)
 
 
