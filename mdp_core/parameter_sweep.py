@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from mdp_core.arrays import Bools, Floats, Ints, offsets
+from mdp_core.bellman import first_marked
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP
 from mdp_core.numerics.chains import expected_visits
@@ -43,17 +44,22 @@ class Sweep:
     stack: MDP
     gammas: tuple[float, ...]
     values: Floats
-    #: For each discount, the solution of the whole stack. Values with no answer are 0 in it.
-    solutions: list[Solution]
+    #: For each discount, the solution of the whole stack, or else one for each model.
+    solutions: list[list[Solution]]
 
     @cached_property
     def best(self) -> Bools:
         """Marks the best pairs, like `Solution.best`."""
-        return np.array([line.best for line in self.solutions]).reshape(*self.values.shape[:2], -1)
+        lines = [np.concatenate([part.best for part in line]) for line in self.solutions]
+        return np.reshape(lines, (*self.values.shape[:2], -1))
+
+    @cached_property
+    def _stack_policies(self) -> list[Ints]:
+        return [first_marked(self.stack, line.ravel()) for line in self.best]
 
     @cached_property
     def policy(self) -> Ints:
-        pairs = np.array([line.policy for line in self.solutions]).reshape(self.values.shape)
+        pairs = np.reshape(self._stack_policies, self.values.shape)
         return np.where(pairs < 0, -1, pairs % (self.stack.pair_count // self.stack.copies))
 
     def policy_by_name(self, gamma: int, model: int) -> dict[Hashable, Hashable]:
@@ -68,7 +74,7 @@ class Sweep:
         """How often an episode from the start is in each state, like `Endings.visits`."""
         stack = self.stack
         starts = np.arange(stack.start, stack.size, stack.size // stack.copies)
-        visits = [expected_visits(stack, line.policy, starts)[0] for line in self.solutions]
+        visits = [expected_visits(stack, policy, starts)[0] for policy in self._stack_policies]
         return np.reshape(visits, self.values.shape)
 
     @cached_property
@@ -86,17 +92,21 @@ def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
     """
     stack, gammas = side_by_side(models), tuple(map(float, gammas))
     values = np.full((len(gammas), len(models), models[0].size), np.nan)
-    solutions: list[Solution] = []
+    solutions: list[list[Solution]] = []
     for number, gamma in enumerate(gammas):
         check_gamma(gamma)
         if together := _all_at_once(stack, gamma, values[max(number - 3, 0) : number]):
             values[number] = together.values.reshape(len(models), -1)
-        else:
-            for row, model in zip(values[number], models, strict=True):
-                with suppress(MDPError):
-                    row[:] = solve(model, gamma).exact.values
-                check_time()
-        solutions.append(together or Solution(stack, gamma, np.nan_to_num(values[number]).ravel()))
+            solutions.append([together])
+            continue
+        # A model with no answer keeps its nan values, and these zeros stand in for its solution.
+        line = [Solution(model, gamma, np.zeros(model.size)) for model in models]
+        for place, model in enumerate(models):
+            with suppress(MDPError):
+                line[place] = solve(model, gamma).exact
+                values[number, place] = line[place].values
+            check_time()
+        solutions.append(line)
     return Sweep(stack, gammas, values, solutions)
 
 

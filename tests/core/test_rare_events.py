@@ -1,6 +1,7 @@
 """Every algorithm against exact fractions, on small models with chances from 1 down to 1e-7."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -143,6 +144,15 @@ def test_sweeps_are_within_their_stated_error_or_say_that_they_are_not(seeds):
             assert values[model.live] == about(best), seed
             answered += 1
     assert answered > len(seeds) / 4
+
+
+def test_a_sweep_has_no_false_ties_when_another_model_has_no_answer():
+    model, table = episodic(723)  # Its first tied actions lose value in the end.
+    endless = replace(model, next_state=model.outcome_state, reward=np.ones(len(model.reward)))
+    swept = sweep([model, endless], [1])
+    assert np.isnan(swept.values[0, 1]).all()
+    earned = values_of(table, swept.policy_by_name(0, 0), 1 - TINY)
+    assert earned == about(exact.best_values(table, 1 - TINY))
 
 
 def walk(length, up, top):
