@@ -1,5 +1,5 @@
 """Cliffside: start it with `streamlit run app.py`."""
 
-from mdp_ui.shell import router
+from mdp_ui.layout import router
 
 router.run()

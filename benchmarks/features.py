@@ -18,11 +18,11 @@ from mdp_core import (
     write_map,
     write_table,
 )
+from mdp_plots.graph import Graph
+from mdp_plots.scene import Scene
 from mdp_ui.exercises import homework
 from mdp_ui.exercises.recipe import Choices, Recipe
-from mdp_ui.pictures.graph import Graph
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.decks import Deck, Slide, read_deck, write_deck
+from mdp_ui.session.decks import Deck, Slide, read_deck, write_deck
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting

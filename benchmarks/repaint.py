@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
-from mdp_ui.shell.course import BY_NAME, PAGES
+from mdp_ui.session.course import BY_NAME, PAGES
 from mdp_ui.worlds import links
 from tests.browser.driving import catch_up, jump_to, launch, open_page, server, slider
 from tests.pages.visiting import steps_of

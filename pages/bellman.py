@@ -4,23 +4,23 @@ import numpy as np
 import streamlit as st
 
 from mdp_core import evaluate_policy, greedy, listings
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import q_chart
-from mdp_ui.pictures.drawing import picture_of
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import evaluation
-from mdp_ui.studies.choices import choice
-from mdp_ui.widgets import backups, layout, pickers, plot, value_table
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import shown_q
-from mdp_ui.words.markup import value_text
-from mdp_ui.words.names import action_name, marked_actions, state_name
-from mdp_ui.words.numbers import count, fixed
-from mdp_ui.words.problems import WAYS_OUT
+from mdp_plots.curves import q_chart
+from mdp_plots.names import action_name, marked_actions, state_name
+from mdp_plots.numbers import count, fixed
+from mdp_plots.scene import Scene
+from mdp_ui.experiments import evaluation
+from mdp_ui.experiments.choices import choice
+from mdp_ui.layout.page import show
+from mdp_ui.stage import backups, layout, pickers, plot, value_table
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import shown_q
+from mdp_ui.text.markup import value_text
+from mdp_ui.text.problems import WAYS_OUT
 from mdp_ui.worlds.catalogue import DIAL_NAMES
+from mdp_ui.worlds.drawing import picture_of
 
 lesson = Lesson(
     __file__,

@@ -1,13 +1,13 @@
 """Bring your own problem: a map or a transition table."""
 
-from mdp_ui.frame.page import show
-from mdp_ui.shell import course
-from mdp_ui.shell.lesson import Lesson
-from mdp_ui.shell.view import View
-from mdp_ui.shell.visit import Visit
-from mdp_ui.widgets import layout
-from mdp_ui.widgets.editors import map_editor, map_edits, table_editor, table_edits
-from mdp_ui.widgets.links import link
+from mdp_ui.editors import map_editor, map_edits, table_editor, table_edits
+from mdp_ui.layout.page import show
+from mdp_ui.session import course
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage import layout
+from mdp_ui.stage.lesson import Lesson
+from mdp_ui.stage.links import link
+from mdp_ui.stage.view import View
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 from mdp_ui.worlds.world import World

@@ -1,9 +1,9 @@
 """Teach from your own slides."""
 
-from mdp_ui.frame.page import show
-from mdp_ui.shell.lesson import Lesson
-from mdp_ui.shell.view import View
-from mdp_ui.widgets.editors import deck_editor
+from mdp_ui.editors import deck_editor
+from mdp_ui.layout.page import show
+from mdp_ui.stage.lesson import Lesson
+from mdp_ui.stage.view import View
 from mdp_ui.worlds import catalogue
 
 lesson = Lesson(__file__, world=lambda _: catalogue.DEFAULT)

@@ -5,22 +5,22 @@ import streamlit as st
 
 from mdp_core import evaluate_policy
 from mdp_core.policies import marks
-from mdp_ui.frame.page import show
-from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import INK, MUTED, RIVAL, VALUE
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import sampling
-from mdp_ui.studies.dice import Bet, Dice
-from mdp_ui.widgets import game, layout, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words import formulas
-from mdp_ui.words.markup import table, value_text
-from mdp_ui.words.names import listed
-from mdp_ui.words.numbers import fixed, short
-from mdp_ui.words.sums import working
+from mdp_plots import charts
+from mdp_plots.colours import INK, MUTED, RIVAL, VALUE
+from mdp_plots.names import listed
+from mdp_plots.numbers import fixed, short
+from mdp_plots.scene import Scene
+from mdp_ui.experiments import sampling
+from mdp_ui.experiments.dice import Bet, Dice
+from mdp_ui.layout.page import show
+from mdp_ui.stage import game, layout, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text import formulas
+from mdp_ui.text.markup import table, value_text
+from mdp_ui.text.sums import working
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 
 VERDICTS = {"stay": "Staying is better.", "quit": "Quitting is better.", "tie": "It is a tie."}

@@ -6,19 +6,19 @@ import numpy as np
 
 from mdp_core import listings
 from mdp_core.simulation import discounted_return
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import returns_chart, weighing_chart
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import plans
-from mdp_ui.widgets import controls, plot
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import target, written_return
-from mdp_ui.words.markup import plain, table, value_text
-from mdp_ui.words.names import as_markdown, listed
-from mdp_ui.words.numbers import at_most, count, fixed, percent, short
-from mdp_ui.words.sums import working
+from mdp_plots.curves import returns_chart, weighing_chart
+from mdp_plots.names import as_markdown, listed
+from mdp_plots.numbers import at_most, count, fixed, percent, short
+from mdp_plots.scene import Scene
+from mdp_ui.experiments import plans
+from mdp_ui.layout.page import show
+from mdp_ui.stage import controls, plot
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import target, written_return
+from mdp_ui.text.markup import plain, table, value_text
+from mdp_ui.text.sums import working
 
 lesson = Lesson(
     __file__,

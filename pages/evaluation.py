@@ -8,24 +8,24 @@ import streamlit as st
 
 from mdp_core import evaluate_policy, listings
 from mdp_core.simulation import rollout
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import guess_chart
-from mdp_ui.pictures.estimates import error_chart, estimate_charts
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import evaluation, films, sampling
-from mdp_ui.widgets import backups, controls, game, layout, pickers, plot
-from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import backup_table
-from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import abbreviations, action_name, as_markdown, marked_actions, state_name
-from mdp_ui.words.numbers import at_most, count, fixed, short, signed
-from mdp_ui.words.problems import WAYS_OUT
-from mdp_ui.words.stories import latest_move
-from mdp_ui.words.sums import Pen, Written, pen_for
+from mdp_plots.curves import guess_chart
+from mdp_plots.estimates import error_chart, estimate_charts
+from mdp_plots.names import abbreviations, action_name, as_markdown, marked_actions, state_name
+from mdp_plots.numbers import at_most, count, fixed, short, signed
+from mdp_plots.scene import Scene, scale_of
+from mdp_ui.experiments import evaluation, films, sampling
+from mdp_ui.layout.page import show
+from mdp_ui.stage import backups, controls, game, layout, pickers, plot
+from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import backup_table
+from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.problems import WAYS_OUT
+from mdp_ui.text.stories import latest_move
+from mdp_ui.text.sums import Pen, Written, pen_for
 
 LONGEST_ROLLOUT = 50
 MOST_BACKUPS = 200

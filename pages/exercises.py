@@ -8,6 +8,10 @@ from zlib import crc32
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mdp_plots.names import escape
+from mdp_plots.numbers import short
+from mdp_plots.scene import Scene
+from mdp_ui.editors import answering, homework
 from mdp_ui.exercises import kinds, practice, recipe
 from mdp_ui.exercises.forms import Exercise
 from mdp_ui.exercises.puzzles import puzzles
@@ -15,20 +19,17 @@ from mdp_ui.exercises.score import Score
 from mdp_ui.exercises.sheets import close_up
 from mdp_ui.exercises.variants import chance_dials
 from mdp_ui.exercises.worksheet import KINDS, paper_setting, worksheet
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Lesson
-from mdp_ui.shell.view import View
-from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
-from mdp_ui.widgets import answering, controls, files, homework, layout, plot
-from mdp_ui.widgets.dials import SEED
-from mdp_ui.widgets.scrolling import scroll_to
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import table
-from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import short
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outlook
+from mdp_ui.layout.page import show
+from mdp_ui.stage import controls, files, layout, plot
+from mdp_ui.stage.dials import SEED
+from mdp_ui.stage.lesson import Lesson
+from mdp_ui.stage.scrolling import scroll_to
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.markup import table
 from mdp_ui.worlds.catalogue import DIAL_NAMES
+from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, discount
 

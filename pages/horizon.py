@@ -4,21 +4,21 @@ import numpy as np
 
 from mdp_core import MDP, finite_horizon, listings
 from mdp_core.horizon import TimeLimited
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.drawing import picture_of
-from mdp_ui.pictures.horizons import countdown_chart, per_step_chart, scaled_chart
-from mdp_ui.pictures.scene import Figure, Scene
-from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import horizons
-from mdp_ui.widgets import controls, layout, pickers, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import backup_table
-from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import listed, marked_actions, state_name
-from mdp_ui.words.numbers import count, fixed, short
-from mdp_ui.words.sums import working
+from mdp_plots.horizons import countdown_chart, per_step_chart, scaled_chart
+from mdp_plots.names import listed, marked_actions, state_name
+from mdp_plots.numbers import count, fixed, short
+from mdp_plots.scene import Figure, Scene
+from mdp_ui.experiments import horizons
+from mdp_ui.layout.page import show
+from mdp_ui.stage import controls, layout, pickers, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import backup_table
+from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.sums import working
+from mdp_ui.worlds.drawing import picture_of
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, discount
 

@@ -7,23 +7,23 @@ import numpy as np
 from mdp_core import MDP, first_actions, listings, q_values
 from mdp_core.policies import drawn_policy, marks
 from mdp_core.policy_iteration import Round
+from mdp_plots import charts
+from mdp_plots.colours import RIVAL, VALUE
+from mdp_plots.names import abbreviations, action_name, state_name
+from mdp_plots.numbers import count, fixed, superscript
+from mdp_plots.scene import Scene, scale_of
 from mdp_ui.cache import cached
-from mdp_ui.frame.page import show
-from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import RIVAL, VALUE
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import films, policy_rounds
-from mdp_ui.studies.policy_rounds import Improvement, improvement, is_finite
-from mdp_ui.widgets import backups, controls, layout, pickers, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import backup_table
-from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import abbreviations, action_name, state_name
-from mdp_ui.words.numbers import count, fixed, superscript
+from mdp_ui.experiments import films, policy_rounds
+from mdp_ui.experiments.policy_rounds import Improvement, improvement, is_finite
+from mdp_ui.layout.page import show
+from mdp_ui.stage import backups, controls, layout, pickers, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import backup_table
+from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 
 #: A world with no more states than this has all its equations shown.

@@ -7,24 +7,24 @@ import streamlit as st
 
 from mdp_core import listings
 from mdp_core.policies import marks
+from mdp_plots.curves import SMOOTHING, rewards_chart, updates_chart
+from mdp_plots.names import action_name, state_name
+from mdp_plots.numbers import count, fixed
+from mdp_plots.scene import Scene, scale_of
 from mdp_ui.cache import cached
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import SMOOTHING, rewards_chart, updates_chart
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import learning, rivals
-from mdp_ui.studies.learning import Progress, Regime
-from mdp_ui.widgets import controls, layout, pickers, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import shown_q, target, written_backup
-from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import action_name, state_name
-from mdp_ui.words.numbers import count, fixed
-from mdp_ui.words.sums import Pen, Written, working
-from mdp_ui.words.terms import DEFINITIONS
+from mdp_ui.experiments import learning, sarsa_comparison
+from mdp_ui.experiments.learning import Progress, Regime
+from mdp_ui.layout.page import show
+from mdp_ui.stage import controls, layout, pickers, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import shown_q, target, written_backup
+from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.sums import Pen, Written, working
+from mdp_ui.text.terms import DEFINITIONS
+from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -197,7 +197,7 @@ def training(view: View) -> None:
     plot.play(view, "training", frames, alts, reel, view.pick_state, spare=4.8)
 
 
-def route_words(learned: rivals.Learned, runs: int) -> str:
+def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
     if not learned.arrives:
         return "has no greedy route to the goal"
     share = f"{learned.runs_on_route} of {runs} runs" if runs > 1 else "its one run"
@@ -215,8 +215,8 @@ def sarsa(view: View) -> None:
     if view.asks("Which learner finds the shorter route? Which earns more while it learns?"):
         pose(view)
         return
-    runs = 1 if view.visit.takes_a_draft() else rivals.MOST_RUNS
-    found = rivals.contest(view.setting, alpha, epsilon, view.seed, runs)
+    runs = 1 if view.visit.takes_a_draft() else sarsa_comparison.MOST_RUNS
+    found = sarsa_comparison.contest(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
     compact = view.presenting  # A slide has no room for small print.
     boards = [
@@ -236,11 +236,13 @@ def sarsa(view: View) -> None:
         view,
         f"Acting greedily at the end, Q-learning {route_words(found.q_learning, found.runs)}, and "
         f"SARSA {route_words(found.sarsa, found.runs)}.",
-        f"In their last {rivals.LATE} episodes of training, Q-learning earns {greedy} "
+        f"In their last {sarsa_comparison.LATE} episodes of training, Q-learning earns {greedy} "
         f"an episode and SARSA {careful}.",
     )
-    view.mention(episodes=str(rivals.EPISODES), longest=str(rivals.LONGEST_EPISODE))
-    view.mention(runs=str(rivals.MOST_RUNS), window=str(SMOOTHING))
+    view.mention(
+        episodes=str(sarsa_comparison.EPISODES), longest=str(sarsa_comparison.LONGEST_EPISODE)
+    )
+    view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
 
 
 @lesson.step("The whole course", [])

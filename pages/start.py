@@ -1,11 +1,11 @@
 """Play before any definition."""
 
-from mdp_ui.frame import bar
-from mdp_ui.frame.page import show
-from mdp_ui.frame.prose import about_the_world
-from mdp_ui.shell.lesson import Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.widgets import game
+from mdp_ui.layout import bar
+from mdp_ui.layout.page import show
+from mdp_ui.layout.prose import about_the_world
+from mdp_ui.stage import game
+from mdp_ui.stage.lesson import Lesson, Question
+from mdp_ui.stage.view import View
 
 lesson = Lesson(
     __file__,

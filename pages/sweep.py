@@ -8,23 +8,23 @@ import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.policies import marks
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import track_chart
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.regions import region_map
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import sampling, tracks
-from mdp_ui.studies.outlook import Outlook, optimal_behaviour, optimal_outlook
-from mdp_ui.studies.scenarios import check, transplant
-from mdp_ui.widgets import controls, layout, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import figures, span, table, value_text
-from mdp_ui.words.names import action_name, listed, state_name
-from mdp_ui.words.numbers import count, fixed, percent, short
+from mdp_plots.curves import track_chart
+from mdp_plots.names import action_name, listed, state_name
+from mdp_plots.numbers import count, fixed, percent, short
+from mdp_plots.regions import region_map
+from mdp_plots.scene import Scene, scale_of
+from mdp_ui.experiments import sampling, sweep_1d
+from mdp_ui.experiments.episode_outcomes import Outlook, optimal_behaviour, optimal_outlook
+from mdp_ui.experiments.scenarios import check, transplant
+from mdp_ui.layout.page import show
+from mdp_ui.stage import controls, layout, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.markup import figures, span, table, value_text
 from mdp_ui.worlds.catalogue import DIAL_NAMES
+from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, World
 
@@ -88,7 +88,7 @@ def one(view: View) -> None:
     say(view, f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>.")
 
 
-def flips_in_words(changes: tracks.Changes, word: str) -> str:
+def flips_in_words(changes: sweep_1d.Changes, word: str) -> str:
     digits = min(changes.digits, 3)
     places = listed(list(dict.fromkeys(f"{at:.{digits}f}" for at in changes.flips)))
     if changes.has_more_flips:
@@ -102,7 +102,7 @@ def flips_in_words(changes: tracks.Changes, word: str) -> str:
     return "It behaves alike at every setting that was tried."
 
 
-def switches(model: MDP, change: tracks.Change) -> str:
+def switches(model: MDP, change: sweep_1d.Change) -> str:
     def switch(state: int) -> str:
         old, new = (action_name(model, each[state], 16) for each in (change.before, change.after))
         return f"{state_name(model, state, 16)} from {old} to {new}"
@@ -110,12 +110,12 @@ def switches(model: MDP, change: tracks.Change) -> str:
     return listed(list(map(switch, change.states)), most=3)
 
 
-def latest_change(model: MDP, changes: tracks.Changes, passed: int) -> str:
+def latest_change(model: MDP, changes: sweep_1d.Changes, passed: int) -> str:
     change = changes.of_policy[passed - 1]
     return f"The policy last changed at {change.at:.{changes.digits}f}: {switches(model, change)}."
 
 
-def changes_table(model: MDP, changes: tracks.Changes, word: str, passed: int) -> str:
+def changes_table(model: MDP, changes: sweep_1d.Changes, word: str, passed: int) -> str:
     rows = [(f"{each.at:.{changes.digits}f}", switches(model, each)) for each in changes.of_policy]
     title = f"The policy has {count(len(rows), 'change')}"
     if not changes.is_complete:
@@ -127,14 +127,14 @@ def zoomed(view: View, dial: Parameter) -> Parameter:
     """The window stays put while the dial moves within it."""
     zoom, now = controls.choice(view, "Zoom", "zoom", ZOOMS), view.setting.dials[dial.name]
     centre = view.address.number(f"around{zoom}", float(now), dial.low, dial.high)
-    window = tracks.window(dial, zoom, centre)
+    window = sweep_1d.window(dial, zoom, centre)
     if not window.low <= now <= window.high:
-        centre, window = now, tracks.window(dial, zoom, now)
+        centre, window = now, sweep_1d.window(dial, zoom, now)
     view.address.put(**{f"around{each}": centre if each == zoom > 1 else None for each in ZOOMS})
     return window
 
 
-def change_buttons(view: View, dial: Parameter, changes: tracks.Changes, now: float) -> None:
+def change_buttons(view: View, dial: Parameter, changes: sweep_1d.Changes, now: float) -> None:
     low, high = dial.limits
     stops = [min(max(stop, low), high) for stop in changes.stops]
     earlier = max((stop for stop in stops if stop < now), default=None)
@@ -162,7 +162,7 @@ def drag(view: View) -> None:
         now = view.dial(usual if dial.step == usual.step else dial)
         # They don't depend on this dial, but each change of another has to find them anew.
         is_draft = bool(view.visit.turning - {name}) and view.visit.takes_a_draft()
-        changes = tracks.changes(setting, name, is_draft)
+        changes = sweep_1d.changes(setting, name, is_draft)
         passed = sum(change.at < now for change in changes.of_policy)
         is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
         if not is_hidden:
@@ -181,7 +181,7 @@ def drag(view: View) -> None:
         past = math.ceil(later[0] / usual.step + 0.01) * usual.step
         view.then("To the next flip", partial(view.address.put, **{name: min(past, usual.high)}))
     chart = track_chart(
-        tracks.track(setting, name, dial.low, dial.high), changes, dial.word, now, value
+        sweep_1d.track(setting, name, dial.low, dial.high), changes, dial.word, now, value
     )
     alts = [
         "Values and best actions at this setting.",

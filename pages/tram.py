@@ -9,22 +9,22 @@ import streamlit as st
 
 from mdp_core.policy_evaluation import policy_sweeps
 from mdp_core.value_iteration import value_sweeps
-from mdp_ui.frame.page import show
-from mdp_ui.pictures import charts
-from mdp_ui.pictures.colours import ACCENT, MUTED, RIVAL, VALUE
-from mdp_ui.pictures.drawing import draw
-from mdp_ui.pictures.scene import Scene, scale_of
-from mdp_ui.shell.lesson import FIRST, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies.outlook import optimal_outlook
-from mdp_ui.studies.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
-from mdp_ui.widgets import backups, game, layout, plot
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.markup import figures, table, value_text
-from mdp_ui.words.names import escape, listed
-from mdp_ui.words.numbers import count, fixed, short
-from mdp_ui.words.sums import working
+from mdp_plots import charts
+from mdp_plots.colours import ACCENT, MUTED, RIVAL, VALUE
+from mdp_plots.names import escape, listed
+from mdp_plots.numbers import count, fixed, short
+from mdp_plots.scene import Scene, scale_of
+from mdp_ui.experiments.episode_outcomes import optimal_outlook
+from mdp_ui.experiments.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
+from mdp_ui.layout.page import show
+from mdp_ui.stage import backups, game, layout, plot
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import FIRST, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.markup import figures, table, value_text
+from mdp_ui.text.sums import working
+from mdp_ui.worlds.drawing import draw
 
 lesson = Lesson(
     __file__,

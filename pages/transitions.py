@@ -5,16 +5,16 @@ import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.simulation import sample_outcomes
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import FIRST, Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.widgets import layout, pickers, plot
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import written_expected_reward
-from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import abbreviations, action_name, escape, listed, state_name
-from mdp_ui.words.numbers import count, fixed, short, signed
+from mdp_plots.names import abbreviations, action_name, escape, listed, state_name
+from mdp_plots.numbers import count, fixed, short, signed
+from mdp_plots.scene import Scene
+from mdp_ui.layout.page import show
+from mdp_ui.stage import layout, pickers, plot
+from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import written_expected_reward
+from mdp_ui.text.markup import span, table
 
 MOST_ROWS = 30
 MANY = 1000

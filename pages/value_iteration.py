@@ -5,24 +5,24 @@ import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.files.writing import write_rounds
+from mdp_plots.curves import convergence_chart
+from mdp_plots.names import action_name, marked_actions, state_name
+from mdp_plots.numbers import at_most, bounding, count, fixed, rounded, short
+from mdp_plots.scene import Scene
 from mdp_ui.cache import cached
-from mdp_ui.frame.page import show
-from mdp_ui.pictures.curves import convergence_chart
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.shell.lesson import Code, Lesson, Question
-from mdp_ui.shell.view import View
-from mdp_ui.studies import films, value_rounds
-from mdp_ui.studies.value_rounds import TOLERANCE, Method, Rounds, Snapshot
-from mdp_ui.widgets import backups, controls, files, layout, pickers, plot
-from mdp_ui.widgets.backups import FIRST_GUESS, tolerance_dial
-from mdp_ui.widgets.posing import pose
-from mdp_ui.widgets.sentences import say
-from mdp_ui.words.arithmetic import backup_table, shown_q
-from mdp_ui.words.markup import span, table, value_text
-from mdp_ui.words.names import action_name, marked_actions, state_name
-from mdp_ui.words.numbers import at_most, bounding, count, fixed, rounded, short
-from mdp_ui.words.problems import WAYS_OUT
-from mdp_ui.words.sums import pen_for
+from mdp_ui.experiments import films, value_rounds
+from mdp_ui.experiments.value_rounds import TOLERANCE, Method, Rounds, Snapshot
+from mdp_ui.layout.page import show
+from mdp_ui.stage import backups, controls, files, layout, pickers, plot
+from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
+from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.sentences import say
+from mdp_ui.stage.view import View
+from mdp_ui.text.arithmetic import backup_table, shown_q
+from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.problems import WAYS_OUT
+from mdp_ui.text.sums import pen_for
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from mdp_ui.words.markup import plain
+from mdp_ui.text.markup import plain
 
 NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
 _POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mdp_core import read_map, read_table
-from mdp_ui.shell.decks import read_deck
+from mdp_ui.session.decks import read_deck
 from mdp_ui.worlds import links
 from tests.pages.visiting import ROOT, click, markup, visit, words
 

@@ -13,18 +13,18 @@ import numpy as np
 from mdp_core import MDP, q_values
 from mdp_core.arrays import Floats
 from mdp_core.bellman import best_of
+from mdp_plots.names import IN_FULL, listed
+from mdp_plots.numbers import fixed, short
+from mdp_plots.scene import Scene
 from mdp_ui.exercises import paper
 from mdp_ui.exercises.draws import Draws
 from mdp_ui.exercises.forms import Answer, Candidate, NoQuestionError, Part, exponent
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.paper import action_name, state_name
 from mdp_ui.exercises.questions import backups, best_action, best_value, move_cells
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.words.arithmetic import target, written_equation
-from mdp_ui.words.markup import table
-from mdp_ui.words.names import IN_FULL, listed
-from mdp_ui.words.numbers import fixed, short
-from mdp_ui.words.sums import Pen, Written, working
+from mdp_ui.text.arithmetic import target, written_equation
+from mdp_ui.text.markup import table
+from mdp_ui.text.sums import Pen, Written, working
 from mdp_ui.worlds.setting import Setting
 
 ROUNDS = "₁₂₃"

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mdp_core import MDP, MDPError
+from mdp_plots.names import escape
+from mdp_plots.numbers import fixed, rounded
+from mdp_plots.scene import Scene
 from mdp_ui.exercises.mistakes import Mistake
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import fixed, rounded
 
 #: A number, or the names of all the actions that are right.
 Answer = float | tuple[str, ...]

@@ -9,6 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from mdp_core.errors import check_time
 from mdp_core.files.writing import as_csv
+from mdp_plots.names import escape
+from mdp_plots.numbers import short
 from mdp_ui.cache import cached
 from mdp_ui.exercises import kinds
 from mdp_ui.exercises.choosing import Chooser
@@ -17,9 +19,7 @@ from mdp_ui.exercises.forms import Candidate, Exercise, NoQuestionError
 from mdp_ui.exercises.recipe import FILE_NAME, Recipe, check_limits, write_recipe
 from mdp_ui.exercises.sheets import Sheet, article, document, on_paper
 from mdp_ui.exercises.variants import variants
-from mdp_ui.words.markup import plain, table
-from mdp_ui.words.names import escape
-from mdp_ui.words.numbers import short
+from mdp_ui.text.markup import plain, table
 from mdp_ui.worlds.setting import Setting
 
 SECOND_TRIES = 3

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from mdp_core.errors import check_time
+from mdp_plots.numbers import rounded
 from mdp_ui.exercises import exams, modelling, questions
 from mdp_ui.exercises.draws import Draws
 from mdp_ui.exercises.forms import USUAL_DIGITS, Candidate, Exercise, NoQuestionError
 from mdp_ui.exercises.paper import outcomes_table
-from mdp_ui.words.numbers import rounded
 from mdp_ui.worlds.setting import Setting
 
 

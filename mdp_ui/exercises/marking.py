@@ -5,9 +5,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from mdp_core.files.numbers import Numbers
+from mdp_plots.names import escape
 from mdp_ui.exercises.forms import RELIABLE_DIGITS, Part, exponent
 from mdp_ui.exercises.mistakes import Mistake
-from mdp_ui.words.names import escape
 
 #: Leeway for rounding along the way, as a share of the answer.
 WORKING_ERROR = 0.005

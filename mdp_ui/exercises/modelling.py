@@ -7,12 +7,12 @@ from collections.abc import Callable
 from mdp_core import MDP
 from mdp_core.building import Row
 from mdp_core.files.sources import Cells
+from mdp_plots.names import escape, listed
+from mdp_plots.numbers import short, signed
 from mdp_ui.exercises.draws import Draws
 from mdp_ui.exercises.forms import Candidate
 from mdp_ui.exercises.marking import Mark
-from mdp_ui.words.markup import table
-from mdp_ui.words.names import escape, listed
-from mdp_ui.words.numbers import short, signed
+from mdp_ui.text.markup import table
 from mdp_ui.worlds.setting import Setting
 
 HEADER = ("state", "action", "next_state", "probability", "reward")

@@ -7,11 +7,11 @@ import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
+from mdp_plots import names
+from mdp_plots.names import IN_FULL
+from mdp_plots.numbers import short, signed
 from mdp_ui.exercises.forms import exponent
-from mdp_ui.words import names
-from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import IN_FULL
-from mdp_ui.words.numbers import short, signed
+from mdp_ui.text.markup import span, table
 from mdp_ui.worlds.setting import Setting
 
 #: In one state, for its backup to be done by hand.

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mdp_ui.cache import cached
-from mdp_ui.studies import atlas
-from mdp_ui.studies.outlook import optimal_behaviour
+from mdp_ui.experiments import sweep_2d
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour
 from mdp_ui.worlds.behaviour import Behaviour, Goal
 from mdp_ui.worlds.setting import Setting
 
@@ -25,7 +25,7 @@ def puzzles(usual: Setting) -> list[Puzzle]:
     across, *others = (dial for dial in world.dials if dial.swept)
     found: dict[Behaviour, list[dict[str, float]]] = defaultdict(list)
     for up in others:
-        regions = atlas.solved(*atlas.extent(usual, across, up))
+        regions = sweep_2d.solved(*sweep_2d.extent(usual, across, up))
         for y, row in zip(regions.y, regions.behaviours, strict=True):
             for x, behaviour in zip(regions.x, row, strict=True):
                 if behaviour:

@@ -10,16 +10,16 @@ import numpy as np
 from mdp_core import MDP, greedy, q_values, terms
 from mdp_core.arrays import Floats
 from mdp_core.simulation import discounted_return
+from mdp_plots.names import IN_FULL
+from mdp_plots.numbers import fixed, short, signed
+from mdp_plots.scene import Scene
 from mdp_ui.exercises.draws import Draws
 from mdp_ui.exercises.forms import Answer, Candidate, NoQuestionError, Part
 from mdp_ui.exercises.mistakes import Mistake, mistaken_q
 from mdp_ui.exercises.paper import action_name, actions_list, decimals, state_name, values_list
-from mdp_ui.pictures.scene import Scene
-from mdp_ui.words.arithmetic import backup_table, written_backup, written_return
-from mdp_ui.words.markup import span, table
-from mdp_ui.words.names import IN_FULL
-from mdp_ui.words.numbers import fixed, short, signed
-from mdp_ui.words.sums import working
+from mdp_ui.text.arithmetic import backup_table, written_backup, written_return
+from mdp_ui.text.markup import span, table
+from mdp_ui.text.sums import working
 from mdp_ui.worlds.setting import Setting
 
 

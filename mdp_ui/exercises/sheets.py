@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from mdp_plots.names import escape, listed
+from mdp_plots.numbers import short
 from mdp_ui.exercises.forms import Exercise
 from mdp_ui.exercises.modelling import HEADER
 from mdp_ui.paths import static
-from mdp_ui.pictures.drawing import picture_of
-from mdp_ui.words.markup import table
-from mdp_ui.words.names import escape, listed
-from mdp_ui.words.numbers import short
+from mdp_ui.text.markup import table
+from mdp_ui.worlds.drawing import picture_of
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 

@@ -10,13 +10,13 @@ from mdp_core import MDP, evaluate_policy
 from mdp_core.arrays import Floats, Ints
 from mdp_core.policies import drawn_policy, uniform_policy
 from mdp_core.simulation import rollout
+from mdp_plots.names import escape
 from mdp_ui.exercises import kinds
 from mdp_ui.exercises.draws import Draws
 from mdp_ui.exercises.forms import Candidate
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.sheets import article, document, on_paper
-from mdp_ui.words.names import escape
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mdp_core import MDP
 from mdp_core.arrays import Ints
-from mdp_ui.words.names import action_name
+from mdp_plots.names import action_name
 
 #: The key of one way for an episode to end. It may stand for several terminal states.
 Ending = Hashable

@@ -13,11 +13,11 @@ from mdp_core.about import About
 from mdp_core.files.labels import labelled
 from mdp_core.files.sources import MEGABYTE
 from mdp_core.files.tables import read_saved_table
+from mdp_plots.layouts import Floorplan
 from mdp_ui.paths import example
 from mdp_ui.worlds import links
 from mdp_ui.worlds.floorplans import floorplan_of
 from mdp_ui.worlds.grids import grid_world
-from mdp_ui.worlds.layouts import Floorplan
 from mdp_ui.worlds.world import Parameter, World
 
 TITLES = {"map": "Your map", "table": "Your table"}

@@ -8,7 +8,7 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Ints
 from mdp_core.grid import STEPS, Cell
-from mdp_ui.worlds.layouts import Floorplan
+from mdp_plots.layouts import Floorplan
 
 #: States such as "end" may be off the board.
 MOST_OTHERS = 3

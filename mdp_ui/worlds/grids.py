@@ -12,10 +12,10 @@ import numpy as np
 from mdp_core import MDP, Grid, named_policy, solve
 from mdp_core.arrays import Ints
 from mdp_core.grid import Cell, Place, Terminals, cell_name
-from mdp_ui.words.names import listed
-from mdp_ui.words.numbers import short, signed
+from mdp_plots.layouts import destination
+from mdp_plots.names import listed
+from mdp_plots.numbers import short, signed
 from mdp_ui.worlds.behaviour import Ending, first_move
-from mdp_ui.worlds.layouts import destination
 from mdp_ui.worlds.world import Conventions, NamedPolicy, Parameter, World
 
 MOST_JUMPING_RULES = 8

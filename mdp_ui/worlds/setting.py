@@ -9,8 +9,8 @@ from functools import cached_property
 from mdp_core import MDP, Solution, UnboundedError, solve
 from mdp_core.arrays import Floats, Ints
 from mdp_core.solution import ExactSolution
+from mdp_plots.numbers import short
 from mdp_ui.cache import cached
-from mdp_ui.words.numbers import short
 from mdp_ui.worlds.world import World
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Ints
 from mdp_core.grid import Terminals
-from mdp_ui.words.names import listed, state_name
+from mdp_plots.layouts import Layout
+from mdp_plots.names import listed, state_name
 from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
-from mdp_ui.worlds.layouts import Layout
 
 
 @dataclass(frozen=True)

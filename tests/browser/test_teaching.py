@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mdp_ui.exercises.worksheet import worksheet
-from mdp_ui.shell.course import PAGES
+from mdp_ui.session.course import PAGES
 from mdp_ui.worlds import custom, links
 from tests.browser.driving import (
     box,

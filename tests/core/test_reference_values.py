@@ -17,7 +17,7 @@ from mdp_core import (
     value_iteration,
 )
 from mdp_core.bellman import first_best
-from mdp_ui.studies import outlook, policy_rounds, tracks
+from mdp_ui.experiments import episode_outcomes, policy_rounds, sweep_1d
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 
@@ -95,7 +95,7 @@ def test_the_first_rounds_and_the_bounds():
 )
 def test_scenarios(name, value, sweeps, ends, steps, route):
     setting = at("cliff", **WORLDS["cliff"].scenarios[name])
-    model, found = setting.model, outlook.optimal_outlook(setting)
+    model, found = setting.model, episode_outcomes.optimal_outlook(setting)
     assert setting.start_value == approx(value, abs=1e-6)
     assert value_iteration(model, setting.gamma).rounds == sweeps
     assert [found.chances[end] for end in (-10, 1, 10)] == approx(ends, abs=1e-5)
@@ -106,7 +106,7 @@ def test_scenarios(name, value, sweeps, ends, steps, route):
 def test_the_wrong_policy():
     policy = at("cliff", slip=0).solution.policy
     assert evaluate_policy(CLIFF, 0.9, policy)[CLIFF.start] == approx(0.637311, abs=1e-6)
-    assert outlook.outlook(at("cliff"), policy).chances[-10] == approx(0.29667, abs=1e-5)
+    assert episode_outcomes.outlook(at("cliff"), policy).chances[-10] == approx(0.29667, abs=1e-5)
 
 
 def test_ties_on_a_firm_floor():
@@ -141,7 +141,7 @@ def test_policy_iteration():
     ],
 )
 def test_flips(setting, name, low, high, expected):
-    flips = [at for at in tracks.changes(setting, name).flips if low < at < high]
+    flips = [at for at in sweep_1d.changes(setting, name).flips if low < at < high]
     assert flips == approx(expected, abs=1e-5)
 
 

@@ -14,8 +14,8 @@ from mdp_core import ModelError, read_map
 from mdp_core.files.writing import write_results, write_workbook
 from mdp_core.grid import Cell
 from mdp_ui import cache
-from mdp_ui.shell import course
-from mdp_ui.widgets.editors import painting
+from mdp_ui.editors import painting
+from mdp_ui.session import course
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.setting import Setting
 from tests.cases import HEADER

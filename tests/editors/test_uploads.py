@@ -6,7 +6,7 @@ import pytest
 
 from mdp_core import solve
 from mdp_core.files.tables import NOT_A_TABLE
-from mdp_ui.widgets.editors.column_picker import LABELS
+from mdp_ui.editors.column_picker import LABELS
 from mdp_ui.worlds import custom, links
 from tests.cases import FOREIGN, HEADER, MAPS, TABLES, Case
 from tests.pages.visiting import checked, control, press, visit, words

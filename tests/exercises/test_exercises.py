@@ -11,8 +11,8 @@ from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.practice import question
 from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.worksheet import paper_setting, worksheet
-from mdp_ui.studies.outlook import optimal_behaviour
-from mdp_ui.words.markup import plain
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour
+from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting

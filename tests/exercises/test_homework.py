@@ -14,7 +14,7 @@ from mdp_ui.exercises.kinds import KEYS
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.worksheet import paper_setting, worksheet
-from mdp_ui.words.markup import plain
+from mdp_ui.text.markup import plain
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import number, wrong_sums

@@ -12,8 +12,8 @@ from mdp_ui.exercises import kinds, practice
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.modelling import compare
 from mdp_ui.exercises.worksheet import paper_setting
-from mdp_ui.shell.history import Version
-from mdp_ui.words.markup import plain
+from mdp_ui.session.history import Version
+from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import wrong_sums

@@ -12,9 +12,9 @@ import pytest
 from mdp_core import MDPError, q_values
 from mdp_ui.exercises import exams, homework, mistakes, questions
 from mdp_ui.exercises.recipe import read_recipe, write_recipe
-from mdp_ui.shell import own_homework
-from mdp_ui.shell.history import Version
-from mdp_ui.shell.work import read_record
+from mdp_ui.session import own_homework
+from mdp_ui.session.history import Version
+from mdp_ui.session.work import read_record
 from mdp_ui.worlds import custom, links
 from tests.exercises.setting_homework import OWN, recipe
 from tests.pages.visiting import ROOT, checked, choose_world, markup, press, revisit, visit, words

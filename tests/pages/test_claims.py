@@ -12,10 +12,10 @@ import pytest
 
 from mdp_core import listings
 from mdp_core.files.writing import write_rounds
-from mdp_ui.pictures.regions import region_map
-from mdp_ui.studies import atlas, plans, surveys, tracks, value_rounds
-from mdp_ui.studies.outlook import optimal_behaviour, optimal_outlook
-from mdp_ui.words.markup import plain
+from mdp_plots.regions import region_map
+from mdp_ui.experiments import batch_solve, plans, sweep_1d, sweep_2d, value_rounds
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outlook
+from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
@@ -194,7 +194,7 @@ def test_routes_and_endings_agree_with_their_words(key):
 def test_the_map_of_behaviours_agrees_with_each_setting_solved_alone(key):
     usual, rng = Setting.default(WORLDS[key]), random.Random(0)
     across, up = [dial for dial in usual.world.dials if dial.swept][:2]
-    found = atlas.solved(*atlas.extent(usual, across, up))
+    found = sweep_2d.solved(*sweep_2d.extent(usual, across, up))
     for _ in range(25):
         row, column = rng.randrange(len(found.y)), rng.randrange(len(found.x))
         there = usual.but(**{across.name: found.x[column], up.name: found.y[row]})
@@ -282,7 +282,7 @@ def test_a_printed_change_is_within_the_largest_change():
 
 def test_a_border_on_the_map_runs_where_the_behaviour_flips():
     usual = Setting.default(WORLDS["cliff"])
-    found = atlas.with_borders(*atlas.extent(usual, *usual.world.dials[:2]))
+    found = sweep_2d.with_borders(*sweep_2d.extent(usual, *usual.world.dials[:2]))
     slips = [at.imag for at in found.borders.values() if at.real == pytest.approx(0.9)]
     assert slips == pytest.approx([0.087456], abs=7e-4)
 
@@ -303,13 +303,13 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
 @every_world
 def test_a_survey_finds_the_behaviour_of_each_setting_itself(key):
     usual, *others = settings(key, 8)
-    found = surveys.survey(usual, [dict(each.dials) for each in others])
+    found = batch_solve.survey(usual, [dict(each.dials) for each in others])
     assert [each.behaviour for each in found] == list(map(optimal_behaviour, others))
 
 
 def test_a_lack_of_answers_stays_at_the_maps_edge():
     usual = Setting.default(WORLDS["teleports"])
-    found = atlas.with_borders(*atlas.extent(usual, *usual.world.dials[:2]))
+    found = sweep_2d.with_borders(*sweep_2d.extent(usual, *usual.world.dials[:2]))
     edge = [at.real for (_, (_, column)), at in found.borders.items() if found.x[column] == 1]
     assert min(edge) > 0.998
 
@@ -343,7 +343,7 @@ def test_a_cliff_walker_who_waits_for_a_slip_is_still_on_its_way(gamma, slip):
 def test_every_change_along_a_dial_is_accounted_for(key):
     usual, rng = Setting.default(WORLDS[key]), random.Random(0)
     for dial in (dial for dial in usual.world.dials if dial.swept):
-        changes = tracks.changes(usual, dial.name)
+        changes = sweep_1d.changes(usual, dial.name)
         points = sorted(rng.uniform(dial.low + 0.01, dial.high - 0.01) for _ in range(12))
         for low, high in pairwise(points):
             one, other = (usual.but(**{dial.name: point}) for point in (low, high))

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mdp_ui.shell import course
-from mdp_ui.shell.lesson import declared
+from mdp_ui.session import course
+from mdp_ui.stage.lesson import declared
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting

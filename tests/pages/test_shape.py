@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from mdp_ui.frame.prose import source
-from mdp_ui.shell import course
-from mdp_ui.shell.lesson import declared
-from mdp_ui.words.terms import DEFINITIONS, with_definitions
+from mdp_ui.layout.prose import source
+from mdp_ui.session import course
+from mdp_ui.stage.lesson import declared
+from mdp_ui.text.terms import DEFINITIONS, with_definitions
 from tests.pages.visiting import dials, films, markup, visit
 
 STEPS = {

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from mdp_ui.shell import course, events
-from mdp_ui.shell.lesson import declared
-from mdp_ui.words.markup import plain
+from mdp_ui.layout import events
+from mdp_ui.session import course
+from mdp_ui.stage.lesson import declared
+from mdp_ui.text.markup import plain
 
 _visits = count()
 ROOT = Path(__file__).parents[2]

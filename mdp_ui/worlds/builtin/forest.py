@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 from mdp_core import MDP, first_actions, named_policy
 from mdp_core.arrays import Ints
 from mdp_core.building import Row
-from mdp_ui.words.names import listed
-from mdp_ui.words.numbers import short
+from mdp_plots.names import listed
+from mdp_plots.numbers import short
 from mdp_ui.worlds.behaviour import Habit
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from mdp_core import MDP, first_actions
 from mdp_core.arrays import Ints
 from mdp_core.policies import last_actions
-from mdp_ui.words.numbers import short
+from mdp_plots.layouts import NumberLine
+from mdp_plots.numbers import short
 from mdp_ui.worlds.behaviour import Habit
-from mdp_ui.worlds.layouts import NumberLine
 from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
 
 GOAL, PRIZE = 100, 1

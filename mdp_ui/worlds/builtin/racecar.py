@@ -3,7 +3,7 @@
 from mdp_core import MDP, first_actions, named_policy
 from mdp_core.arrays import Ints
 from mdp_core.policies import last_actions
-from mdp_ui.words.numbers import short
+from mdp_plots.numbers import short
 from mdp_ui.worlds.behaviour import Habit
 from mdp_ui.worlds.world import Hazard, NamedPolicy, Parameter, World
 

@@ -6,10 +6,10 @@ from mdp_core import MDP, first_actions
 from mdp_core.arrays import Ints
 from mdp_core.building import Row
 from mdp_core.policies import last_actions
-from mdp_ui.words.names import listed
-from mdp_ui.words.numbers import short
+from mdp_plots.layouts import NumberLine
+from mdp_plots.names import listed
+from mdp_plots.numbers import short
 from mdp_ui.worlds.behaviour import Habit
-from mdp_ui.worlds.layouts import NumberLine
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 
 #: What each way of moving costs.

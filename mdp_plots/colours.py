@@ -1,0 +1,29 @@
+"""One colour means one thing. Those written var(...) follow the theme: see static/style.css."""
+
+from typing import Any
+
+from mdp_plots.scene import Scene
+
+INK, MUTED, FAINT, PAPER = "var(--ink)", "var(--muted)", "var(--faint)", "var(--paper)"
+PROBABILITY, REWARD, VALUE = "var(--probability)", "var(--reward)", "var(--value)"
+#: What the reader has chosen; and the second of two things that are being compared.
+ACCENT, RIVAL = "var(--accent)", "var(--rival)"
+
+# Cells and nodes keep their colours in both themes, and are light enough for dark writing.
+CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"
+CELL_VALUE = "#0b3f94"
+FLOOR, WALL, PRIZE, PENALTY, NOTHING = "#eef0f4", "#485062", "#f6c453", "#a3341f", "#aab3c2"
+#: Red to blue through neutral, which readers with any common colour blindness can tell apart.
+LOSS, GAIN, OFTEN = "#e9897a", "#5d9fe3", "#4fbfa3"
+DIVERGING = [[0, LOSS], [0.5, FLOOR], [1, GAIN]]
+COUNTING = [[0, FLOOR], [1, OFTEN]]
+REGIONS = ["#bcd9f5", "#fbe3a6", "#f5b9a5", "#d6c9f3", "#b5e3d2", "#f3c6df", "#d9d3c3", "#cfd4dc"]
+
+
+def colour_range(scene: Scene) -> tuple[list[Any], float, float]:
+    """The colour scale for the scene's values, and the numbers at its two ends."""
+    if scene.quantity == "visits":
+        return COUNTING, 0, scene.limit
+    if scene.quantity == "loss":
+        return [[0, FLOOR], [1, LOSS]], 0, scene.limit
+    return DIVERGING, -scene.limit, scene.limit

@@ -1,0 +1,96 @@
+"""What a page asks to see of a world, whichever kind of picture the world has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from mdp_core import MDP
+from mdp_core.arrays import Bools, Floats
+from mdp_plots.numbers import fixed
+
+#: Plotly's `data` and `layout`, with additions that static/plot.js understands:
+#: `span` is the picture's width and height in its own units, and fixes its shape;
+#: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
+#: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
+#: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
+#: `key` has lines that the page shows beside it, and that a download needs too;
+#: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
+#: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
+Figure = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    #: A number for each state.
+    values: Floats | None = None
+    quantity: Literal["value", "loss", "visits"] = "value"
+    #: The size of number that gets the strongest colour. Fix it to keep colours still in a film.
+    scale: float | None = None
+    #: The pairs to show as chosen.
+    actions: Bools | None = None
+    #: A number for each pair.
+    q: Floats | None = None
+    #: The chance of being in each of some states.
+    chances: Mapping[int, float] = field(default_factory=dict)
+    #: Outcomes, in the order in which they happen.
+    route: Sequence[int] = ()
+    #: States to outline.
+    selected: Sequence[int] = ()
+    #: States that a backup reads.
+    read: Sequence[int] = ()
+    agent: int | None = None
+    #: The state to centre on, in a picture that can't show them all.
+    focus: int | None = None
+    #: A thumbnail, with as little text as possible.
+    compact: bool = False
+    #: For a question that asks for a probability.
+    hides_chances: bool = False
+    #: Its place is higher than it is wide.
+    is_tall: bool = False
+
+    @property
+    def limit(self) -> float:
+        return self.scale or (1.0 if self.values is None else scale_of(self.values))
+
+    def label(self, number: float, coarse: bool = False) -> str:
+        """A number, short enough for a picture."""
+        if self.quantity == "visits":
+            return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
+        if np.isnan(number):
+            return "?"
+        if 1000 <= abs(number) < 1e6:
+            return f"{fixed(number / 1000, int(abs(number) < 10_000))}k"
+        digits = 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0
+        return fixed(number, max(digits - coarse, 0))
+
+
+def scale_of(values: Floats) -> float:
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+
+
+class Picture(ABC):
+    #: How to read it; how it shows a chosen action; and how it shows a value.
+    legend: str
+    action_sign: ClassVar[str]
+    value_sign: ClassVar[str]
+    #: How it marks a backup, and how it shows Q-values.
+    marks: ClassVar[str]
+    q_marks: str
+
+    @abstractmethod
+    def draw(self, model: MDP, scene: Scene) -> Figure: ...
+
+    def can_pick_any_state(self, model: MDP) -> bool:
+        """Whether it shows them all, large enough to click."""
+        return False
+
+    def on_paper(self) -> str:
+        """HTML for a worksheet, where the rules in words are not enough."""
+        return ""
+
+    def close_up(self, states: Sequence[int]) -> str:
+        """HTML for the surroundings of these states, if the picture is too small for them."""
+        return ""

@@ -1,0 +1,93 @@
+"""Where the reader is in the course, and the ways on. Plain links, which shell.js follows."""
+
+from urllib.parse import urlencode
+
+from mdp_plots.names import escape
+from mdp_ui.session import course
+from mdp_ui.session.course import Page
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage import lecture
+from mdp_ui.stage.lesson import Lesson, Step, declared
+
+
+def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str = "") -> str:
+    """Its own address is for opening it in a new tab."""
+    parameters = visit.address.only(("world",)) | ({"step": step.name} if step else {})
+    address = escape(f"./{page.name}?{urlencode(parameters)}".removesuffix("?"))
+    target = f'data-page="{page.name}"' + (f' data-step="{step.name}"' if step else "")
+    return f'<a href="{address}" {target} {attributes}>{text}</a>'
+
+
+def outline(visit: Visit, here: Page | None = None) -> str:
+    def entry(page: Page) -> str:
+        number = f"{course.LESSONS.index(page) + 1}. " if page in course.LESSONS else ""
+        text = f"<b>{number}{page.title}</b><small>{page.blurb}</small>"
+        return link(visit, page, None, text, 'aria-current="page"' if page == here else "")
+
+    parts = (
+        f"<div><p>{title}</p>{''.join(map(entry, pages))}</div>"
+        for title, pages in course.PARTS.items()
+    )
+    return f'<div class="outline">{"".join(parts)}</div>'
+
+
+def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
+    def dot(number: int, each: Step) -> str:
+        name = f"Step {number}: {each.title}"
+        current = ' aria-current="step"' if each.name == step.name else ""
+        return link(visit, page, each, str(number), f'title="{name}" aria-label="{name}"{current}')
+
+    dots = "".join(dot(number, each) for number, each in enumerate(steps, 1)) if steps[1:] else ""
+    position = ""
+    if page in course.LESSONS:
+        position = (
+            f'<span class="wide">Lesson </span>{course.LESSONS.index(page) + 1}'
+            f'<span class="wide"> of {len(course.LESSONS)}</span> · '
+        )
+    return (
+        f'<nav class="bar" aria-label="The course"><b class="brand">Cliffside</b>'
+        f'<details class="menu lessons"><summary>'
+        f"{position}{page.title}"
+        f'</summary>{outline(visit, page)}</details><div class="dots">{dots}</div></nav>'
+    )
+
+
+def back(visit: Visit, lesson: Lesson, step: Step) -> str:
+    if place := lesson.steps.index(step):
+        return link(visit, lesson.page, lesson.steps[place - 1], "Back")
+    earlier = course.neighbour(lesson.page.name, -1)
+    return link(visit, earlier, declared(earlier).steps[-1], "Back") if earlier else ""
+
+
+def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
+    if later := lesson.steps[lesson.steps.index(step) + 1 :]:
+        return link(visit, lesson.page, later[0], f"Next: {later[0].title} →", 'class="next"')
+    page = course.neighbour(lesson.page.name, 1)
+    return link(visit, page, None, f"Next: {page.title} →", 'class="next"') if page else ""
+
+
+def button(action: str, text: str, attributes: str = "") -> str:
+    """shell.js tells `events.act` of a click."""
+    return f'<button type="button" data-do="{action}" {attributes}>{text}</button>'
+
+
+def lectern(visit: Visit) -> str:
+    """In class: the way back, what the clicker does next, and the slides to jump to."""
+    slides, here = lecture.whereabouts(visit)
+    entries = "".join(
+        button(
+            "jump",
+            f"{number + 1}. {escape(slide.title)}",
+            f'data-to="{number}" aria-current="{str(number == here).lower()}"',
+        )
+        for number, slide in enumerate(slides)
+    )
+    is_last = here == len(slides) - 1
+    label = visit.cue.label if visit.cue else "The end" if is_last else "Next slide"
+    return (
+        f'<nav class="bar tools" aria-label="The slides">'
+        f"{button('back', '‹', 'aria-label=Back title=PageUp')}"
+        f"{button('forward', f'{label} ›', 'class=cue title=PageDown')}"
+        f'<details class="menu slides"><summary>{here + 1} / {len(slides)}</summary>'
+        f'<div class="outline">{entries}</div></details>{button("exit", "Exit")}</nav>'
+    )

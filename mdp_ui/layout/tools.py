@@ -1,0 +1,72 @@
+"""What every page offers beside its lesson, and the dialogs that those buttons open."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import streamlit as st
+
+from mdp_ui.layout import bar, downloads, sharing
+from mdp_ui.layout.notation import notation
+from mdp_ui.layout.world_menu import world_menu
+from mdp_ui.session import course, storage
+from mdp_ui.stage.view import View
+
+
+def buttons(view: View, can_change_world: bool) -> str:
+    """On a narrow screen, some of them move into the menu."""
+    visit, button = view.visit, bar.button
+    more = [button("download", "Download figures and tables")]
+    if view.presenting:
+        row = [button("reset", "Reset"), button("share", "Share")]
+        more.append(button("notation", "Notation"))
+        if not view.address.text("deck"):
+            more.append(button("add", "Add to deck"))
+    else:
+        movable = [("notation", "Notation")]
+        row = [world_menu(visit, view.world)] if can_change_world else []
+        if view.address.page != course.DECK:
+            movable.append(("add", "Add to deck"))
+            more += [
+                button("print", "Print this lesson"),
+                bar.link(visit, course.DECK, None, "Your deck"),
+            ]
+        row += [button(*each, 'class="roomy"') for each in movable]
+        row += [button("share", "Share"), button("present", "Present")]
+        more += [button(*each, 'class="roomless"') for each in movable]
+        if visit.work.made or visit.part(storage.Storage).trouble:
+            more.append(button("clear", "Clear my work"))
+    menu = f'<summary>More</summary><div class="outline">{"".join(more)}</div>'
+    return f'<div class="tools">{"".join(row)}<details class="menu more">{menu}</details></div>'
+
+
+def answer(view: View) -> None:
+    """A dialog stays open until it is closed, whatever else makes the page run."""
+    visit = view.visit
+    if visit.notice:
+        st.toast(visit.notice)
+        visit.notice = ""
+
+    def close() -> None:
+        visit.dialog = ""
+
+    if visit.dialog:
+        title, width, draw = _DIALOGS[visit.dialog]
+        st.dialog(title, width=width, on_dismiss=close)(draw)(view)
+
+
+def _confirm_clearing(view: View) -> None:
+    st.markdown(
+        "This removes your maps, tables, drafts, policies, deck and homework from this browser, "
+        "for good. A link in the browser's history may still hold a small one."
+    )
+    if st.button("Clear it", type="primary", on_click=storage.forget, args=(view.visit,)):
+        view.visit.dialog = ""
+        st.rerun()
+
+
+_DIALOGS: dict[str, tuple[str, Literal["small", "medium", "large"], Callable[[View], None]]] = {
+    "share": ("Share this view", "small", sharing.share),
+    "notation": ("Notation", "large", lambda _: notation()),
+    "download": ("Download", "medium", downloads.show),
+    "clear": ("Clear my work", "small", _confirm_clearing),
+}

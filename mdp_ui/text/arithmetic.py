@@ -1,0 +1,167 @@
+"""Backups and returns written out in full, from the same terms that the solver adds up."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mdp_core import MDP, q_values, terms
+from mdp_core.arrays import Bools, Floats
+from mdp_core.bellman import Term
+from mdp_core.simulation import discounted_return
+from mdp_core.ties import size_of_terms
+from mdp_plots.names import LONGEST_NAME, action_name, state_name
+from mdp_plots.numbers import NOISE, count, fixed, short
+from mdp_ui.text.markup import span, table
+from mdp_ui.text.sums import Pen, Written, total, working
+
+MOST_TERMS = 8
+MOST_ACTIONS = 60
+LEGEND = (
+    f"{span('probability', 'probability')} × ({span('reward', 'reward')} + γ × "
+    f"{span('value', 'next value')})"
+)
+
+
+def shown_q(model: MDP, gamma: float, values: Floats) -> Floats:
+    """Q-values, with 0 where the terms cancel and leave only their rounding error."""
+    q = q_values(model, gamma, values)
+    return np.where(np.abs(q) < NOISE * size_of_terms(model, gamma, values), 0, q)
+
+
+def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Written:
+    return pen.given(reward, "reward") + pen.given(gamma) * next_value
+
+
+def _written_out(terms: int, room: int) -> int:
+    """One term too many takes no more room than a note that it has been left out."""
+    return room if terms > room + 1 else terms
+
+
+def _gathered(pen: Pen, written: list[Written], rest: Sequence[float]) -> Written:
+    """The terms that there is no room for are added up, so that the sum still holds."""
+    if len(rest):
+        others = pen.found(sum(rest))
+        note = span("muted", f"[{count(len(rest), 'more term')}]")
+        written.append(Written(f"{others.text} {note}", others.value))
+    return total(written)
+
+
+def written_backup(
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pair: int,
+    result: float,
+    digits: int = 3,
+    unknown: int | None = None,
+) -> str:
+    """`digits` are the decimals of the values. That of the state `unknown` is written as V."""
+    parts = terms(model, values, pair)
+
+    def term(pen: Pen, part: Term) -> Written:
+        onward = pen.found(part.next_value, "value", digits)
+        if part.next_state == unknown:
+            onward = Written(span("value", "V"), part.next_value)
+        else:
+            name = state_name(model, part.next_state, 12).replace('"', "&quot;")
+            onward = replace(onward, text=f'<span data-of="{name}">{onward.text}</span>')
+        chance = pen.given(part.probability, "probability")
+        return chance.times(target(pen, part.reward, gamma, onward))
+
+    shown = _written_out(len(parts), MOST_TERMS)
+    first = [part for i, part in enumerate(parts) if i < shown or part.next_state == unknown]
+    rest = [
+        part.probability * (part.reward + gamma * part.next_value)
+        for part in parts[shown:]
+        if part.next_state != unknown
+    ]
+    return working(lambda pen: _gathered(pen, [term(pen, part) for part in first], rest), result)
+
+
+def written_expected_reward(model: MDP, pair: int) -> str:
+    parts = terms(model, np.zeros(model.size), pair)
+    shown = _written_out(len(parts), 5)
+
+    def write(pen: Pen) -> Written:
+        products = [
+            pen.given(part.probability, "probability") * pen.given(part.reward, "reward")
+            for part in parts[:shown]
+        ]
+        return _gathered(pen, products, [part.probability * part.reward for part in parts[shown:]])
+
+    return working(write, model.expected_reward[pair])
+
+
+def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
+    """`steps` must take in every step that pays anything."""
+    shown = _written_out(len(steps), 5)
+
+    def write(pen: Pen) -> Written:
+        powers = [pen.given(gamma) ** t * pen.given(rewards[t], "reward") for t in steps[:shown]]
+        return _gathered(pen, powers, [gamma**t * rewards[t] for t in steps[shown:]])
+
+    return working(write, discounted_return(rewards, gamma))
+
+
+def written_equation(
+    model: MDP, state: int, reward: float, weights: Mapping[int, float], longest: int = 20
+) -> str:
+    """V(state) = reward + weight V(next state) + ..."""
+
+    def unknown(of: int) -> str:
+        return span("value", f"V({state_name(model, of, longest)})")
+
+    shown = list(weights.items())[:MOST_TERMS]
+    parts = [span("term", f"{short(weight)} {unknown(there)}") for there, weight in shown]
+    if abs(reward) > NOISE or not parts:
+        parts.insert(0, span("reward", short(reward)))
+    if len(weights) > MOST_TERMS:
+        parts.append(span("muted", f"… ({len(weights) - MOST_TERMS:,} more)"))
+    return f"{unknown(state)} = {' + '.join(parts)}"
+
+
+def backup_table(
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pairs: Iterable[int],
+    marked: Bools | None = None,
+    digits: int = 3,
+    spare: float = 0,
+    longest: int = LONGEST_NAME,
+) -> str:
+    """A row of arithmetic for each action. A long list is sorted, best first."""
+    q, pairs = shown_q(model, gamma, values), list(pairs)
+    if len(pairs) > 6:
+        pairs.sort(key=lambda pair: (marked is not None and not marked[pair], -q[pair]))
+    rows = [
+        (
+            action_name(model, pair, longest).replace(" ", "\u00a0", 1),
+            written_backup(model, gamma, values, pair, q[pair], digits),
+            fixed(q[pair]),
+        )
+        for pair in pairs[:MOST_ACTIONS]
+    ]
+    if len(pairs) > MOST_ACTIONS:
+        rows.append(("…", f"and {len(pairs) - MOST_ACTIONS:,} more, none of them better", ""))
+    if not pairs:
+        rows.append(("", span("muted", "Each backup will be written out here."), ""))
+    stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
+    return table(("Action", LEGEND, "Q"), rows, "llr", stand_out, spare)
+
+
+def unworked_table(
+    model: MDP, gamma: float, values: Floats, state: int, unknown: int | None, spare: float
+) -> str:
+    """Like `backup_table`, but the Q-values are left for the class to work out."""
+    q = shown_q(model, gamma, values)
+    rows = [
+        (
+            action_name(model, pair).replace(" ", "\u00a0", 1),
+            written_backup(model, gamma, values, pair, q[pair], unknown=unknown),
+            "?",
+        )
+        for pair in model.pairs(state)[:MOST_ACTIONS]
+    ]
+    return table(("Action", LEGEND, "Q"), rows, "llr", spare=spare)
