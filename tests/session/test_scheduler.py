@@ -19,7 +19,7 @@ def run_behind(log):
 
 
 def test_a_run_waits_for_the_one_ahead(monkeypatch):
-    monkeypatch.setattr(fairness, "TURN", 60)
+    monkeypatch.setattr(scheduler, "TURN", 60)
     log = []
     with scheduler.in_turn():
         behind = run_behind(log)
@@ -38,7 +38,7 @@ def test_a_long_run_holds_nobody_up():
 
 
 def test_a_run_that_fails_gives_up_its_turn(monkeypatch):
-    monkeypatch.setattr(fairness, "TURN", 60)
+    monkeypatch.setattr(scheduler, "TURN", 60)
     log = []
     with pytest.raises(ZeroDivisionError), scheduler.in_turn():
         log.append(1 / 0)
@@ -47,7 +47,7 @@ def test_a_run_that_fails_gives_up_its_turn(monkeypatch):
 
 
 def test_a_drag_rests_only_while_others_are_being_answered(monkeypatch):
-    monkeypatch.setattr(fairness, "_answered", {})
+    monkeypatch.setattr(scheduler, "_answered", {})
     assert [scheduler.rest_for_dragging("alone") for _ in range(3)] == [0, 0, 0]
     rests = [scheduler.rest_for_dragging(str(visitor)) for visitor in range(200)]
     assert 0 < rests[0] < rests[20] < rests[-1] == scheduler.LONGEST_REST
@@ -77,7 +77,7 @@ def test_a_long_job_stands_still_while_a_later_run_has_its_turn(monkeypatch):
         log.append("short")
 
     with scheduler.in_turn():
-        monkeypatch.setattr(fairness, "TURN", 60)
+        monkeypatch.setattr(scheduler, "TURN", 60)
         threading.Thread(target=short).start()
         begun.wait(60)
         check_time()
@@ -103,8 +103,8 @@ def test_long_jobs_leave_the_large_turns_to_others():
 
 
 def test_a_long_job_stands_still_for_a_run_whose_turn_is_over(monkeypatch):
-    monkeypatch.setattr(fairness, "TURN", 0)
-    monkeypatch.setattr(fairness, "LONGEST_PAUSE", 60)
+    monkeypatch.setattr(scheduler, "TURN", 0)
+    monkeypatch.setattr(scheduler, "LONGEST_PAUSE", 60)
     log = []
 
     @scheduler.in_turn()
