@@ -9,13 +9,8 @@ SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
 
 
 @cache
-def static(name: str) -> str:
-    return (PACKAGE / "static" / name).read_text("utf-8")
-
-
-def script(*names: str) -> str:
-    """A component takes one script, so those that it needs are joined."""
-    return "\n".join(map(static, names))
+def style_sheet(name: str) -> str:
+    return (PACKAGE / "styles" / f"{name}.css").read_text("utf-8")
 
 
 @cache

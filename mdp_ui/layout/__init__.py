@@ -1,1 +1,1 @@
-"""The page around a step: its title, sidebar, prose and closing."""
+"""The page around the stage: its bar, prose, menus and dialogs, and all that calls Streamlit."""

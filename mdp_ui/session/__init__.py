@@ -1,1 +1,1 @@
-"""What surrounds a step: the router, the address, and the work that a reader has made."""
+"""What a visitor has: the address, the work that they have made, and their place in a lecture."""

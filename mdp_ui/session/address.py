@@ -1,10 +1,9 @@
 """The view's state, kept as URL parameters.
 
-Controls write to this copy, and `visit.publish` sends it to the browser once at the end of a run.
+The browser's address is read when a visit opens and after Back. From then on it follows this copy.
 A parameter at its default is left out, and one that makes no sense is dropped.
 """
 
-from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -33,28 +32,19 @@ def as_text(value: object) -> str:
 
 @dataclass
 class Address:
-    page: Page | None = None
+    page: Page
     values: dict[str, str] = field(default_factory=dict)
-    #: Whether this is the first run since the reader came to this page.
-    is_arriving: bool = True
-    #: Whether the browser's Back or Forward began this run.
-    went_back: bool = False
-    #: What the browser may still be showing. During quick clicks it lags a few runs behind.
-    recent: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
-    published: float = 0
     #: By world, its dials as they were on the last page that showed it.
     left_behind: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def arrive(self, page: Page, incoming: Mapping[str, str], went_back: bool) -> None:
-        """Start a run. The menu's links have no parameters, so the settings are carried along."""
-        self.is_arriving, self.went_back = page != self.page, went_back
-        if self.is_arriving or went_back or incoming not in self.recent:
-            self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
-            is_from_menu = self.is_arriving and not (incoming or went_back)
-            self.values = self.carried_to(page) if is_from_menu else dict(incoming)
-            self.page = page
-            self.recent.clear()
-            self.recent.append(dict(incoming))
+    def open(self, page: Page, values: Mapping[str, str]) -> None:
+        self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
+        self.page, self.values = page, dict(values)
+
+    def go_to(self, page: Page, **parameters: str) -> None:
+        """Another page, with the reader's world and settings."""
+        lasting = self.only({*LASTING} - {*PRESENTING} | {"world", "present"})
+        self.open(page, lasting | self._settings_for(page, parameters.get("step")) | parameters)
 
     @property
     def world(self) -> str:
@@ -62,7 +52,7 @@ class Address:
 
     @property
     def world_shown(self) -> str:
-        return (self.page and self.page.world_of(self.text("step"))) or self.world
+        return self.page.world_of(self.text("step")) or self.world
 
     def _settings_for(self, page: Page, step: str | None) -> dict[str, str]:
         """They belong to a world, so they don't follow the reader to a step about another."""
@@ -71,13 +61,8 @@ class Address:
             return self.only(catalogue.SETTINGS)
         return self.left_behind.get(world, {})
 
-    def carried_to(self, page: Page, step: str | None = None) -> dict[str, str]:
-        lasting = self.only({*LASTING} - {*PRESENTING} | {"world", "present"})
-        return lasting | self._settings_for(page, step)
-
     def turn_to(self, step: str | None) -> None:
         """Another step of the same page. Its film opens on the first frame."""
-        assert self.page
         settings = self._settings_for(self.page, step)
         self.left_behind[self.world_shown] = self.only(catalogue.SETTINGS)
         self.put(**dict.fromkeys(catalogue.SETTINGS) | settings)

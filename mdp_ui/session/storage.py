@@ -1,26 +1,21 @@
-"""Keep the reader's work in their browser. static/storage.js is the other half."""
+"""Keep the reader's work in their browser. stage/browser/storage.js is the other half."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-import streamlit as st
 from cachetools import FIFOCache
 
-from mdp_ui.paths import static
 from mdp_ui.session.address import HOMEWORK
 from mdp_ui.session.history import Saved
-from mdp_ui.session.visit import Visit, value_of
+from mdp_ui.session.visit import Visit
 from mdp_ui.session.work import Record, UnreadableRecordError, read_record
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.links import digest
 
-KEY = "storage"
 #: The work that the address carries too.
 LINKED = (*custom.TITLES, "deck")
-
-_component = st.components.v2.component("cliffside_storage", js=static("storage.js"))
 
 
 class Trouble(Enum):
@@ -53,7 +48,7 @@ class Storage:
 def is_awaited(visit: Visit) -> bool:
     """Whether there is a browser that has yet to say what it holds."""
     storage = visit.part(Storage)
-    return storage.read is None and not storage.stamp and bool(st.context.url)
+    return storage.read is None and not storage.stamp and bool(visit.site)
 
 
 def forget(visit: Visit) -> None:
@@ -84,9 +79,8 @@ def _take(visit: Visit, news: dict[str, Any]) -> None:
     storage.past[news["stamp"]] = theirs
 
 
-def _hear(visit: Visit, news: dict[str, Any]) -> None:
+def hear(visit: Visit, news: dict[str, Any]) -> None:
     storage = visit.part(Storage)
-    visit.count_message()
     match news["kind"]:
         case "found":
             storage.read = news["stamp"]
@@ -102,21 +96,19 @@ def _hear(visit: Visit, news: dict[str, Any]) -> None:
             storage.trouble = None
 
 
-def mount(visit: Visit, is_waiting: bool) -> None:
-    """`is_waiting` asks for an answer even if the browser has nothing."""
-    storage, work = visit.part(Storage), visit.work
-    data: dict[str, Any] = {}
+def instructions(visit: Visit, is_waiting: bool) -> dict[str, Any]:
+    """For the browser. `is_waiting` asks it for an answer even if it has nothing."""
+    storage, work, record = visit.part(Storage), visit.work, None
     if storage.trouble != Trouble.UNREADABLE and work.state != storage.state:
         listing, texts = work.record()
         new = {name: text for name, text in texts.items() if name not in storage.sent}
         storage.state, storage.stamp, storage.sent = work.state, digest(listing), set(texts)
         storage.past[storage.stamp] = work.state
-        data["record"] = {"listing": listing, "names": list(texts), "texts": new}
-    data |= {
-        "visit": visit.token,
+        record = {"listing": listing, "names": list(texts), "texts": new}
+    return {
+        "record": record,
         "read": storage.read,
         "stamp": None if storage.trouble == Trouble.UNREADABLE else storage.stamp,
         "isWaiting": is_waiting and storage.read is None,
         "isRefused": storage.trouble == Trouble.REFUSED,
     }
-    _component(key=KEY, data=data, on_news_change=lambda: _hear(visit, value_of(KEY)["news"]))

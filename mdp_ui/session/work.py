@@ -7,12 +7,14 @@ texts, so an edit sends the browser only what is new. docs/formats.md has the fo
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from mdp_ui.session.history import BLANK, History, Saved, Version
-from mdp_ui.worlds.links import digest
+from mdp_ui.worlds.links import digest, pack, unpack
 
+T = TypeVar("T")
 FORMAT = 1
 
 
@@ -27,7 +29,8 @@ class UnreadableRecordError(ValueError):
 
 @dataclass
 class Work:
-    #: "map", "table", "deck", "answer", "homework", and "policy" followed by the key of a world.
+    #: "map", "table", "deck", "answer" and "homework"; "policy" followed by the key of a world;
+    #: and "note" followed by what it is about.
     histories: defaultdict[str, History] = field(default_factory=lambda: defaultdict(History))
 
     def __getitem__(self, name: str) -> History:
@@ -41,6 +44,18 @@ class Work:
     def state(self) -> dict[str, Saved]:
         """Equal as long as the record would be, and quicker to find."""
         return {name: each.saved for name, each in self.made.items()}
+
+    def note(self, name: str, default: T) -> T:
+        """What `keep_note` was last given. A damaged note counts as none."""
+        with suppress(ValueError):
+            kept = json.loads(unpack(self[f"note {name}"].own.good))
+            if isinstance(kept, type(default)):
+                return kept
+        return default
+
+    def keep_note(self, name: str, value: object) -> None:
+        """Something small that needs no Undo, such as a score. It must suit JSON."""
+        self.histories[f"note {name}"] = History([Version(pack(json.dumps(value)))])
 
     def record(self) -> Record:
         texts: dict[str, str] = {}

@@ -1,1 +1,1 @@
-"""What a step is built from: pictures, controls, sentences, the game and the editors."""
+"""What a step is described with, and the one component that shows it and hears the reader."""

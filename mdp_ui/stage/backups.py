@@ -12,7 +12,8 @@ from mdp_plots.names import state_name
 from mdp_plots.numbers import fixed
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.experiments.evaluation import equations
-from mdp_ui.stage import layout, plot
+from mdp_ui.stage.parts import Box, split
+from mdp_ui.stage.pictures import picture, picture_key
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table, unworked_table, written_equation
 from mdp_ui.text.markup import table
@@ -84,9 +85,9 @@ def masked(model: MDP, scene: Scene, state: int) -> Scene:
     return replace(scene, values=values, actions=actions, selected=[state], focus=state)
 
 
-def show_q_values(
+def q_values_at_state(
     view: View, scene: Scene, marked: Bools | None, spare: float, value_tells: bool = True
-) -> None:
+) -> Box:
     """The scene's values, beside every action's Q-value at the reader's state.
 
     While those are to be worked out, so is the state's own value if that is one of them.
@@ -99,15 +100,11 @@ def show_q_values(
         scene = masked(model, scene, state) if value_tells else scene
     else:
         sums = backup_table(model, view.gamma, values, model.pairs(state), marked, spare=spare)
-    picture, working = layout.split(8, 9)
-    with picture:
-        read = states_read(model, taken_at(model, state, marked))
-        figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
-        alt = f"Values and actions, with {state_name(model, state)} outlined."
-        plot.show(view, "values", figure, alt, view.pick_state, spare)
-    working.html(sums)
-    marks = picture_of(view.world).marks
-    working.html(layout.picture_key(f"{marks} {_about_endings(view)}"))
+    read = states_read(model, taken_at(model, state, marked))
+    figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
+    alt = f"Values and actions, with {state_name(model, state)} outlined."
+    key = picture_key(f"{picture_of(view.world).marks} {_about_endings(view)}")
+    return split([picture(figure, alt, view.pick_state, spare)], [sums, key], (8, 9), "sums")
 
 
 def _about_endings(view: View) -> str:

@@ -1,71 +1,65 @@
-"""Dials that answer while they are dragged. `st.slider` reports only when it is let go."""
+"""Dials: a slider that answers while it is dragged, and a box to type its number in."""
 
 from collections.abc import Mapping
-from typing import Any
-
-import streamlit as st
+from dataclasses import dataclass, replace
 
 from mdp_plots.numbers import short
-from mdp_ui.paths import script
 from mdp_ui.session.address import PRESENTING
-from mdp_ui.session.scheduler import rest_for_dragging
+from mdp_ui.stage import controls
+from mdp_ui.stage.parts import Box, Button, Part
 from mdp_ui.stage.view import MAX_SEED, View
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.world import Parameter
 
-KEY = "dial_panel"
 SEED = Parameter("seed", "Random seed", 1, 0, 0, 1, "Decides all the luck.", typed=(0, MAX_SEED))
-
-_component = st.components.v2.component(
-    "cliffside_dials", js=script("events.js", "dials.js"), isolate_styles=False
-)
+#: How many dials are in view: on a laptop, and on a phone or a slide.
+ROOM, LITTLE_ROOM = 4, 2
 
 
-def _described(view: View, dial: Parameter, is_in_view: bool) -> dict[str, Any]:
-    common = {"name": dial.name, "label": dial.label, "help": dial.help, "isInView": is_in_view}
-    if dial.options:
-        chosen = view.address.option(dial.name, list(dict(dial.options)), dial.default)
-        return common | {"value": chosen, "options": dial.options}
-    low, high = dial.limits
-    value = view.address.number(dial.name, dial.default, low, high)
-    is_whole = isinstance(dial.default, int)
-    kind = "a whole number" if is_whole else "a number"
-    return common | {
-        "value": value,
-        "text": short(value),
-        "low": dial.low,
-        "high": dial.high,
-        "step": dial.step,
-        "limits": dial.limits,
-        "rule": f"Type {kind} from {short(low)} to {short(high)}.",
-        "isWhole": is_whole,
-        "isLogarithmic": dial.is_logarithmic,
-    }
+@dataclass
+class Dial(Part):
+    """Its `name` is its parameter in the address. If `low` is `high`, it has no slider."""
+
+    label: str
+    hint: str
+    value: float
+    text: str
+    default: float
+    low: float
+    high: float
+    step: float
+    #: What may be typed, and that in words.
+    limits: tuple[float, float]
+    rule: str
+    is_whole: bool
+    is_logarithmic: bool
 
 
-def show(view: View, dials: Mapping[Parameter, bool]) -> None:
-    """Each dial comes with whether it is in view. Call this last: it says that the run is done."""
-    visit, address = view.visit, view.address
-    defaults = {dial.name: dial.default for dial in dials}
+def dial(view: View, parameter: Parameter) -> Part:
+    name, label, default = parameter.name, parameter.label, parameter.default
+    if parameter.options:
+        _, menu = controls.tied_choice(view, label, name, dict(parameter.options), default, "menu")
+        return replace(menu, shows_label=True, hint=parameter.help, look="dial")
+    least, most = parameter.limits
+    value, is_whole = view.address.number(name, default, least, most), isinstance(default, int)
+    rule = f"Type a {'whole ' * is_whole}number from {short(least)} to {short(most)}."
+    return Dial(
+        label, parameter.help, value, short(value), default, parameter.low, parameter.high,
+        parameter.step, (least, most), rule, is_whole, parameter.is_logarithmic, name=name,
+    )  # fmt: skip
 
-    def hear() -> None:
-        for kind, changes in visit.unseen(KEY):
-            visit.turning = frozenset(changes if kind == "turn" else ())
-            if kind == "reset":
-                address.keep_only("world", "step", *PRESENTING, *custom.TITLES)
-            elif kind == "turn":
-                for name in changes.keys() & defaults.keys():
-                    address.put(
-                        **{name: None if changes[name] == defaults[name] else changes[name]}
-                    )
 
-    data = {
-        "dials": [_described(view, dial, is_in_view) for dial, is_in_view in dials.items()],
-        "room": 2 if view.presenting else 4,
-        "visit": visit.token,
-        "heard": visit.heard.get(KEY, 0),
-        "rest": 1000 * rest_for_dragging(visit.token),
-        "hasCutCorners": visit.has_cut_corners,
-    }
-    _component(key=KEY, data=data, on_events_change=hear)
-    visit.turning, visit.is_catching_up = frozenset(), False
+def panel(view: View, parameters: Mapping[Parameter, bool]) -> Box:
+    """Each comes with whether it matters enough to be in view. The others are folded away."""
+
+    def reset() -> None:
+        view.address.keep_only("world", "step", *PRESENTING, *custom.TITLES)
+
+    room = LITTLE_ROOM if view.presenting else ROOM
+    in_view = [each for each, matters in parameters.items() if matters][:room]
+    shown = [dial(view, each) for each in in_view]
+    folded = [dial(view, each) for each in parameters if each not in in_view]
+    # What a phone has no room for is there twice, and the style sheet shows one of the two.
+    main = Box([*shown[:LITTLE_ROOM], Box(shown[LITTLE_ROOM:], look="not-on-phone")], look="main")
+    rest = [Box(shown[LITTLE_ROOM:], look="on-phone"), *folded, Button("Reset", reset)]
+    return Box([main, Box(rest, summary="More settings")], look="dials")

@@ -1,32 +1,56 @@
 """Playing a world by hand, or watching the best policy play it."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from typing import Any
+from functools import partial
 from statistics import fmean
-
-import streamlit as st
 
 from mdp_core.arrays import Bools
 from mdp_plots.names import escape, state_name
 from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.experiments.game import AGENT_MOVES, LONGEST_GAME, Game
-from mdp_ui.stage import controls, plot
+from mdp_ui.stage.parts import Box, Button, Choice, Parts, row, split
+from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film
 from mdp_ui.stage.pickers import action_labels
 from mdp_ui.stage.sentences import narrate, reveal_button
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import figures, span
 from mdp_ui.text.stories import latest_move
+from mdp_ui.worlds.links import digest
 
 ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 MOVES_BY_CLICKER = 3
+#: The browser keeps the scores of the latest setting, and of so many others.
+SCORES_KEPT = 9
 
 
 def current_game(view: View) -> Game:
     """Changing a setting changes the rules, so it starts the score afresh."""
-    visit, rules = view.visit, (view.setting.cache_key, view.seed)
+    visit, rules = view.visit, digest(repr((view.setting.cache_key, view.seed)))
     if visit.game is None or visit.game.rules != rules:
         visit.game = Game(rules, view.seed)
-    return visit.game
+    game = visit.game
+    if not (game.number or game.outcomes or view.presenting):  # The browser may have a score.
+        with suppress(LookupError, TypeError, ValueError):
+            kept = visit.work.note("games", dict[str, Any]())[rules]
+            game.number = int(kept["played"])
+            game.returns.extend(map(float, kept["returns"]))
+    return game
+
+
+def _move(view: View, game: Game, action: Hashable) -> None:
+    game.move(view.setting, action)
+    if game.has_ended(view.model) and not view.presenting:
+        work, score = view.visit.work, {"played": game.number + 1, "returns": [*game.returns]}
+        others = [each for each in work.note("games", dict[str, Any]()).items() if each[0] != game.rules]
+        work.keep_note("games", dict([*others[-SCORES_KEPT:], (game.rules, score)]))
+
+
+def _hand_over(view: View, game: Game) -> None:
+    game.hand_over(view.setting)
+    view.visit.effects.film = "replay"
 
 
 def _cue_moves(view: View, game: Game) -> None:
@@ -35,8 +59,8 @@ def _cue_moves(view: View, game: Game) -> None:
         return
     if len(game.outcomes) < MOVES_BY_CLICKER:
         best = view.model.action_of(view.setting.solution.policy[game.state(view.model)])
-        view.then("Play a move", lambda: game.move(view.setting, best))
-    view.then("Play it out", lambda: game.hand_over(view.setting))
+        view.then("Play a move", partial(_move, view, game, best))
+    view.then("Play it out", partial(_hand_over, view, game))
 
 
 def picture_after(view: View, route: Sequence[int], actions: Bools | None = None) -> Figure:
@@ -44,96 +68,72 @@ def picture_after(view: View, route: Sequence[int], actions: Bools | None = None
     return view.draw(Scene(route=route, agent=here, actions=actions))
 
 
-def play(view: View, aside: str = "", show_best: bool = True) -> None:
+def play(view: View, aside: str = "", show_best: bool = True) -> Parts:
     """The picture, the buttons, the story of the last move and the score, with `aside` below."""
     model, game = view.model, current_game(view)
-    state = model.start if game.is_over(model) else game.state(model)
-    actions = [model.action_of(pair) for pair in model.pairs(state)]
-
-    def move(action: Hashable) -> None:
-        game.move(view.setting, action)
-
+    actions = action_labels(model, model.start if game.is_over(model) else game.state(model))
+    is_compass = list(actions) == list(ARROWS)
     if view.presenting:
         _cue_moves(view, game)
-    picture, panel = st.columns([6, 5], gap="medium")
-    with picture:
-        first = len(game.outcomes) if game.agent_from is None else game.agent_from
-        frames = [
-            plot.Frame(moves, "", [picture_after(view, game.outcomes[:moves])])
-            for moves in range(first, len(game.outcomes) + 1)
-        ]
-        alt = f"{escape(view.world.title)}. You are at {state_name(model, game.state(model))}."
-        is_compass = actions == list(ARROWS)
-        plot.play(
-            view,
-            "game",
-            plot.encode(frames),
-            [alt],
-            on_pick=move if is_compass else None,
-            autoplay="" if game.agent_from is None else f"game {game.number}",
-            spare=1 if view.presenting else 7,
-            takes_arrows=is_compass,
-        )
-    with panel:
-        if is_compass:
-            with st.container(horizontal=True, key="compass"):
-                for action, arrow in ARROWS.items():
-                    label, key = f"{arrow} {action}", f"move_{action}"
-                    st.button(
-                        label, key, on_click=move, args=(action,), type="primary", width="stretch"
-                    )
-        elif len(actions) > 4 or model.action_count.max() > 8:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                _action_menu(view, game, actions)
-                st.button("Go", type="primary", on_click=lambda: move(_chosen(game, actions)))
-        else:
-            with st.container(horizontal=True, key="moves"):
-                for number, label in enumerate(action_labels(model, state)):
-                    arguments = (actions[number],)
-                    st.button(
-                        label, f"move_{number}", on_click=move, args=arguments, type="primary"
-                    )
-        story = _once_played(game, "The optimal agent is playing…", _story(view, game))
-        with st.container(key="story"):
-            narrate(story)
-        with st.container(horizontal=True):
-            st.button("Start again", on_click=game.restart)
-            if show_best:
-                st.button(
-                    "Let the optimal agent play",
-                    on_click=lambda: game.hand_over(view.setting),
-                    disabled=not view.setting.has_answer,
-                )
-        score = [
-            ("Return", _once_played(game, "…", fixed(game.total(view.setting)))),
-            (
-                f"Your average ({count(len(game.returns), 'game')})",
-                fixed(fmean(game.returns)) if game.returns else "–",
-            ),
-        ]
-        if show_best:
-            best = fixed(view.setting.start_value) if view.setting.has_answer else "unbounded"
-            is_hidden = view.asks("What is the best possible average?")
-            shown = reveal_button(view) if is_hidden else span("value", best)
-            score.append(("Best possible average", shown))
-        st.html(figures(score))
-    st.html(aside)
+
+    def frames(wanted: Wanted) -> list[Frame]:
+        return [Frame("", [picture_after(view, game.outcomes[:moves])]) for _, moves in wanted]
+
+    last = len(game.outcomes)
+    first = last if game.agent_from is None else game.agent_from
+    board = film(
+        FilmPosition("", list(range(first, last + 1)), last),
+        frames,
+        [f"{escape(view.world.title)}. You are at {state_name(model, game.state(model))}."],
+        partial(_move, view, game) if is_compass else None,
+        spare=1 if view.presenting else 7,
+        takes_arrows=is_compass,
+    )
+    hand_over, has_answer = partial(_hand_over, view, game), view.setting.has_answer
+    agent = Button("Let the optimal agent play", hand_over, is_disabled=not has_answer)
+    panel: Parts = [
+        _moves(view, game, actions, is_compass),
+        narrate(_once_played(game, "The optimal agent is playing…", _story(view, game))),
+        row(Button("Start again", game.restart), agent if show_best else None),
+        _score(view, game, show_best),
+    ]
+    return [split([board], panel, (6, 5), "game"), aside]
 
 
-def _chosen(game: Game, actions: list[Hashable]) -> Hashable:
-    """The reader's last choice stands for as long as it is on offer."""
-    if game.chosen is None:
-        return actions[0]
-    return game.chosen if game.chosen in actions else actions[-1]
+def _moves(view: View, game: Game, actions: dict[str, str], is_compass: bool) -> Box:
+    def button(label: str, action: str, look: str = "") -> Button:
+        move = partial(_move, view, game, action)
+        return Button(label, move, name=f"move {action}", look=f"primary {look}")
 
+    if is_compass:
+        arrows = [button(f"{arrow} {action}", action, action) for action, arrow in ARROWS.items()]
+        return Box(arrows, look="compass")
+    if len(actions) <= 4 and view.model.action_count.max() <= 8:
+        return Box([button(label, action) for action, label in actions.items()], look="row moves")
 
-def _action_menu(view: View, game: Game, actions: list[Hashable]) -> None:
-    def choose(action: Hashable) -> None:
+    def choose(action: str) -> None:
         game.chosen = action
 
-    chosen = _chosen(game, actions)
-    tie = controls.tie(view.visit, "game_action", chosen, choose)
-    st.selectbox("Action", actions, actions.index(chosen), width=200, **tie)
+    # The reader's last choice stands for as long as it is on offer.
+    names = list(actions)
+    chosen = game.chosen or names[0]
+    chosen = chosen if chosen in names else names[-1]
+    go = Button("Go", partial(_move, view, game, chosen), look="primary")
+    return row(Choice("Action", actions, str(chosen), choose, shows_label=True), go)
+
+
+def _score(view: View, game: Game, show_best: bool) -> str:
+    average = fixed(fmean(game.returns)) if game.returns else "–"
+    score = [
+        ("Return", _once_played(game, "…", fixed(game.total(view.setting)))),
+        (f"Your average ({count(len(game.returns), 'game')})", average),
+    ]
+    if show_best:
+        best = fixed(view.setting.start_value) if view.setting.has_answer else "unbounded"
+        is_hidden = view.asks("What is the best possible average?")
+        shown = reveal_button(view) if is_hidden else span("value", best)
+        score.append(("Best possible average", shown))
+    return figures(score)
 
 
 def _once_played(game: Game, meanwhile: str, outcome: str) -> str:

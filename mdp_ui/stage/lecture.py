@@ -52,7 +52,8 @@ def whereabouts(visit: Visit) -> tuple[tuple[Slide, ...], int]:
     """The slides, and the position of the one that is open."""
     if slides := _deck(visit):
         return slides, visit.address.number("slide", 1, 1, len(slides)) - 1
-    here = visit.showing and (visit.showing.page, visit.showing.settings["step"])
+    showing = visit.lecture.showing
+    here = showing and (showing.page, showing.settings["step"])
     places = [(slide.page, slide.settings["step"]) for slide in _course()]
     return _course(), places.index(here) if here and here in places else 0
 
@@ -84,11 +85,8 @@ def show(visit: Visit, slide: Slide, game: Game | None = None, /, **place: str) 
             values[kind] = links.parameter(packed)
     if "own" in values:
         visit.work[f"policy {values.get('world', catalogue.DEFAULT.key)}"].linked = values["own"]
-    visit.game, visit.dialog, visit.cue = game, "", None
-    if (page := course.BY_NAME[slide.page]) == visit.address.page:
-        visit.address.values = values
-    else:
-        visit.destination = page, values
+    visit.game, visit.dialog, visit.lecture.cue = game, "", None
+    visit.address.open(course.BY_NAME[slide.page], values)
 
 
 def _open(visit: Visit, number: int) -> None:
@@ -103,47 +101,46 @@ def _open(visit: Visit, number: int) -> None:
 
 def now(visit: Visit) -> Moment:
     address = visit.address
-    assert address.page
     own = {kind: visit.work[kind].shown.good for kind in custom.TITLES if address.text(kind)}
     return Moment(Slide("", address.page.name, address.values | own), deepcopy(visit.game))
 
 
 def forward(visit: Visit) -> None:
     slides, here = whereabouts(visit)
-    if visit.cue or here + 1 < len(slides):
-        visit.past.append(now(visit))
-    if visit.cue:
-        visit.cue.act()
+    if visit.lecture.cue or here + 1 < len(slides):
+        visit.lecture.past.append(now(visit))
+    if visit.lecture.cue:
+        visit.lecture.cue.act()
     else:
         _open(visit, here + 1)
 
 
 def back(visit: Visit) -> None:
     """With nothing to undo, as after a jump, it opens the slide before."""
-    if past := visit.past:
+    if past := visit.lecture.past:
         show(visit, *past.pop())
     else:
         _open(visit, max(whereabouts(visit)[1] - 1, 0))
 
 
 def reveal(visit: Visit, key: str) -> None:
-    visit.past.append(now(visit))
+    visit.lecture.past.append(now(visit))
     visit.address.put(reveal=key)
 
 
 def jump(visit: Visit, number: int) -> None:
-    visit.past.clear()
+    visit.lecture.past.clear()
     _open(visit, number)
 
 
 def reset(visit: Visit) -> None:
     """Open the slide afresh. Going back undoes that too."""
-    visit.past.append(now(visit))
+    visit.lecture.past.append(now(visit))
     _open(visit, whereabouts(visit)[1])
 
 
 def begin(visit: Visit) -> None:
-    visit.past.clear()
+    visit.lecture.past.clear()
     visit.address.put(present=True)
 
 
@@ -156,16 +153,16 @@ def end(visit: Visit) -> None:
         address.put(**dict.fromkeys((*PRESENTING, "reveal", "qr")))
 
 
-def follow_link(visit: Visit) -> None:
-    """Start a run. A deck's link opens its page or, to present it, one of its slides."""
+def follow_link(visit: Visit, went_back: bool = False) -> None:
+    """A deck's link opens its page or, to present it, one of its slides."""
     address = visit.address
     is_presenting, is_on_deck_page = address.flag("present"), address.page == course.DECK
     if address.text("deck") and not (is_presenting or is_on_deck_page):
-        visit.destination = course.DECK, address.only(["deck"])
+        address.open(course.DECK, address.only(["deck"]))
     elif is_presenting and _deck(visit):
         slides, here = whereabouts(visit)
         is_on_it = address.text("slide") and address.page == course.BY_NAME[slides[here].page]
-        if address.went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
+        if went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
             _open(visit, here)
     elif is_on_deck_page and not own_deck.is_awaited(visit):
         address.put(present=None)

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from mdp_ui.paths import SITE
 from mdp_ui.session import course
 from mdp_ui.session.visit import Visit
+from mdp_ui.stage.parts import Parts
 from mdp_ui.stage.view import View
 from mdp_ui.worlds.world import World
 
-Draw = Callable[[View], None]
+#: A step: from the reader's settings to what the stage shows.
+Describe = Callable[[View], Parts]
 PROOF_HEADING = "## Why this is true"
 #: Stands for the world's first parameter, such as the slip, among a step's dials.
 FIRST = "first"
@@ -33,7 +35,7 @@ class Step(NamedTuple):
     #: Its name in the address, and in the page's Markdown.
     name: str
     title: str
-    draw: Draw
+    describe: Describe
     #: Those of the world's dials that matter to it. The others are folded away. None offers none.
     dials: Collection[str] | None = ()
     code: Code | None = None
@@ -83,12 +85,12 @@ class Lesson:
         dials: Collection[str] | None = ("gamma", FIRST),
         code: Code | None = None,
         is_long_job: bool = False,
-    ) -> Callable[[Draw], Draw]:
+    ) -> Callable[[Describe], Describe]:
         """Add a step, which takes the name of its function."""
 
-        def add(draw: Draw) -> Draw:
-            self.steps.append(Step(draw.__name__, title, draw, dials, code, is_long_job))
-            return draw
+        def add(describe: Describe) -> Describe:
+            self.steps.append(Step(describe.__name__, title, describe, dials, code, is_long_job))
+            return describe
 
         return add
 
@@ -111,7 +113,6 @@ def _sections(markdown: Path) -> dict[str, Prose]:
 
 @cache
 def declared(page: course.Page) -> Lesson:
-    """What a page declares, without drawing it."""
     # By its path: once installed, `pages` is no package.
     spec = importlib.util.spec_from_file_location(page.name, SITE / "pages" / f"{page.name}.py")
     assert spec and spec.loader

@@ -1,15 +1,15 @@
 """Controls for choosing a state, an action or a policy."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-
-import streamlit as st
+from functools import partial
+from typing import Literal, NamedTuple
 
 from mdp_core import MDP, uniform_policy
 from mdp_core.arrays import Bools
 from mdp_core.policies import Policy, marks
-from mdp_plots.names import abbreviations, as_markdown
+from mdp_plots.names import abbreviations
 from mdp_ui.stage import controls, own_policy, undoing
+from mdp_ui.stage.parts import Choice, Control, TextBox
 from mdp_ui.stage.view import View
 from mdp_ui.worlds.drawing import picture_of
 
@@ -17,33 +17,26 @@ LONGEST_MENU = 300
 BUTTONS = 4
 
 
-def live_state_box(
-    view: View, label: str, key: str, state: int, on_pick: Callable[[int], None], **more: Any
-) -> None:
+def live_state_box(view: View, label: str, state: int, on_pick: Callable[[int], None]) -> Control:
     """A menu of the states that have actions or, if they are too many, a box to type one in."""
     model, name = view.model, str(view.model.states[state])
 
     def pick(typed: str) -> None:
         picked = view.model.index.get(typed.strip())
         if picked is None or view.model.terminal[picked]:
-            st.toast(f"No {view.world.noun} with actions is called {as_markdown(typed)}.")
+            view.visit.effects.notice = f"No {view.world.noun} with actions is called “{typed}”."
         else:
             on_pick(picked)
 
-    arguments = controls.tie(view.visit, key, name, pick) | more
-    if len(model.live) <= LONGEST_MENU:
-        names = [str(model.states[live]) for live in model.live]
-        st.selectbox(label, names, names.index(name), **arguments)
-    else:
-        st.text_input(label, name, **arguments)
+    if len(model.live) > LONGEST_MENU:
+        return TextBox(label, name, pick, shows_label=False)
+    names = [str(model.states[live]) for live in model.live.tolist()]
+    return Choice(label, dict(zip(names, abbreviations(names), strict=True)), name, pick)
 
 
 def state_picker(view: View, state: int) -> None:
     """The keyboard's way to do what a click on the picture does."""
-    label = view.world.noun.capitalize()
-    live_state_box(
-        view, label, "state", state, view.pick_state, width=170, label_visibility="collapsed"
-    )
+    view.add(live_state_box(view, view.world.noun.capitalize(), state, view.pick_state))
 
 
 def state_picker_if_needed(view: View, state: int) -> bool:
@@ -53,21 +46,19 @@ def state_picker_if_needed(view: View, state: int) -> bool:
     return is_needed
 
 
-def action_labels(model: MDP, state: int) -> list[str]:
-    """For buttons, in Markdown."""
-    names = [model.action_of(pair) for pair in model.pairs(state)]
-    return list(map(as_markdown, abbreviations(names, 24)))
+def action_labels(model: MDP, state: int) -> dict[str, str]:
+    """By each action's name, a short one for a button."""
+    names = [str(model.action_of(pair)) for pair in model.pairs(state)]
+    return dict(zip(names, abbreviations(names, 24), strict=True))
 
 
 def action_picker(view: View, state: int, default: int) -> int:
     """Returns a pair. A state that lacks the action in the address falls back on the default."""
     model = view.model
-    pairs = {str(model.action_of(pair)): pair for pair in model.pairs(state)}
-    menu = len(pairs) > BUTTONS
-    labels = dict(zip(pairs, pairs if menu else action_labels(model, state), strict=True))
-    usual = str(model.action_of(default))
-    width = 170 if menu else "content"
-    return pairs[controls.choice(view, "Action", "action", labels, usual, menu=menu, width=width)]
+    labels, usual = action_labels(model, state), str(model.action_of(default))
+    form: Literal["menu", "buttons"] = "menu" if len(labels) > BUTTONS else "buttons"
+    chosen = controls.choice(view, "Action", "action", labels, usual, form)
+    return model.pairs(state)[list(labels).index(chosen)]
 
 
 def example_pair(view: View) -> int:
@@ -100,7 +91,7 @@ def policy_picker(view: View, default: str = "", clicks_edit: bool = True) -> Pi
     options["own"] = "Your own"
     labels = {name: f"Policy: {title.lower()}" for name, title in options.items()}
     default = default or view.world.poor_policy
-    name = controls.choice(view, "Policy", "policy", labels, default, menu=True, width=215)
+    name = controls.choice(view, "Policy", "policy", labels, default, "menu")
     # Even the default is written down, since the next step may have another.
     view.address.put(policy=name, own=None)
     if name == "own":
@@ -114,23 +105,14 @@ def policy_picker(view: View, default: str = "", clicks_edit: bool = True) -> Pi
 def own_policy_editor(view: View, clicks_edit: bool) -> Picked:
     model, policy = view.model, own_policy.policy(view)
     is_by_clicks = clicks_edit and model.action_count.max() <= BUTTONS
+    set_action = partial(own_policy.set_action, view)
     if not is_by_clicks:
         state = view.state()
         state_picker_if_needed(view, state)
-        pairs = {str(model.action_of(pair)): pair for pair in model.pairs(state)}
-        name = str(model.action_of(policy[state]))
-        tie = controls.tie(
-            view.visit,
-            f"own_{state}",
-            name,
-            lambda new: own_policy.set_action(view, state, pairs[new]),
-        )
-        place, here = list(pairs).index(name), model.states[state]
-        look: dict[str, Any] = {"width": 190, "label_visibility": "collapsed"}
-        st.selectbox("Its action", pairs, place, lambda each: f"{here}: {each}", **look, **tie)
-    undoing.buttons(own_policy.history_of(view), "policy")
-
-    def next_action(state: int) -> None:
-        own_policy.set_action(view, state)
-
-    return Picked(policy, marks(model, policy), next_action if is_by_clicks else view.pick_state)
+        labels, here = action_labels(model, state), abbreviations([model.states[state]], 16)[0]
+        pairs = dict(zip(labels, model.pairs(state), strict=True))
+        options = {name: f"{here}: {label}" for name, label in labels.items()}
+        chosen = str(model.action_of(policy[state]))
+        view.add(Choice("Its action", options, chosen, lambda new: set_action(state, pairs[new])))
+    view.add(*undoing.buttons(own_policy.history_of(view), "policy"))
+    return Picked(policy, marks(model, policy), set_action if is_by_clicks else view.pick_state)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
 from mdp_core import MDPError
 from mdp_plots.names import escape
+from mdp_ui.stage.parts import Html
 from mdp_ui.stage.view import View
 from mdp_ui.text.problems import explained
 
@@ -16,33 +15,28 @@ def reveal_button(view: View) -> str:
     return f'<button class="reveal" data-do="reveal" data-to="{view.reveal_key}">Reveal</button>'
 
 
-def say(view: View, *sentences: str) -> None:
+def say(view: View, *sentences: str) -> Html:
     """Whole sentences, in HTML. While the step's answer is hidden, its question stands there."""
     if view.question:
-        st.html(f'<p class="say asking"><span>{view.question}</span>{reveal_button(view)}</p>')
-    else:
-        narrate(*sentences)
+        asking = f"<span>{view.question}</span>{reveal_button(view)}"
+        return Html(asking, "status", look="say asking")
+    return narrate(*sentences)
 
 
-def narrate(*sentences: str) -> None:
-    st.html(f'<p class="say" aria-live="polite">{" ".join(filter(None, sentences))}</p>')
+def narrate(*sentences: str) -> Html:
+    return Html(" ".join(filter(None, sentences)), "status", look="say")
 
 
-def problem(message: str) -> None:
+def problem(message: str) -> Html:
     """Plain text, which may quote what the reader typed."""
-    _alert(escape(message))
+    return Html(escape(message), "alert", look="say problem brief")
 
 
-def refusal(error: MDPError) -> None:
-    _alert(explained(error))
+def refusal(error: MDPError) -> Html:
+    return Html(explained(error), "alert", look="say problem brief")
 
 
-def _alert(markup: str) -> None:
-    st.html(f'<p class="say problem brief" role="alert">{markup}</p>')
-
-
-def remarks(texts: Sequence[str]) -> None:
+def remarks(texts: Sequence[str]) -> str:
     """Plain text, which may quote the reader's file."""
-    if texts:
-        items = "".join(f"<li>{escape(text, LONGEST_REMARK)}</li>" for text in texts)
-        st.html(f'<ul class="remarks" aria-label="Things to check">{items}</ul>')
+    items = "".join(f"<li>{escape(text, LONGEST_REMARK)}</li>" for text in texts)
+    return items and f'<ul class="remarks" aria-label="Things to check">{items}</ul>'

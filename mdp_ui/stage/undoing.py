@@ -1,13 +1,13 @@
 """Undo and Redo, for anything that has a history."""
 
 from collections.abc import Callable
-
-import streamlit as st
+from functools import partial
 
 from mdp_ui.session.history import History
+from mdp_ui.stage.parts import Button
 
 
-def buttons(history: History, noun: str, then: Callable[[], object] = list) -> None:
+def buttons(history: History, noun: str, then: Callable[[], object] = list) -> list[Button]:
     """While a link's version hides the reader's own, there is a way back to that instead."""
 
     def step(direction: int) -> None:
@@ -20,7 +20,8 @@ def buttons(history: History, noun: str, then: Callable[[], object] = list) -> N
 
     if history.linked and history.own.good:
         hint = f"This {noun} came with the link. The one that you made is kept."
-        st.button(f"Open my own {noun}", on_click=leave_link, help=hint)
-        return
-    for label, direction in (("Undo", -1), ("Redo", 1)):
-        st.button(label, on_click=step, args=(direction,), disabled=not history.can_step(direction))
+        return [Button(f"Open my own {noun}", leave_link, hint=hint)]
+    return [
+        Button(label, partial(step, direction), is_disabled=not history.can_step(direction))
+        for label, direction in (("Undo", -1), ("Redo", 1))
+    ]

@@ -1,4 +1,4 @@
-"""What a step is handed: the reader's settings, and its place on the page."""
+"""What a step is handed: the reader's settings, and what it can put around its picture."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any
 from zlib import crc32
 
-from streamlit.delta_generator import DeltaGenerator
-
 from mdp_core import MDP
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.session.address import Address
 from mdp_ui.session.visit import Cue, Visit
+from mdp_ui.stage.parts import Part
 from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter, World
@@ -30,8 +29,10 @@ class View:
     setting: Setting
     #: The step's own dials, and whether each matters enough to be in view.
     dials: dict[Parameter, bool] = field(default_factory=dict)
-    #: A place under the step's prose.
-    below: DeltaGenerator = field(init=False)
+    #: The controls above the picture, by name. Like the dials, they stay if the step is refused.
+    toolbar: dict[str, Part] = field(default_factory=dict)
+    #: What stands under the step's prose.
+    below: list[Part | str] = field(default_factory=list)
     #: The live parts of the step's prose, by the names that its Markdown gives them.
     mentioned: dict[str, str] = field(default_factory=dict)
     #: While the answer is hidden: the question, in HTML, and what the address says to reveal it.
@@ -40,6 +41,8 @@ class View:
     cue: Cue | None = None
     #: Tables to download that are not HTML, each made when it is asked for.
     tables: list[Callable[[], list[list[str]]]] = field(default_factory=list)
+    #: Whether the step has left something out, and must be described again once the reader rests.
+    is_draft: bool = False
 
     @property
     def address(self) -> Address:
@@ -68,7 +71,7 @@ class View:
     @property
     def is_for_notes(self) -> bool:
         """Whether the step is being copied for printing."""
-        return self.visit.before_notes is not None
+        return self.visit.lecture.before_notes is not None
 
     def asks(self, question: str, *about: object) -> bool:
         """Declare that this step has an answer. Returns whether it must be kept off the screen.
@@ -89,6 +92,16 @@ class View:
     def then(self, label: str, act: Callable[[], object] | None = None, **changes: object) -> None:
         """Offer the clicker an action, or parameters to set. The first offer stands."""
         self.cue = self.cue or Cue(label, act or partial(self.address.put, **changes))
+
+    def takes_a_draft(self) -> bool:
+        """Whether slow work may be left for later, because the reader is not done yet."""
+        self.is_draft |= self.visit.is_hurried
+        return self.visit.is_hurried
+
+    def add(self, *controls: Part) -> None:
+        """To the toolbar. One that is there already is not added again."""
+        for control in controls:
+            self.toolbar.setdefault(control.name, control)
 
     def next_seed(self) -> None:
         self.address.put(seed=(self.seed + 1) % (MAX_SEED + 1))
@@ -122,5 +135,5 @@ class View:
             self.address.put(state=self.model.states[state])
 
     def let_go(self) -> None:
-        """Callbacks hold the view until the visit ends. It mustn't hold a large model for them."""
-        self.setting = self.setting.but()
+        """Controls hold the view until the next event. It mustn't hold a large model for them."""
+        self.setting, self.below = self.setting.but(), []
