@@ -18,7 +18,8 @@ STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 #: The action of a terminal cell under the convention of that name, and the state that it leads to.
 EXIT, END = "exit", "end"
 
-Slide = Literal["sideways", "anywhere"]
+#: Where a slip can go: to either side, or in any of the four directions.
+SlipRule = Literal["sideways", "anywhere"]
 #: How a terminal cell pays its number: on entry, in place of the step cost; on entry, less the
 #: step cost (Sutton and Barto); or by an action of its own (CS188).
 Terminals = Literal["entry", "entry_and_step", "exit"]
@@ -61,7 +62,7 @@ class _Moves(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     cells: tuple[tuple[Cell, ...], ...]
-    slide: Slide = "sideways"
+    slide: SlipRule = "sideways"
     #: What the reader skipped or had to assume, if the grid came from a file.
     remarks: tuple[str, ...] = field(default=(), compare=False)
     terminals: Terminals = "entry"

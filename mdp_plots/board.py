@@ -10,7 +10,7 @@ from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.grid import STEPS, Place
 from mdp_plots import colours
-from mdp_plots.board_background import Scenery, heatmap
+from mdp_plots.board_background import Background, heatmap
 from mdp_plots.charts import Trace, canvas, dots, labels, line
 from mdp_plots.colours import CELL_ACCENT, CELL_INK
 from mdp_plots.layouts import Floorplan
@@ -29,26 +29,26 @@ class Board(Picture):
     action_sign, value_sign = "arrow", "number"
     marks = "Blue is above 0 and red below. Dotted cells are where the move may land."
 
-    def __init__(self, plan: Floorplan) -> None:
-        self.plan, self.scenery = plan, Scenery(plan)
-        self.labelled, self.headings = self.scenery.labelled, np.array(plan.headings)
-        self.is_on_board = np.array([place is not None for place in plan.places])
-        self.rows, self.columns = np.array([at or (0, 0) for at in plan.places]).T.copy()
+    def __init__(self, floorplan: Floorplan) -> None:
+        self.floorplan, self.background = floorplan, Background(floorplan)
+        self.labelled, self.headings = self.background.labelled, np.array(floorplan.headings)
+        self.is_on_board = np.array([place is not None for place in floorplan.places])
+        self.rows, self.columns = np.array([at or (0, 0) for at in floorplan.places]).T.copy()
         self.is_floor = np.array(
-            [bool(at and self.scenery.cells[at].kind != "terminal") for at in plan.places]
+            [bool(at and self.background.cells[at].kind != "terminal") for at in floorplan.places]
         )
         #: The states that have a value to show.
-        self.valued = np.flatnonzero(self.is_on_board if plan.has_exits else self.is_floor)
+        self.valued = np.flatnonzero(self.is_on_board if floorplan.has_exits else self.is_floor)
         self.x, self.y = self.columns[self.valued].tolist(), self.rows[self.valued].tolist()
         self.targets = list(zip(self.x, self.y, self.valued.tolist(), strict=True))
         is_floor = self.is_floor[self.valued]
         self._centred = (np.array(self.y) + 0.31 * ~is_floor).tolist()
         self._below = (np.array(self.y) + np.where(is_floor, 0.23, 0.31)).tolist()
-        inks = list(map(self.scenery.ink, zip(self.y, self.x, strict=True)))
-        self._value_ink = inks if plan.has_exits else CELL_INK
-        self._corner_marks = cache(self.scenery.corner_marks)  # Every frame of a film has them.
-        self.legend = _legend(self.scenery)
-        self.has_room_for_q = max(self.scenery.height, self.scenery.width) <= SIDE_FOR_Q
+        inks = list(map(self.background.ink, zip(self.y, self.x, strict=True)))
+        self._value_ink = inks if floorplan.has_exits else CELL_INK
+        self._corner_marks = cache(self.background.corner_marks)  # Every frame of a film has them.
+        self.legend = _legend(self.background)
+        self.has_room_for_q = max(self.background.height, self.background.width) <= SIDE_FOR_Q
         self.q_marks = (
             "Each cell shows its Q-values, each on the side that its action moves to. The largest "
             "is in a white disc."
@@ -57,10 +57,10 @@ class Board(Picture):
         )
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
-        scenery, numbered = self.scenery, self.labelled and not scene.compact
+        background, numbered = self.background, self.labelled and not scene.compact
         with_q = numbered and self.has_room_for_q and scene.q is not None
         with_values = numbered and scene.values is not None and not with_q
-        traces = [self._floor(scene), scenery.blocks, scenery.seams]
+        traces = [self._floor(scene), background.blocks, background.seams]
         if scene.chances:
             traces.append(self._tint(scene))
         traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
@@ -75,38 +75,41 @@ class Board(Picture):
             y = self._centred if scene.actions is None else self._below
             traces.append(labels(self.x, y, text, self._value_ink, "0.27u"))
         if self.labelled:
-            is_lifted = scene.chances or (with_values and self.plan.has_exits)
-            traces += [*scenery.prizes(scene.compact, 0.14 if is_lifted else 0), scenery.traps]
+            is_lifted = scene.chances or (with_values and self.floorplan.has_exits)
+            traces += [
+                *background.prizes(scene.compact, 0.14 if is_lifted else 0),
+                background.traps,
+            ]
         if numbered:
             # Q-values reach into the corners, and include what the cell pays.
             traces += [self._corner_marks(with_pay=not with_q), self._chance_labels(scene)]
         elif scene.agent is None:
-            traces.append(scenery.start_ring)
+            traces.append(background.start_ring)
         if scene.agent is not None:
             traces.append(self._agent(model, scene, scene.agent))
-        edge = -0.5 if scene.compact else -0.5 - scenery.margin
+        edge = -0.5 if scene.compact else -0.5 - background.margin
         if not scene.compact:
-            traces.append(scenery.numbering)
-        bottom = scenery.height - 0.5
+            traces.append(background.numbering)
+        bottom = background.height - 0.5
         if scene.chances and not self.is_on_board.all():
-            traces.append(self._chances_off_board(model, scene, bottom + scenery.margin / 2))
-            bottom += scenery.margin
-        figure = canvas(traces, (edge, scenery.width - 0.5), (bottom, edge))
-        return figure | {"targets": self.targets, "isNarrow": scenery.width <= 6}
+            traces.append(self._chances_off_board(model, scene, bottom + background.margin / 2))
+            bottom += background.margin
+        figure = canvas(traces, (edge, background.width - 0.5), (bottom, edge))
+        return figure | {"targets": self.targets, "isNarrow": background.width <= 6}
 
     def can_pick_any_state(self, model: MDP) -> bool:
         return bool(self.is_on_board[model.live].all())
 
     def on_paper(self) -> str:
-        return self.scenery.on_paper(range(self.scenery.height), range(self.scenery.width))
+        return self.background.on_paper(range(self.background.height), range(self.background.width))
 
     def close_up(self, states: Sequence[int]) -> str:
         x, y = self._at(states)
         if self.labelled or not len(x):
             return ""
-        rows = range(max(y.min() - 1, 0), min(y.max() + 2, self.scenery.height))
-        columns = range(max(x.min() - 1, 0), min(x.max() + 2, self.scenery.width))
-        return self.scenery.on_paper(rows, columns)
+        rows = range(max(y.min() - 1, 0), min(y.max() + 2, self.background.height))
+        columns = range(max(x.min() - 1, 0), min(x.max() + 2, self.background.width))
+        return self.background.on_paper(rows, columns)
 
     def _shown(self, states: Sequence[int]) -> list[int]:
         return [state for state in states if self.is_on_board[state]]
@@ -115,7 +118,7 @@ class Board(Picture):
         return self.columns[self._shown(states)], self.rows[self._shown(states)]
 
     def _floor(self, scene: Scene) -> Trace:
-        z = np.full((self.scenery.height, self.scenery.width), np.nan, dtype=np.float32)
+        z = np.full((self.background.height, self.background.width), np.nan, dtype=np.float32)
         z[self.y, self.x] = 0
         hover = "%{text}"
         if scene.values is not None:
@@ -125,11 +128,11 @@ class Board(Picture):
             if np.isfinite(scene.values).all():
                 hover += f": {scene.quantity} %{{z:.4~g}}"
         hover += "<extra></extra>"
-        names = self.scenery.names
+        names = self.background.names
         return heatmap(z, *colours.colour_range(scene), text=names, hovertemplate=hover)
 
     def _agent(self, model: MDP, scene: Scene, state: int) -> Trace:
-        """Once it has left the board, it stays where it was last."""
+        """An agent that has left the board is drawn in the last cell that it was in."""
         x, y = (side[-1:] for side in self._at([*model.outcome_state[list(scene.route)], state]))
         if self.is_floor[state]:
             return dots(x, y, CELL_ACCENT, "0.5u")
@@ -147,7 +150,7 @@ class Board(Picture):
     def _chance_labels(self, scene: Scene) -> Trace:
         states = self._likely(scene)
         x, y = self._at(states)
-        ink = list(map(self.scenery.ink, zip(y, x, strict=True)))
+        ink = list(map(self.background.ink, zip(y, x, strict=True)))
         text = [percent(scene.chances[state], coarse=True) for state in states]
         return labels(x, y + 0.31, text, ink, "0.23u", weight=700)
 
@@ -158,8 +161,8 @@ class Board(Picture):
             if chance >= WORTH_SHOWING and not self.is_on_board[state]
         ]
         text = f"Off the board: {listed(parts)}" if parts else ""
-        size = f"{0.5 * self.scenery.margin:.2f}u"
-        return labels([(self.scenery.width - 1) / 2], [y], [text], colours.PROBABILITY, size)
+        size = f"{0.5 * self.background.margin:.2f}u"
+        return labels([(self.background.width - 1) / 2], [y], [text], colours.PROBABILITY, size)
 
     def _moves(self, model: MDP, marked: Bools) -> tuple[Ints, Ints, Ints]:
         """The marked pairs of floor cells, with the state and the heading of each."""
@@ -167,7 +170,7 @@ class Board(Picture):
         return pairs, model.pair_state[pairs], self.headings[model.pair_action[pairs]]
 
     def _actions(self, model: MDP, actions: Bools, above_values: bool) -> list[Trace]:
-        """Actions that tie point outwards from one centre. One that is no direction is named."""
+        """Arrows, which fan out where actions tie. An action with no direction gets its name."""
         pairs, states, headings = self._moves(model, actions)
         is_arrow = headings >= 0
         cells, headings = states[is_arrow], headings[is_arrow]
@@ -186,7 +189,7 @@ class Board(Picture):
             centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
         ).ravel()
         arrows = line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
-        letters = 12 if self.scenery.width <= 6 else 7
+        letters = 12 if self.background.width <= 6 else 7
         named: dict[int, list[str]] = {}
         for pair, state in zip(pairs[~is_arrow].tolist(), states[~is_arrow].tolist(), strict=True):
             named.setdefault(state, []).append(action_name(model, pair, letters))
@@ -214,24 +217,24 @@ class Board(Picture):
     def _passed(self, model: MDP, outcome: int) -> list[Place]:
         """The cells that an outcome goes to: a trap if it falls into one, and where it lands."""
         here, there = (
-            self.plan.places[end[outcome]] for end in (model.outcome_state, model.next_state)
+            self.floorplan.places[end[outcome]] for end in (model.outcome_state, model.next_state)
         )
         if not (here and there):
             return []
         meant = self.headings[model.pair_action[model.outcome_pair[outcome]]]
         for down, across in (STEPS[meant], *STEPS):
             beside = here[0] + down, here[1] + across
-            if self.plan.jumps.get(beside) == there:
-                kind, reward, _ = self.scenery.cells[beside]
+            if self.floorplan.jumps.get(beside) == there:
+                kind, reward, _ = self.background.cells[beside]
                 if kind == "trap" and reward == model.reward[outcome]:
                     return [beside, there]
         return [there]
 
     def _route(self, model: MDP, route: Sequence[int], faint: bool) -> Trace:
-        first = [self.plan.places[state] for state in model.outcome_state[list(route[:1])]]
+        first = [self.floorplan.places[state] for state in model.outcome_state[list(route[:1])]]
         places = [*filter(None, first), *(at for o in route for at in self._passed(model, o))]
         y, x = np.array(places, dtype=float).reshape(-1, 2).T.copy()
-        if len(places) > 1 and self.scenery.cells[places[-1]].kind == "terminal":
+        if len(places) > 1 and self.background.cells[places[-1]].kind == "terminal":
             # Stop short of the cell's number.
             x[-1], y[-1] = 0.35 * x[-2] + 0.65 * x[-1], 0.35 * y[-2] + 0.65 * y[-1]
         return line(
@@ -249,19 +252,19 @@ class Board(Picture):
         return line(x, y, colour, dash=dash, width="0.055u" if self.labelled else "0.2u")
 
 
-def _legend(scenery: Scenery) -> str:
+def _legend(background: Background) -> str:
     sentences = ["Each cell is a state. S is the start, and dark cells are walls."]
-    if scenery.plan.has_exits:
+    if background.floorplan.has_exits:
         sentences.append(
             "A cell with a ring is an exit. The number in the ring is its reward, and any number "
             "under that is its value."
         )
-    elif scenery.of_kind("terminal"):
+    elif background.of_kind("terminal"):
         sentences.append(
             "A cell with a ring ends the episode, and the number in the ring is its reward."
         )
-    if scenery.of_kind("trap"):
+    if background.of_kind("trap"):
         sentences.append("A cell that names another is a trap. It is no state, as nobody stays.")
-    if scenery.of_kind("portal"):
+    if background.of_kind("portal"):
         sentences.append("A portal, such as A, leads to the cell marked A′.")
     return " ".join(sentences)

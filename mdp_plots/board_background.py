@@ -38,11 +38,17 @@ def _prize(cell: Cell) -> str:
     return "end" if math.isnan(cell.reward) else signed(cell.reward)
 
 
-class Scenery:
-    def __init__(self, plan: Floorplan) -> None:
-        self.plan, self.height, self.width = plan, len(plan.cells), len(plan.cells[0])
+class Background:
+    """Makes those traces once, for all the figures of one board."""
+
+    def __init__(self, floorplan: Floorplan) -> None:
+        self.floorplan, self.height, self.width = (
+            floorplan,
+            len(floorplan.cells),
+            len(floorplan.cells[0]),
+        )
         self.cells = {
-            (r, c): cell for r, row in enumerate(plan.cells) for c, cell in enumerate(row)
+            (r, c): cell for r, row in enumerate(floorplan.cells) for c, cell in enumerate(row)
         }
         self.labelled = max(self.height, self.width) <= LABELLED_SIDE
         self.margin = MARGIN * max(1, max(self.height, self.width) / 6)
@@ -53,7 +59,7 @@ class Scenery:
     @cached_property
     def names(self) -> list[list[str]]:
         names = [[cell_name(r, c) for c in range(self.width)] for r in range(self.height)]
-        for place, name in zip(self.plan.places, self.plan.names, strict=True):
+        for place, name in zip(self.floorplan.places, self.floorplan.names, strict=True):
             if place:
                 names[place[0]][place[1]] = name
         return names
@@ -75,7 +81,8 @@ class Scenery:
     def _description(self, place: Place) -> str:
         cell, name = self.cells[place], self.names[place[0]][place[1]]
         if cell.kind == "trap":
-            return f"{name}: pays {_prize(cell)}, and leads to {cell_name(*self.plan.jumps[place])}"
+            onward = cell_name(*self.floorplan.jumps[place])
+            return f"{name}: pays {_prize(cell)}, and leads to {onward}"
         if cell.kind == "terminal":
             pays = "" if math.isnan(cell.reward) else f"pays {_prize(cell)}, and "
             return f"{name}: {pays}ends"
@@ -85,7 +92,7 @@ class Scenery:
     def blocks(self) -> Trace:
         """The cells that have a colour of their own."""
         palette = [colours.PENALTY, colours.NOTHING, colours.PRIZE, colours.WALL]
-        z = [[3 if cell.kind == "wall" else None for cell in row] for row in self.plan.cells]
+        z = [[3 if cell.kind == "wall" else None for cell in row] for row in self.floorplan.cells]
         for (row, column), worth in self._worth.items():
             z[row][column] = 1 + worth
         text = [[self._description((r, c)) for c in range(self.width)] for r in range(self.height)]
@@ -104,7 +111,7 @@ class Scenery:
         """Every row and column or, on a large board, the first and every fifth."""
         rows, columns = (
             {i: short(n) for i, n in enumerate(numbers) if self.labelled or i == 0 or n % 5 == 0}
-            for numbers in (self.plan.row_labels, self.plan.column_labels)
+            for numbers in (self.floorplan.row_labels, self.floorplan.column_labels)
         )
         edge = -0.5 - self.margin / 2
         x, y = [*[edge] * len(rows), *columns], [*rows, *[edge] * len(columns)]
@@ -138,7 +145,7 @@ class Scenery:
                 marks.append((place, signed(cell.reward), -1, colours.CELL_REWARD))
         letters: dict[Place, str] = {}
         for place, letter in zip(self.of_kind("portal"), ascii_uppercase, strict=False):
-            for end, mark in ((place, letter), (self.plan.jumps[place], f"{letter}′")):
+            for end, mark in ((place, letter), (self.floorplan.jumps[place], f"{letter}′")):
                 letters[end] = letters.get(end, "") + mark
         marks += [(place, text, 1, colours.CELL_REWARD) for place, text in letters.items()]
         return labels(
@@ -165,13 +172,13 @@ class Scenery:
             text = {"start": "S", "terminal": _prize(cell)}.get(cell.kind, "")
             if cell.kind == "floor" and cell.reward:
                 text = f"({_prize(cell)})"
-            elif place in self.plan.jumps:
+            elif place in self.floorplan.jumps:
                 text = f"{_prize(cell)} <i>{destination(cell)}</i>"
             return f'<td class="{cell.kind}">{text}</td>'
 
-        header = "".join(f"<th>{short(self.plan.column_labels[c])}</th>" for c in columns)
+        header = "".join(f"<th>{short(self.floorplan.column_labels[c])}</th>" for c in columns)
         lines = "".join(
-            f"<tr><th>{short(self.plan.row_labels[r])}</th>"
+            f"<tr><th>{short(self.floorplan.row_labels[r])}</th>"
             f"{''.join(box((r, c)) for c in columns)}</tr>"
             for r in rows
         )

@@ -55,9 +55,10 @@ def labels(
 
 
 def tag(x: float, y: float, text: str, colour: str, at: str = "top right") -> Trace:
-    """A curve's name, where the curve is."""
+    """A curve's name, beside a point of the curve."""
     words = labels([x], [y], [text], colour, at=at, weight=600)
-    return words | {"mode": "markers+text", "marker": {"size": 9, "opacity": 0}}  # Keeps it clear.
+    # An invisible marker keeps the words off the curve.
+    return words | {"mode": "markers+text", "marker": {"size": 9, "opacity": 0}}
 
 
 def band(low: float, high: float, colour: str) -> Trace:

@@ -1,4 +1,7 @@
-"""One colour means one thing. Those written var(...) follow the theme: see static/style.css."""
+"""The colours of the figures. Each means the same thing in all of them.
+
+Those written var(...) follow the theme, and are defined in mdp_ui/layout/styles/style.css.
+"""
 
 from typing import Any
 
@@ -8,6 +11,12 @@ INK, MUTED, FAINT, PAPER = "var(--ink)", "var(--muted)", "var(--faint)", "var(--
 PROBABILITY, REWARD, VALUE = "var(--probability)", "var(--reward)", "var(--value)"
 #: What the reader has chosen; and the second of two things that are being compared.
 ACCENT, RIVAL = "var(--accent)", "var(--rival)"
+#: What those are outside the app.
+LIGHT_THEME = {
+    INK: "#1c2230", MUTED: "#5b6475", FAINT: "#e3e6ec", PAPER: "#ffffff",
+    PROBABILITY: "#07715c", REWARD: "#a34d00", VALUE: "#1a5cc0",
+    ACCENT: "#6336c9", RIVAL: "#b8307a",
+}  # fmt: skip
 
 # Cells and nodes keep their colours in both themes, and are light enough for dark writing.
 CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"

@@ -12,9 +12,9 @@ from mdp_plots.scene import Scene
 
 #: Up to this many, every state is drawn.
 MOST_STATES = 14
-#: In a whole model; and in a part of one.
+#: The most outcomes to draw of a whole model, and of a part of one.
 MOST_OUTCOMES, MOST_IN_PART = 32, 12
-MOST_ACTIONS, MOST_NEIGHBOURS, MOST_FEEDERS = 5, 6, 3
+MOST_ACTIONS, MOST_NEIGHBOURS, MOST_PREDECESSORS = 5, 6, 3
 THUMBNAIL_STATES = 6
 
 #: The outcomes to draw, by their pairs.
@@ -25,10 +25,10 @@ class Excerpt(NamedTuple):
     states: Sequence[int]
     branches: Branches
     #: Bare arrows, each from a state to one that it can lead to.
-    feeders: tuple[tuple[int, int], ...] = ()
+    predecessors: tuple[tuple[int, int], ...] = ()
     #: HTML: what has been left out.
     note: str = ""
-    #: Whether the states hold still in a ring.
+    #: Whether the states stand in a ring, where they stay put as the links change.
     is_ring: bool = False
 
 
@@ -40,7 +40,7 @@ def whole(model: MDP) -> Excerpt | None:
 
 
 def parts(model: MDP, scene: Scene) -> Iterator[Excerpt]:
-    """Ever smaller ones: with every state if they are few, or else one and its neighbours."""
+    """Excerpts, largest first. They have all the states if those are few, or else just some."""
     focus = _focus(model, scene)
     if scene.compact and scene.actions is not None:
         first = dict.fromkeys([model.start, *model.live[:THUMBNAIL_STATES].tolist()])
@@ -57,7 +57,7 @@ def parts(model: MDP, scene: Scene) -> Iterator[Excerpt]:
 def _among_all_states(
     model: MDP, scene: Scene, focus: int | None
 ) -> Iterator[tuple[Branches, str]]:
-    """With no state chosen, the policy or the route. Then one state, and its chosen action."""
+    """Outcomes to draw, each set with its note: a policy's, then a state's, then an action's."""
     if focus is None and scene.actions is not None:
         pairs = first_marked(model, scene.actions)[model.live]
         branches = {pair: list(model.outcomes(pair)) for pair in pairs[pairs >= 0].tolist()}
@@ -84,7 +84,7 @@ def _focus(model: MDP, scene: Scene) -> int | None:
 
 
 def _branches(model: MDP, scene: Scene, state: int, most: int = MOST_IN_PART) -> Branches:
-    """The chosen actions come first, and the likeliest outcomes."""
+    """At most `most` of a state's outcomes, preferring chosen actions and likely outcomes."""
     pairs, chosen = list(model.pairs(state)), scene.actions
     if len(pairs) <= MOST_ACTIONS and (model.outcome_state == state).sum() <= most:
         return {pair: list(model.outcomes(pair)) for pair in pairs}
@@ -109,6 +109,6 @@ def _around(model: MDP, scene: Scene, focus: int) -> Excerpt:
         branches = _branches(model, scene, focus, MOST_NEIGHBOURS)
     states = list(dict.fromkeys([focus, *landings(branches)]))
     before = np.unique(model.outcome_state[model.next_state == focus]).tolist()
-    feeders = [state for state in before if state not in states][:MOST_FEEDERS]
+    predecessors = [state for state in before if state not in states][:MOST_PREDECESSORS]
     note = f"Of {model.size:,} states, only {_outcomes_of(model, focus, branches)}"
-    return Excerpt(states + feeders, branches, tuple((s, focus) for s in feeders), note)
+    return Excerpt(states + predecessors, branches, tuple((s, focus) for s in predecessors), note)

@@ -8,8 +8,16 @@ from mdp_core import MDP
 from mdp_plots import colours, excerpts
 from mdp_plots.charts import Trace, canvas, dots, labels, line
 from mdp_plots.colours import ACCENT, CELL_INK, INK, MUTED, PROBABILITY, REWARD, VALUE
-from mdp_plots.graph_spec import ACTION_WIDTH, FORK, Wire, Wiring, best_wiring, name_lines, width_of
-from mdp_plots.graphviz import GAP, Layout
+from mdp_plots.graph_spec import (
+    ACTION_WIDTH,
+    FORK,
+    GraphSpec,
+    Meaning,
+    best_spec,
+    name_lines,
+    width_of,
+)
+from mdp_plots.graphviz import GAP, Placement
 from mdp_plots.names import action_name, state_name
 from mdp_plots.numbers import percent
 from mdp_plots.scene import Figure, Picture, Scene
@@ -37,23 +45,23 @@ class Graph(Picture):
         return model.size <= excerpts.MOST_STATES
 
     def draw(self, model: MDP, scene: Scene) -> Figure:
-        wiring = best_wiring(model, scene)
-        layout = wiring.layout
-        traces = [*_links(model, scene, wiring, layout), *_states(model, scene, wiring, layout)]
-        if wiring.excerpt.is_ring and wiring.excerpt.note and not scene.compact:
-            traces.insert(0, _other_links(model, wiring, layout))
-        low, high = complex(-0.4, -0.4), layout.corner + complex(0.4, 0.4)
-        if note := wiring.excerpt.note:
+        spec = best_spec(model, scene)
+        placement = spec.placement
+        traces = [*_links(model, scene, spec, placement), *_states(model, scene, spec, placement)]
+        if spec.excerpt.is_ring and spec.excerpt.note and not scene.compact:
+            traces.insert(0, _other_links(model, spec, placement))
+        low, high = complex(-0.4, -0.4), placement.corner + complex(0.4, 0.4)
+        if note := spec.excerpt.note:
             low -= 1.5j
-            place = complex(layout.corner.real / 2, low.imag + 0.7)
+            place = complex(placement.corner.real / 2, low.imag + 0.7)
             traces.append(labels(*_xy([place]), [note], MUTED, FONT))
         least = max(
-            LEAST_WIDTH / 1.4 if scene.compact else LEAST_WIDTH, width_of(wiring.excerpt.note)
+            LEAST_WIDTH / 1.4 if scene.compact else LEAST_WIDTH, width_of(spec.excerpt.note)
         )
         margin = max(least - (high - low).real, 0) / 2
         targets = [
             (place.real / UNIT, place.imag / UNIT, state)
-            for state, place in zip(wiring.excerpt.states, layout.places, strict=False)
+            for state, place in zip(spec.excerpt.states, placement.places, strict=False)
             if not model.terminal[state]
         ]
         figure = canvas(traces, *_xy([low - margin, high + margin]))
@@ -80,55 +88,55 @@ def _with_head(curve: list[complex]) -> list[complex]:
     return [*curve, tip + back * (1 + 0.5j), tip, tip + back * (1 - 0.5j)]
 
 
-def _words(scene: Scene, wire: Wire, is_strong: bool) -> str:
-    action, chance, reward = wire.label
+def _words(scene: Scene, meaning: Meaning, is_strong: bool) -> str:
+    action, chance, reward = meaning.label
     if not action:
         return f"{_tinted(chance, PROBABILITY)} {_tinted(reward, REWARD)}".strip()
     lines = [f"<b>{action}</b>" if is_strong else action, _tinted(reward, REWARD)]
-    if scene.q is not None and wire.pair is not None:
-        lines.append(_tinted(f"Q {scene.label(scene.q[wire.pair])}", VALUE))
+    if scene.q is not None and meaning.pair is not None:
+        lines.append(_tinted(f"Q {scene.label(scene.q[meaning.pair])}", VALUE))
     return "<br>".join(filter(None, lines))
 
 
-def _links(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Trace]:
+def _links(model: MDP, scene: Scene, spec: GraphSpec, placement: Placement) -> list[Trace]:
     """The chosen actions or the route are drawn thick. Given both, only a game shows its route."""
     route = set(scene.route if scene.actions is None or scene.agent is not None else ())
     pairs = set(model.outcome_pair[list(route)].tolist())
     if not route and scene.actions is not None:
-        pairs = {pair for pair in wiring.excerpt.branches if scene.actions[pair]}
+        pairs = {pair for pair in spec.excerpt.branches if scene.actions[pair]}
     paths: dict[bool, list[complex]] = {False: [], True: []}
     texts = []
-    for wire, curve in zip(wiring.wires, layout.curves, strict=True):
-        is_stem = wire.pair is not None and wire.outcome is None
-        is_strong = wire.pair in pairs and (is_stem or not route or wire.outcome in route)
+    for meaning, curve in zip(spec.meanings, placement.curves, strict=True):
+        is_stem = meaning.pair is not None and meaning.outcome is None
+        is_strong = meaning.pair in pairs and (is_stem or not route or meaning.outcome in route)
         paths[is_strong] += [*(curve if is_stem else _with_head(curve)), GAP]
-        texts.append(_words(scene, wire, is_strong))
-    tints = [ACCENT if pair in pairs else MUTED for pair in wiring.forks]
-    forks = layout.places[len(wiring.excerpt.states) :]
+        texts.append(_words(scene, meaning, is_strong))
+    tints = [ACCENT if pair in pairs else MUTED for pair in spec.forks]
+    forks = placement.places[len(spec.excerpt.states) :]
     return [
         line(*_xy(paths[False]), MUTED, width=_size(0.08)),
         line(*_xy(paths[True]), ACCENT, width=_size(0.19)),
         dots(*_xy(forks), tints, _size(FORK), symbol="diamond"),
-        labels(*_xy(layout.labels), texts, INK, FONT),
+        labels(*_xy(placement.labels), texts, INK, FONT),
     ]
 
 
-def _other_links(model: MDP, wiring: Wiring, layout: Layout) -> Trace:
+def _other_links(model: MDP, spec: GraphSpec, placement: Placement) -> Trace:
     """Faint arrows for where the other states can lead, if those are few."""
-    is_left_out = ~np.isin(model.outcome_pair, list(wiring.excerpt.branches))
+    is_left_out = ~np.isin(model.outcome_pair, list(spec.excerpt.branches))
     ends = model.outcome_state[is_left_out].tolist(), model.next_state[is_left_out].tolist()
     links = {(tail, head) for tail, head in zip(*ends, strict=True) if tail != head}
     points: list[complex] = []
     for tail, head in sorted(links) if len(links) <= MOST_FAINT_LINKS else ():
-        start, end = layout.places[tail], layout.places[head]
-        rim = (start - end) / abs(start - end) * (wiring.nodes[head].size / 2 + 0.1)
+        start, end = placement.places[tail], placement.places[head]
+        rim = (start - end) / abs(start - end) * (spec.nodes[head].size / 2 + 0.1)
         points += [*_with_head([start, end + rim]), GAP]
     return line(*_xy(points), MUTED, width=_size(0.07), opacity=0.3)
 
 
-def _state_words(model: MDP, scene: Scene, wiring: Wiring, state: int, number: str) -> str:
+def _state_words(model: MDP, scene: Scene, spec: GraphSpec, state: int, number: str) -> str:
     lines = [*(f"<b>{line}</b>" for line in name_lines(model, state)), number]
-    if wiring.names_actions and scene.actions is not None:
+    if spec.names_actions and scene.actions is not None:
         pairs = [pair for pair in model.pairs(state) if scene.actions[pair]]
         if pairs:
             more = ", …" if pairs[1:] else ""
@@ -136,8 +144,8 @@ def _state_words(model: MDP, scene: Scene, wiring: Wiring, state: int, number: s
     return "<br>".join(filter(None, lines))
 
 
-def _states(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Trace]:
-    states = list(wiring.excerpt.states)
+def _states(model: MDP, scene: Scene, spec: GraphSpec, placement: Placement) -> list[Trace]:
+    states = list(spec.excerpt.states)
     rims = [
         ACCENT
         if state in (*scene.selected, scene.agent)
@@ -156,8 +164,8 @@ def _states(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Tr
         chances = [scene.chances.get(state, 0) for state in states]
         shade = np.array([0.3 + 0.7 * chance if chance else 0 for chance in chances])
         numbers = [percent(chance, coarse=True) if chance else "" for chance in chances]
-    x, y = _xy(layout.places[: len(states)])
-    nodes = wiring.nodes[: len(states)]
+    x, y = _xy(placement.places[: len(states)])
+    nodes = spec.nodes[: len(states)]
     shapes = dots(
         x, y, shade, [_size(node.size) for node in nodes], line=rim,
         symbol=["circle" if node.is_round else "square" for node in nodes],
@@ -165,7 +173,7 @@ def _states(model: MDP, scene: Scene, wiring: Wiring, layout: Layout) -> list[Tr
     )  # fmt: skip
     hover = {"hoverinfo": "text", "hovertext": [state_name(model, state, 200) for state in states]}
     texts = [
-        _state_words(model, scene, wiring, state, number)
+        _state_words(model, scene, spec, state, number)
         for state, number in zip(states, numbers, strict=True)
     ]
     return [shapes | hover, labels(x, y, texts, CELL_INK, FONT)]

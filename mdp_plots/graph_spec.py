@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mdp_core import MDP
 from mdp_plots import excerpts
 from mdp_plots.excerpts import Excerpt
-from mdp_plots.graphviz import ROOM, TALL_ROOM, Layout, Link, Node, in_a_ring, in_layers
+from mdp_plots.graphviz import ROOM, TALL_ROOM, Link, Node, Placement, in_a_ring, in_layers
 from mdp_plots.names import action_name, escape, state_name
 from mdp_plots.numbers import short
 from mdp_plots.scene import Scene
@@ -20,14 +20,14 @@ MOST_CROSSINGS = 4
 
 
 class Label(NamedTuple):
-    """HTML. Any part may be empty."""
+    """The words on a link, as HTML. Any part may be empty."""
 
     action: str = ""
     chance: str = ""
     reward: str = ""
 
 
-class Wire(NamedTuple):
+class Meaning(NamedTuple):
     """What a link stands for: an action up to its diamond, an outcome, or a bare arrow."""
 
     pair: int | None
@@ -44,7 +44,7 @@ def _brief(number: float) -> str:
 
 
 def _chance(probability: float) -> str:
-    """Only what is certain is 1."""
+    """A probability below 1 is never rounded up to 1."""
     brief = _brief(probability)
     return short(probability) if brief == "1" else brief
 
@@ -59,8 +59,8 @@ def name_lines(model: MDP, state: int) -> list[str]:
 
 
 @dataclass
-class Wiring:
-    """The states come first among the nodes, and the actions' diamonds after them."""
+class GraphSpec:
+    """What Graphviz is asked to place. The nodes are the states, then the actions' diamonds."""
 
     excerpt: Excerpt
     room: complex
@@ -69,10 +69,10 @@ class Wiring:
     #: The pair of each diamond.
     forks: list[int] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    wires: list[Wire] = field(default_factory=list)
+    meanings: list[Meaning] = field(default_factory=list)
 
     @property
-    def layout(self) -> Layout:
+    def placement(self) -> Placement:
         nodes, links = tuple(self.nodes), tuple(self.links)
         if self.excerpt.is_ring:
             return in_a_ring(nodes, links, len(self.excerpt.states), self.room)
@@ -80,7 +80,7 @@ class Wiring:
 
 
 def _room(label: Label, has_q: bool) -> tuple[float, float]:
-    """Numbers get more than they need, so that nothing moves as a dial changes their digits."""
+    """A label's width and height, with room to spare so that new digits move nothing."""
     chance = max(width_of(label.chance), 1.9) if label.chance else 0
     reward = max(width_of(label.reward) - 0.9, 2.6) if label.reward else 0
     if label.action:
@@ -90,7 +90,7 @@ def _room(label: Label, has_q: bool) -> tuple[float, float]:
 
 
 def _nodes(model: MDP, scene: Scene, excerpt: Excerpt, names_actions: bool) -> list[Node]:
-    """Each has room for its name, and for any number and action under that."""
+    """A node for each state, with room for its name and for a number and an action under it."""
     action = min(max(len(str(action)) for action in model.actions), ACTION_WIDTH) * LETTER
     nodes = []
     for state in excerpt.states:
@@ -103,18 +103,18 @@ def _nodes(model: MDP, scene: Scene, excerpt: Excerpt, names_actions: bool) -> l
     return nodes
 
 
-def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
+def spec_of(model: MDP, scene: Scene, excerpt: Excerpt) -> GraphSpec:
     # In a whole model the thick lines show the actions.
     names_actions = bool(excerpt.note or not excerpt.branches) and scene.actions is not None
     room = TALL_ROOM if scene.is_tall else ROOM
-    wiring = Wiring(excerpt, room, names_actions, _nodes(model, scene, excerpt, names_actions))
+    spec = GraphSpec(excerpt, room, names_actions, _nodes(model, scene, excerpt, names_actions))
     node_of = {state: number for number, state in enumerate(excerpt.states)}
 
-    def join(tail: int, head: int, wire: Wire) -> None:
-        if scene.hides_chances and wire.label.chance:
-            wire = wire._replace(label=wire.label._replace(chance="?"))
-        wiring.links.append(Link(tail, head, _room(wire.label, scene.q is not None)))
-        wiring.wires.append(wire)
+    def join(tail: int, head: int, meaning: Meaning) -> None:
+        if scene.hides_chances and meaning.label.chance:
+            meaning = meaning._replace(label=meaning.label._replace(chance="?"))
+        spec.links.append(Link(tail, head, _room(meaning.label, scene.q is not None)))
+        spec.meanings.append(meaning)
 
     for pair, outcomes in excerpt.branches.items():
         origin, action = node_of[model.pair_state[pair]], action_name(model, pair, 12)
@@ -123,35 +123,35 @@ def wired(model: MDP, scene: Scene, excerpt: Excerpt) -> Wiring:
         shared = _reward(min(rewards)) if len(rewards) == 1 else ""
         if len(model.outcomes(pair)) == 1:
             there = node_of[model.next_state[outcomes[0]]]
-            join(origin, there, Wire(pair, outcomes[0], Label(action, reward=shared)))
+            join(origin, there, Meaning(pair, outcomes[0], Label(action, reward=shared)))
             continue
         if len(model.actions) == 1:  # With no choices, it is drawn as a Markov chain.
             shared = ""
         else:
-            join(origin, len(wiring.nodes), Wire(pair, None, Label(action, reward=shared)))
-            origin = len(wiring.nodes)
-            wiring.nodes.append(Node(FORK))
-            wiring.forks.append(pair)
+            join(origin, len(spec.nodes), Meaning(pair, None, Label(action, reward=shared)))
+            origin = len(spec.nodes)
+            spec.nodes.append(Node(FORK))
+            spec.forks.append(pair)
         for outcome in outcomes:
             reward = "" if shared else _reward(model.reward[outcome])
             label = Label(chance=_chance(model.probability[outcome]), reward=reward)
-            join(origin, node_of[model.next_state[outcome]], Wire(pair, outcome, label))
-    for tail, head in excerpt.feeders:
-        join(node_of[tail], node_of[head], Wire(None, None, Label()))
-    return wiring
+            join(origin, node_of[model.next_state[outcome]], Meaning(pair, outcome, label))
+    for tail, head in excerpt.predecessors:
+        join(node_of[tail], node_of[head], Meaning(None, None, Label()))
+    return spec
 
 
-def best_wiring(model: MDP, scene: Scene) -> Wiring:
-    """The whole model, in layers or else in a ring, unless that would be a tangle."""
+def best_spec(model: MDP, scene: Scene) -> GraphSpec:
+    """The whole model, in layers or else in a ring, or an excerpt if it is too crowded."""
     is_thumbnail = scene.compact and scene.actions is not None
     if not is_thumbnail and (whole := excerpts.whole(model)):
         for is_ring in (False, True):
-            wiring = wired(model, scene, whole._replace(is_ring=is_ring))
-            crowding = min(map(wiring.layout.crowding, (wiring.room, ROOM)))
-            if crowding <= 1.1 and wiring.layout.crossings <= MOST_CROSSINGS:
-                return wiring
+            spec = spec_of(model, scene, whole._replace(is_ring=is_ring))
+            crowding = min(map(spec.placement.crowding, (spec.room, ROOM)))
+            if crowding <= 1.1 and spec.placement.crossings <= MOST_CROSSINGS:
+                return spec
     for excerpt in excerpts.parts(model, scene):
-        wiring = wired(model, scene, excerpt)
-        if wiring.layout.crossings <= MOST_CROSSINGS:
+        spec = spec_of(model, scene, excerpt)
+        if spec.placement.crossings <= MOST_CROSSINGS:
             break
-    return wiring
+    return spec

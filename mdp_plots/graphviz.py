@@ -17,7 +17,7 @@ LINE = 14
 #: What a picture usually has to fit, at a size that can be read there; and one in a narrow column.
 ROOM, TALL_ROOM = complex(42, 29), complex(28, 40)
 
-#: Breaks a curve.
+#: A point that Plotly leaves a gap at, to draw many curves as one trace.
 GAP = complex(np.nan, np.nan)
 
 _T = np.linspace(0, 1, 6)[1:, np.newaxis]
@@ -37,7 +37,7 @@ class Link(NamedTuple):
     label: tuple[float, float]
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     places: list[complex]
     #: For each link: points from the rim of its tail to the rim of its head, and its label's place.
     curves: list[list[complex]]
@@ -47,12 +47,12 @@ class Layout(NamedTuple):
     crossings: int
 
     def crowding(self, room: complex) -> float:
-        """Above 1, it doesn't fit."""
+        """The graph's size as a share of the room. Above 1, it doesn't fit."""
         return max(self.corner.real / room.real, self.corner.imag / room.imag)
 
 
 @lru_cache(maxsize=256)
-def in_layers(nodes: tuple[Node, ...], links: tuple[Link, ...], room: complex) -> Layout:
+def in_layers(nodes: tuple[Node, ...], links: tuple[Link, ...], room: complex) -> Placement:
     """Across the page, unless it is much more compact down the page."""
     lines = ["nodesep=0.22; ranksep=0.15", *_node_lines(nodes)]
     for number, link in enumerate(links):
@@ -61,12 +61,12 @@ def in_layers(nodes: tuple[Node, ...], links: tuple[Link, ...], room: complex) -
         label = f"<{box}<tr><td></td></tr></table>>" if width else '""'
         lines.append(f"{link.tail} -> {link.head} [id={number}, label={label}]")
 
-    def going(direction: str) -> Layout:
+    def going(direction: str) -> Placement:
         places, edges, corner = _run("dot", [f"rankdir={direction}", *lines])
         drawn = [edges[str(number)] for number in range(len(links))]
         curves = [_curve(edge["pos"]) for edge in drawn]
         labels = [_point(edge.get("lp", "0,0")) for edge in drawn]
-        return Layout(places[: len(nodes)], curves, labels, corner, _crossings(curves))
+        return Placement(places[: len(nodes)], curves, labels, corner, _crossings(curves))
 
     across = going("LR")
     if across.crowding(room) < 0.8:
@@ -78,7 +78,7 @@ def in_layers(nodes: tuple[Node, ...], links: tuple[Link, ...], room: complex) -
 @lru_cache(maxsize=256)
 def in_a_ring(
     nodes: tuple[Node, ...], links: tuple[Link, ...], fixed: int, room: complex
-) -> Layout:
+) -> Placement:
     """The first `fixed` nodes stand in a ring, whatever the links are. Labels sit on the lines."""
     spacing = max(node.size for node in nodes) + (1.4 if links else 0.6)
     radius = max(fixed * spacing / (2 * np.pi), 10.5 if links else spacing / 2)
@@ -99,7 +99,7 @@ def in_a_ring(
         [*_curve(edges[f"a{number}"]["pos"]), GAP, *_curve(edges[f"b{number}"]["pos"])]
         for number in range(len(links))
     ]
-    return Layout(places[: len(nodes)], curves, places[len(nodes) :], corner, _crossings(curves))
+    return Placement(places[: len(nodes)], curves, places[len(nodes) :], corner, _crossings(curves))
 
 
 def _inches(lines: float) -> str:
@@ -135,7 +135,7 @@ def _curve(spline: str) -> list[complex]:
 
 
 def _crossings(curves: list[list[complex]]) -> int:
-    """Two pieces cross if the ends of each lie on both sides of the other."""
+    """Count the crossings. Two segments cross if each has its ends on both sides of the other."""
     points = np.array([point for curve in curves for point in (*curve, GAP)], complex)
     along = np.diff(points).conj()[:, np.newaxis]
     sides = (along * (points - points[:-1, np.newaxis])).imag

@@ -1,4 +1,4 @@
-"""How a world's states are laid out. `pictures.drawing` has a picture for each kind."""
+"""How a world's states are laid out. Each kind has its picture: a board, a line or a graph."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

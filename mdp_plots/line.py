@@ -18,7 +18,7 @@ from mdp_plots.numbers import percent
 from mdp_plots.scene import Figure, Picture, Scene, scale_of
 
 FEW = 12
-#: Its share of the height, its y axis and its traces.
+#: One of the stacked parts of the figure: its share of the height, its y axis and its traces.
 Panel = tuple[int, dict[str, Any], list[Trace]]
 
 
@@ -52,7 +52,7 @@ class Line(Picture):
             or scene.agent is not None
             or (len(scene.route) and len(panels) < 2 and not scene.compact)
         ):
-            panels.append(self._track(model, scene, x))
+            panels.append(self._walk(model, scene, x))
 
         # The panels share the x axis, and are stacked by weight with the first on top.
         traces, axes, top = [], {}, 1.0
@@ -84,7 +84,7 @@ class Line(Picture):
         return figure | {"targets": [(int(x[state]), None, int(state)) for state in model.live]}
 
     def _bands(self, places: Iterable[int], colour: str) -> list[Trace]:
-        """Neighbours share one, since each is slow to draw."""
+        """A band behind each place. Neighbours share a band, since shapes are slow to draw."""
         runs = [list(run) for _, run in groupby(enumerate(sorted(places)), lambda p: p[1] - p[0])]
         band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
         look = {"fillcolor": colour, "opacity": 0.22, "layer": "below"}
@@ -126,7 +126,7 @@ class Line(Picture):
         chosen = dots(x[states], y, INK, size, "actions")
         return weight, y_axis | {"zeroline": False}, [chosen]
 
-    def _track(self, model: MDP, scene: Scene, x: Ints) -> Panel:
+    def _walk(self, model: MDP, scene: Scene, x: Ints) -> Panel:
         size = "1em" if model.size <= 2 * FEW else "0.3em"
         ends = np.flatnonzero(model.terminal)
         traces = [

@@ -13,7 +13,7 @@ LARGEST_DENOMINATOR = 100
 
 class Printed(NamedTuple):
     text: str
-    #: The number that a reader would type in, and the worth of its last digit.
+    #: The number that `text` stands for, and the place value of its last digit.
     value: float
     unit: float = 0.0
 

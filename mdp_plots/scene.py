@@ -1,4 +1,4 @@
-"""What a page asks to see of a world, whichever kind of picture the world has."""
+"""What to show of a world, whichever kind of picture the world has."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
 from mdp_plots.numbers import fixed
 
-#: Plotly's `data` and `layout`, with additions that static/plot.js understands:
+#: Plotly's `data` and `layout`, with additions for mdp_ui/stage/browser/pane.js:
 #: `span` is the picture's width and height in its own units, and fixes its shape;
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
@@ -48,7 +48,7 @@ class Scene:
     compact: bool = False
     #: For a question that asks for a probability.
     hides_chances: bool = False
-    #: Its place is higher than it is wide.
+    #: Whether the room for the picture is higher than it is wide.
     is_tall: bool = False
 
     @property
@@ -68,11 +68,12 @@ class Scene:
 
 
 def scale_of(values: Floats) -> float:
+    """The largest absolute value that is finite, or 1 if that is 0."""
     return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
 
 
 class Picture(ABC):
-    #: How to read it; how it shows a chosen action; and how it shows a value.
+    #: How to read the picture; and its words for how it shows an action and a value.
     legend: str
     action_sign: ClassVar[str]
     value_sign: ClassVar[str]
@@ -84,7 +85,7 @@ class Picture(ABC):
     def draw(self, model: MDP, scene: Scene) -> Figure: ...
 
     def can_pick_any_state(self, model: MDP) -> bool:
-        """Whether it shows them all, large enough to click."""
+        """Whether the picture shows every state, large enough to click."""
         return False
 
     def on_paper(self) -> str:

@@ -132,13 +132,13 @@ class IterativeSolver:
         likeliest = moves.col == sparse.csr_array(moves).argmax(axis=1)[moves.row]
         largest = np.bincount(moves.row, moves.data * likeliest)[moves.row]
 
-        def track(kept: Bools) -> sparse.csr_array:
+        def only(kept: Bools) -> sparse.csr_array:
             places = moves.row[kept], moves.col[kept]
             return sparse.coo_array((moves.data[kept], places), moves.shape).tocsr() + staying
 
-        broad = track(moves.data >= largest / 20)
+        broad = only(moves.data >= largest / 20)
         is_cheap = _is_cheap(banded_order(broad)[1], broad.shape[0])
-        solve = factorised(broad if is_cheap else track(likeliest))
+        solve = factorised(broad if is_cheap else only(likeliest))
         return linalg.LinearOperator(moves.shape, solve, dtype=float)
 
     def by_factors(self, b: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""Words made from results: numbers, names, sums and sentences, as HTML."""
+"""Words made from results: worked sums, tables and sentences, as HTML."""

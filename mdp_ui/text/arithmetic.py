@@ -34,12 +34,12 @@ def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Writte
 
 
 def _written_out(terms: int, room: int) -> int:
-    """One term too many takes no more room than a note that it has been left out."""
+    """How many terms to write out. One too many is kept, since a note would be as long."""
     return room if terms > room + 1 else terms
 
 
 def _gathered(pen: Pen, written: list[Written], rest: Sequence[float]) -> Written:
-    """The terms that there is no room for are added up, so that the sum still holds."""
+    """The sum of the written terms, and of one more that adds up the `rest`."""
     if len(rest):
         others = pen.found(sum(rest))
         note = span("muted", f"[{count(len(rest), 'more term')}]")
@@ -56,7 +56,7 @@ def written_backup(
     digits: int = 3,
     unknown: int | None = None,
 ) -> str:
-    """`digits` are the decimals of the values. That of the state `unknown` is written as V."""
+    """The sum for one Q-value. Values get `digits` decimals, and that of `unknown` is V."""
     parts = terms(model, values, pair)
 
     def term(pen: Pen, part: Term) -> Written:
@@ -94,7 +94,7 @@ def written_expected_reward(model: MDP, pair: int) -> str:
 
 
 def written_return(rewards: Floats, gamma: float, steps: Sequence[int]) -> str:
-    """`steps` must take in every step that pays anything."""
+    """The sum for a return. `steps` must take in every step that pays anything."""
     shown = _written_out(len(steps), 5)
 
     def write(pen: Pen) -> Written:

@@ -20,6 +20,8 @@ MOST_EXTRA_DIGITS = 14
 
 @dataclass(frozen=True)
 class Written:
+    """An expression as HTML, with the value that a calculator gives for it as printed."""
+
     text: str
     value: float
     #: Whether a sign before it, or a power after it, needs it in brackets.
@@ -46,7 +48,7 @@ class Written:
         return Written(f"({self.text})", self.value) if self.is_compound else self
 
     def times(self, other: Written) -> Written:
-        """With no × before the bracket, except after a fraction, where that would be unclear."""
+        """A product written a (b + c). After a fraction or a negative number it keeps its ×."""
         if self.is_compound:
             return self * other.whole
         return Written(f"{self.text} {other.whole.text}", self.value * other.value)

@@ -9,7 +9,7 @@ from mdp_core import MDP, read_map, solve
 from mdp_core.grid import STEPS
 from mdp_plots.board import Board
 from mdp_plots.graph import Graph
-from mdp_plots.graph_spec import best_wiring
+from mdp_plots.graph_spec import best_spec
 from mdp_plots.scene import Scene
 from mdp_ui.worlds.floorplans import floorplan_of
 from tests.core.test_textbooks import FOUR_BY_THREE, STUDENT, built_in
@@ -30,14 +30,14 @@ TANGLED = [built_in("inventory"), random_model(6, 3, 3), random_model(12, 3, 3)]
 
 @pytest.mark.parametrize("model", WHOLE)
 def test_a_small_model_is_drawn_whole(model):
-    wiring = best_wiring(model, Scene(focus=0))
-    drawn = [wire.outcome for wire in wiring.wires if wire.outcome is not None]
+    spec = best_spec(model, Scene(focus=0))
+    drawn = [meaning.outcome for meaning in spec.meanings if meaning.outcome is not None]
     assert sorted(drawn) == list(range(len(model.reward)))
 
 
 def test_a_chance_that_is_nearly_certain_is_not_drawn_as_1():
     model = MDP.from_rows([("a", "go", "a", 0.999999, 2), ("a", "go", "b", 0.000001, 0)])
-    chances = {wire.label.chance for wire in best_wiring(model, Scene(focus=0)).wires}
+    chances = {meaning.label.chance for meaning in best_spec(model, Scene(focus=0)).meanings}
     assert chances - {""} == {"0.999999", "1e−6"}
 
 
@@ -46,21 +46,22 @@ def test_each_arrow_ends_at_its_state_and_nothing_overlaps(model):
     solution = solve(model, 0.9)
     for focus in model.live[:12].tolist():
         scene = Scene(solution.values, actions=solution.best, focus=focus)
-        wiring = best_wiring(model, scene)
-        layout, states = wiring.layout, list(wiring.excerpt.states)
+        spec = best_spec(model, scene)
+        placement, states = spec.placement, list(spec.excerpt.states)
         assert len(set(states)) == len(states)
         assert len(states) == model.size or model.size > 14
-        assert solution.policy[focus] in wiring.excerpt.branches
-        for wire, curve in zip(wiring.wires, layout.curves, strict=True):
-            if wire.outcome is not None:
-                node = states.index(model.next_state[wire.outcome])
-                assert abs(curve[-1] - layout.places[node]) < 0.75 * wiring.nodes[node].size
+        assert solution.policy[focus] in spec.excerpt.branches
+        for meaning, curve in zip(spec.meanings, placement.curves, strict=True):
+            if meaning.outcome is not None:
+                node = states.index(model.next_state[meaning.outcome])
+                assert abs(curve[-1] - placement.places[node]) < 0.75 * spec.nodes[node].size
         boxes = [
-            (at, 0.7 * n.size * (1 + 1j)) for at, n in zip(layout.places, wiring.nodes, strict=True)
+            (at, 0.7 * n.size * (1 + 1j))
+            for at, n in zip(placement.places, spec.nodes, strict=True)
         ]
         boxes += [
             (at, complex(*link.label))
-            for at, link in zip(layout.labels, wiring.links, strict=True)
+            for at, link in zip(placement.labels, spec.links, strict=True)
             if link.label[0]
         ]
         for (one, size), (other, its_size) in combinations(boxes, 2):
