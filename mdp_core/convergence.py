@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,3 +56,21 @@ def constant_values(model: MDP, value: float) -> Floats:
     if not (isinstance(value, int | float | np.number) and np.isfinite(value)):
         raise MDPError(f"The first guess must be one finite number, not {value!r:.40}.")
     return np.where(model.terminal, 0.0, value)
+
+
+class Convergence(NamedTuple):
+    """How a run of value iteration approached V*."""
+
+    #: By round, from round 1: the largest change, and the largest distance to V* (if V* exists).
+    changes: Floats
+    errors: Floats | None
+    converged: bool
+    #: The last round whose best actions differ from the round before. Later rounds, had there been
+    #: any, might have changed them again.
+    settled: int
+    #: Whether every action that is best in the last round is optimal.
+    ends_optimal: bool
+
+    @property
+    def rounds(self) -> int:
+        return len(self.changes)

@@ -1,6 +1,7 @@
 """Sampling: one move, one episode, or many episodes stepped together."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from mdp_core.numerics.chains import chain_of
 from mdp_core.policies import Policy, PolicyLike, as_policy, pair_weights
 
 Seed = int | list[int] | np.random.Generator
+#: Half the width of a 95% interval, in standard errors.
+Z = 1.96
 
 
 def sample_outcomes(model: MDP, pair: int, count: int, seed: Seed) -> Ints:
@@ -111,3 +114,19 @@ def simulate(
         np.where(steps, end.take(last_link), model.start) for end in (chain.target, chain.source)
     )
     return Episodes(returns, steps, last, before, int((~model.terminal[last]).sum()))
+
+
+class RunningMean(NamedTuple):
+    """The mean of the first n returns and its 95% margin, for a spread of n."""
+
+    n: Floats
+    mean: Floats
+    margin: Floats
+
+
+def running_mean(returns: Floats, points: int = 120) -> RunningMean:
+    n = np.unique(np.geomspace(1, len(returns), points).round())
+    last, shifted = n.astype(int) - 1, returns - returns[0]
+    mean, square = np.cumsum(shifted)[last] / n, np.cumsum(shifted**2)[last] / n
+    margin = Z * np.sqrt((square - mean**2).clip(0) / np.maximum(n - 1, 1))
+    return RunningMean(n, mean + returns[0], np.where(margin > 1e-12 * abs(returns[0]), margin, 0))

@@ -8,16 +8,13 @@ import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
+from mdp_core.convergence import Convergence
+from mdp_core.returns import Route, lead
 from mdp_plots import charts
 from mdp_plots.colours import ACCENT, INK, MUTED, REWARD, RIVAL, VALUE
 from mdp_plots.names import action_name, state_name
 from mdp_plots.numbers import at_most, count, fixed, short
 from mdp_plots.scene import Figure
-from mdp_ui.experiments.learning import Updates
-from mdp_ui.experiments.plans import Route, lead
-from mdp_ui.experiments.sarsa_comparison import Contest
-from mdp_ui.experiments.sweep_1d import Changes, Track
-from mdp_ui.experiments.value_rounds import Convergence
 
 #: The episodes that a curve of rewards averages over.
 SMOOTHING = 10
@@ -170,36 +167,43 @@ def guess_chart(starts: Sequence[float], exact: float, reach: float) -> Figure:
     return charts.chart(traces, charts.axis("sweep", range=[0, max(len(starts) - 1, 1)]), y, rules)
 
 
-def track_chart(track: Track, changes: Changes, word: str, now: float, value: float) -> Figure:
+def sweep_chart(
+    points: Sequence[float],
+    starts: Sequence[float],
+    changes: Sequence[float],
+    flips: Sequence[float],
+    word: str,
+) -> Figure:
     """The start's value along a dial, with a mark for each change of policy and of behaviour."""
-    low, high = track.points[0], track.points[-1]
-    places = [change.at for change in changes.of_policy if low <= change.at <= high]
+    low, high = points[0], points[-1]
+    places = [at for at in changes if low <= at <= high]
     ticks = charts.dots(
         places, [0.04] * len(places), RIVAL, 11, "policy changes", symbol="triangle-up"
     )
-    flips = [x for at in changes.flips if low <= at <= high for x in (at, at, None)]
+    rules = [x for at in flips if low <= at <= high for x in (at, at, None)]
     traces = [
-        charts.line(track.points, track.starts, VALUE, "start value"),
+        charts.line(points, starts, VALUE, "start value"),
         ticks | {"yaxis": "y2", "hovertemplate": "%{x:.4f}<extra></extra>"},
         charts.line(
-            flips, [0, 1, None] * (len(flips) // 3), INK, "behaviour flips", "dot", 1.5, yaxis="y2"
+            rules, [0, 1, None] * (len(rules) // 3), INK, "behaviour flips", "dot", 1.5, yaxis="y2"
         ),
     ]
     marks = charts.axis(range=[0, 1], overlaying="y", visible=False)
     x = charts.axis(word, range=[low - (high - low) / 80, high + (high - low) / 80])
-    return charts.chart(traces, x, charts.axis("start value"), yaxis2=marks) | {
-        "marker": [now, value]
-    }
+    return charts.chart(traces, x, charts.axis("start value"), yaxis2=marks)
 
 
-def updates_chart(updates: Updates, exact: float) -> Figure:
-    samples = len(updates.targets)
+def updates_chart(
+    targets: Floats, estimates: Sequence[float], possible: Floats, exact: float
+) -> Figure:
+    """Sampled targets, and the estimate of Q that they move. The axis spans all `possible` ones."""
+    samples = len(targets)
     size = 9 if samples < 30 else 5
     traces = [
-        charts.dots(np.arange(1, samples + 1), updates.targets, REWARD, size, "sampled targets"),
-        charts.line(np.arange(samples + 1), updates.estimates, ACCENT, "estimate of Q"),
+        charts.dots(np.arange(1, samples + 1), targets, REWARD, size, "sampled targets"),
+        charts.line(np.arange(samples + 1), estimates, ACCENT, "estimate of Q"),
     ]
-    low, high = min(updates.possible.min(), 0), max(updates.possible.max(), 0)
+    low, high = min(possible.min(), 0), max(possible.max(), 0)
     room = 0.12 * (high - low) or 1
     rule = charts.rule(
         "y", exact, "exact backup ", VALUE, "dash", textposition="end", xanchor="right"
@@ -208,14 +212,13 @@ def updates_chart(updates: Updates, exact: float) -> Figure:
     return charts.chart(traces, x, charts.axis("Q", range=[low - room, high + room]), [rule])
 
 
-def rewards_chart(found: Contest) -> Figure:
-    """The first episodes are far worse than the rest, and are left to run off the chart."""
-    traces, last = [], len(found.sarsa.rewards)
-    rivals = ("Q-learning", found.q_learning, RIVAL), ("SARSA", found.sarsa, VALUE)
-    for name, learned, colour in rivals:
-        means = np.convolve(learned.rewards, np.ones(SMOOTHING) / SMOOTHING, "valid")
+def rewards_chart(q_learning: Floats, sarsa: Floats, runs: int) -> Figure:
+    """Each learner's reward by episode. The first are far worse, and run off the chart."""
+    traces, last = [], len(sarsa)
+    for name, rewards, colour in ("Q-learning", q_learning, RIVAL), ("SARSA", sarsa, VALUE):
+        means = np.convolve(rewards, np.ones(SMOOTHING) / SMOOTHING, "valid")
         traces.append(charts.line(np.arange(SMOOTHING, last + 1), means.round(1), colour, name))
-    late = [learned.late_reward for _, learned, _ in rivals]
+    late = [rewards[-last // 5 :].mean() for rewards in (q_learning, sarsa)]
     reach = [min(2 * min(late), -100), max(1.2 * max(late), 0)]
-    x = charts.axis(f"episode (average of {count(found.runs, 'run')})", range=[0, last])
+    x = charts.axis(f"episode (average of {count(runs, 'run')})", range=[0, last])
     return charts.chart(traces, x, charts.axis("reward", range=reach))

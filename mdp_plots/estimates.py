@@ -3,15 +3,15 @@
 import numpy as np
 
 from mdp_core.arrays import Floats
+from mdp_core.simulation import RunningMean
 from mdp_plots import charts
 from mdp_plots.colours import INK, MUTED, REWARD, VALUE
 from mdp_plots.scene import Figure
-from mdp_ui.experiments.sampling import Running
 
 _EPISODES = charts.axis("episodes N", type="log", dtick=1, tickformat="~s")
 
 
-def _mean_traces(running: Running) -> list[charts.Trace]:
+def _mean_traces(running: RunningMean) -> list[charts.Trace]:
     """The running mean in its confidence band."""
     n, mean, margin = running
     x, y = np.append(n[1:], n[:0:-1]), np.append((mean + margin)[1:], (mean - margin)[:0:-1])
@@ -23,7 +23,7 @@ def _is_certain(returns: Floats) -> bool:
     return bool(returns.std() <= 1e-9 * np.abs(returns).max())
 
 
-def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Figure]:
+def estimate_charts(returns: Floats, running: RunningMean, exact: float) -> list[Figure]:
     """The histogram, and the running mean."""
     is_known, is_certain = bool(np.isfinite(exact)), _is_certain(returns)
     margin = max(1.0, 0.01 * abs(returns[0])) if is_certain else 0
@@ -46,7 +46,7 @@ def estimate_charts(returns: Floats, running: Running, exact: float) -> list[Fig
     return [histogram, charts.chart(_mean_traces(running), _EPISODES, mean, marks)]
 
 
-def error_chart(returns: Floats, running: Running, exact: float) -> Figure:
+def error_chart(returns: Floats, running: RunningMean, exact: float) -> Figure:
     """The running mean's error, beside sigma / sqrt(N)."""
     if _is_certain(returns):
         words = "These episodes all gave the same return."

@@ -9,7 +9,6 @@ from mdp_plots import charts
 from mdp_plots.colours import INK, REWARD, RIVAL, VALUE
 from mdp_plots.numbers import fixed
 from mdp_plots.scene import Figure
-from mdp_ui.experiments.horizons import Countdown
 
 # A name that is too long for its band is turned, and goes to the end that the curve leaves free.
 _FLAT: charts.Trace = {"textposition": "top center", "yanchor": "top"}
@@ -18,13 +17,15 @@ _HANGING = _TURNED | {"textposition": "top center", "xanchor": "right"}
 _STANDING = _TURNED | {"textposition": "bottom center", "xanchor": "left"}
 
 
-def countdown_chart(found: Countdown, names: Sequence[str], moves: int) -> Figure:
-    """Each stretch with the same best actions is a band, under their `names`."""
-    values, longest = found.values, len(found.values)
+def countdown_chart(
+    values: Sequence[float], stretches: Sequence[tuple[int, int, str]], moves: int
+) -> Figure:
+    """A value by moves left. Each stretch (first, last, its best actions) is a named band."""
+    longest = len(values)
     low, high = min(*values, 0), max(*values, 0)
     room = (high - low) or 1
     bands, names_in_bands = [], []
-    for place, ((first, last, _), name) in enumerate(zip(found.stretches, names, strict=True)):
+    for place, (first, last, name) in enumerate(stretches):
         bands.append(charts.band(first - 0.5, last + 0.5, RIVAL if place % 2 else VALUE))
         share = (last - first + 1) / longest
         if share >= 0.04:

@@ -48,4 +48,4 @@ def destination(cell: Cell) -> str:
 
 
 #: With none, the world is drawn as a graph.
-Layout = Grid | Floorplan | NumberLine | None
+StateLayout = Grid | Floorplan | NumberLine | None

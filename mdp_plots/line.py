@@ -29,7 +29,7 @@ def _numbers(names: tuple[Hashable, ...]) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Line(Picture):
+class NumberLinePicture(Picture):
     layout: NumberLine
     legend = (
         "The states stand in a row, by their numbers. A square ends the episode, an arc is a "

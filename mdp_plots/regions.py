@@ -1,7 +1,8 @@
 """The map of behaviours over two dials."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -11,14 +12,11 @@ from scipy.ndimage import distance_transform_edt
 from mdp_core.arrays import Ints
 from mdp_plots import charts
 from mdp_plots.colours import CELL_INK, REGIONS
+from mdp_plots.region_grid import RegionGrid
 from mdp_plots.scene import Figure
-from mdp_ui.cache import cached
-from mdp_ui.experiments import sweep_2d
-from mdp_ui.experiments.episode_outcomes import optimal_behaviour
-from mdp_ui.worlds.behaviour import Behaviour
-from mdp_ui.worlds.setting import Setting
-from mdp_ui.worlds.world import Parameter
 
+#: How many behaviours can have a colour of their own.
+MOST_NAMED = len(REGIONS) - 1
 OTHER = "something else"
 #: A region carries its own words if it has this much room, as a share of the map's height.
 ROOM_FOR_WORDS = 0.13
@@ -29,31 +27,15 @@ class RegionMap(NamedTuple):
     #: The words for each region that had room only for a letter.
     key: dict[str, str]
     #: That letter, by the region's behaviour.
-    letters: dict[Behaviour | None, str]
-    found: sweep_2d.Atlas
+    letters: dict[Hashable, str]
+    found: RegionGrid
 
 
-def region_map(setting: Setting, across: Parameter, up: Parameter) -> RegionMap:
-    """The map, which at its dot always shows the behaviour of the setting itself."""
-    extent = sweep_2d.extent(setting, across, up)
-    dot = complex(setting.dials[across.name], setting.dials[up.name])
-    agrees = sweep_2d.with_borders(*extent).shown_at(dot) == [optimal_behaviour(setting)]
-    regions = _regions(*extent, None if agrees else dot)
-    key = [f"{letter} {name}" for letter, name in regions.key.items()]
-    return regions._replace(figure=regions.figure | {"marker": [dot.real, dot.imag], "key": key})
-
-
-@cached
-def _regions(
-    setting: Setting, across: sweep_2d.Axis, up: sweep_2d.Axis, dot: complex | None
+def draw_regions(
+    found: RegionGrid, named: Mapping[Hashable, str], x_title: str, y_title: str
 ) -> RegionMap:
-    usual, world = sweep_2d.with_borders(setting, across, up), setting.world
-    found = usual if dot is None else sweep_2d.through(setting, across, up, dot)
-    # The usual map comes first, so that its regions keep their colours.
-    sizes = Counter(behaviour for row in usual.behaviours for behaviour in row)
-    sizes.update({each: 0 for row in found.behaviours for each in row})
-    commonest = dict(sizes.most_common(len(REGIONS) - 1))
-    shown = [behaviour for behaviour in sizes if behaviour in commonest]
+    """The `named` behaviours take the colours in order. All others share the next one."""
+    shown = list(named)
     number = {behaviour: position for position, behaviour in enumerate(shown)}
     regions = np.array([[number.get(each, len(shown)) for each in row] for row in found.behaviours])
     heatmap = {
@@ -61,9 +43,9 @@ def _regions(
         "zmin": 0, "zmax": len(REGIONS) - 1, "showscale": False,
         "colorscale": [[i / (len(REGIONS) - 1), colour] for i, colour in enumerate(REGIONS)],
     }  # fmt: skip
-    names = [*(world.behaviour_words(setting.model, each) for each in shown), OTHER]
+    names = [*named.values(), OTHER]
     key: dict[str, str] = {}
-    letters: dict[Behaviour | None, str] = {}
+    letters: dict[Hashable, str] = {}
     spots = []
     for position, name in enumerate(names[: regions.max() + 1]):
         # Words are wider than they are tall, so room to the sides counts for less.
@@ -81,14 +63,16 @@ def _regions(
     traces = [heatmap, *_borders(found, regions), words]
     x_axis, y_axis = (
         charts.axis(
-            world.dial(name).label.lower(),
+            title,
             range=[points[0], points[-1]],
             showgrid=False,
             zeroline=False,
         )
-        for name, points in (across, up)
+        for title, points in ((x_title, found.x), (y_title, found.y))
     )
-    figure = charts.chart(traces, x_axis, y_axis) | {"lattice": [found.x, found.y]}
+    figure = charts.chart(traces, x_axis, y_axis)
+    figure["lattice"] = [found.x, found.y]
+    figure["key"] = [f"{letter} {name}" for letter, name in key.items()]
     return RegionMap(figure, key, letters, found)
 
 
@@ -105,7 +89,7 @@ def _kept_inside(text: str, row: int, column: int, regions: Ints) -> tuple[str, 
     return text, "middle center"
 
 
-def _borders(found: sweep_2d.Atlas, regions: Ints) -> list[charts.Trace]:
+def _borders(found: RegionGrid, regions: Ints) -> list[charts.Trace]:
     """Paint over the heatmap's stairs, and draw a line where one region meets the next."""
     gap = complex(np.nan, np.nan)
     pieces: dict[int, list[complex]] = defaultdict(list)

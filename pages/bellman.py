@@ -9,7 +9,7 @@ from mdp_plots.names import action_name, marked_actions, state_name
 from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import evaluation
-from mdp_ui.experiments.choices import choice
+from mdp_ui.experiments.choices import rank_actions
 from mdp_ui.layout.page import show
 from mdp_ui.stage import backups, layout, pickers, plot, value_table
 from mdp_ui.stage.hidden_answer import pose
@@ -45,7 +45,7 @@ lesson = Lesson(
 
 def verdict(view: View, state: int) -> str:
     """Which actions are best, and why, wherever the printed Q-values don't show it."""
-    model, solution, found = view.model, view.setting.solution, choice(view.setting, state)
+    model, solution, found = view.model, view.setting.solution, rank_actions(view.setting, state)
     name, q = state_name(model, state), shown_q(model, view.gamma, solution.values)
     level, top = marked_actions(model, found.level, state), q[found.level].max()
     if found.stalling.any():
@@ -75,7 +75,7 @@ def check(view: View) -> None:
     solution, state = view.setting.solution, view.state()
     with layout.toolbar():
         pickers.state_picker(view, state)
-    level, name = choice(view.setting, state).level, state_name(view.model, state)
+    level, name = rank_actions(view.setting, state).level, state_name(view.model, state)
     loops = state in backups.states_read(view.model, view.model.pairs(state))
     own = (
         f" V is the value of {name} itself, which must come out as the largest Q." if loops else ""
@@ -92,7 +92,7 @@ def q(view: View) -> None:
     name, value, found = (
         state_name(model, state),
         solution.values[state],
-        choice(view.setting, state),
+        rank_actions(view.setting, state),
     )
     if view.asks(f"Which action is best at {name}, and what would the worst one cost?", state):
         pose(view, backups.masked(model, Scene(solution.values), state))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mdp_core import listings
+from mdp_core import listings, returns
 from mdp_core.simulation import discounted_return
 from mdp_plots.curves import returns_chart, weighing_chart
 from mdp_plots.names import as_markdown, listed
@@ -37,7 +37,7 @@ lesson = Lesson(
 )
 
 
-def backwards_table(route: plans.Route, gamma: float) -> str:
+def backwards_table(route: returns.Route, gamma: float) -> str:
     onward = route.returns_from_each_step(gamma)
 
     def row(t: int) -> tuple[int, str, str]:
@@ -76,7 +76,7 @@ def route(view: View) -> None:
 def compare(view: View) -> None:
     gamma, largest = view.gamma, view.model.reward_bound
     first, second, *_ = plans.contrasting_routes(view.setting.but(gamma=0))
-    crossings, lead = plans.crossings(first, second), plans.lead(first, second, gamma)
+    crossings, lead = returns.crossings(first, second), returns.lead(first, second, gamma)
     if view.asks(f"Which route returns more at γ = {short(gamma)}? At which γ would that change?"):
         titles = [f"{each.title} ({count(len(each.rewards), 'step')})" for each in (first, second)]
         both = [view.draw(Scene(route=each.outcomes)) for each in (first, second)]
@@ -117,7 +117,7 @@ def compare(view: View) -> None:
 
 @lesson.step("Plan or policy")
 def policy(view: View) -> None:
-    plan = plans.plan(view.setting)
+    plan = plans.fixed_plan(view.setting)
     likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]
     chances = {state: float(plan.after[state]) for state in likely}
     if view.asks("How often does this list of moves go exactly as planned?"):

@@ -274,7 +274,7 @@ def backup(view: View) -> None:
         )
 
 
-def last_sweep(found: evaluation.Sweeps, gamma: float, tolerance: float) -> str:
+def last_sweep(found: evaluation.IterativeEvaluation, gamma: float, tolerance: float) -> str:
     if not found.is_finite:
         return "The policy may never end, and at γ = 1 some of its values are not finite."
     sweeps = count(found.run.rounds, "sweep")

@@ -6,6 +6,7 @@ from typing import Any
 from zlib import crc32
 
 import streamlit as st
+from mdp_ui.stage.scrolling import scroll_to
 from streamlit.delta_generator import DeltaGenerator
 
 from mdp_plots.names import escape
@@ -19,12 +20,11 @@ from mdp_ui.exercises.score import Score
 from mdp_ui.exercises.sheets import close_up
 from mdp_ui.exercises.variants import chance_dials
 from mdp_ui.exercises.worksheet import KINDS, paper_setting, worksheet
-from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outlook
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outcomes
 from mdp_ui.layout.page import show
 from mdp_ui.stage import controls, files, layout, plot
 from mdp_ui.stage.dials import SEED
 from mdp_ui.stage.lesson import Lesson
-from mdp_ui.stage.scrolling import scroll_to
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import table
@@ -148,7 +148,7 @@ def design(view: View) -> None:
         )
     scene = Scene()
     if now:
-        solution, route = setting.solution, optimal_outlook(setting).route
+        solution, route = setting.solution, optimal_outcomes(setting).route
         scene = Scene(solution.values, actions=solution.best, route=route)
     with picture:
         alt = "Values, best actions and the likeliest route at your settings."

@@ -87,10 +87,11 @@ def deadline(view: View) -> None:
         return
     if later := [each.first for each in found.stretches[:4] if each.first > now.horizon]:
         view.then("More time", moves=later[0])
+    bands = [(s.first, s.last, words) for s, words in zip(found.stretches, names, strict=True)]
     plot.show_row(
         view,
         "deadline",
-        [in_full(view, model, scene), countdown_chart(found, names, now.horizon)],
+        [in_full(view, model, scene), countdown_chart(found.values, bands, now.horizon)],
         [f"With {left} left", f"The value and best action at {name}"],
         view.pick_state,
         spare=3 * has_picker,

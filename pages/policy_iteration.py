@@ -195,21 +195,21 @@ def race(view: View) -> None:
     ):
         pose(view, spare=3)
         return
-    rival = policy_rounds.rival(view.setting, run)
+    other = policy_rounds.value_iteration_run(view.setting, run)
     starts = [done.values[model.start] for done in run.history]
     numbers = np.arange(1, len(starts) + 1)
     traces = [
-        charts.line(np.arange(len(rival.starts)), rival.starts, RIVAL, "value iteration", "dash"),
+        charts.line(np.arange(len(other.starts)), other.starts, RIVAL, "value iteration", "dash"),
         charts.line(numbers, starts, VALUE, "policy iteration", mode="lines+markers"),
     ]
     picture, panel = layout.split()
     with picture:
-        x = charts.axis("round", range=[0, max(len(rival.starts) - 1, len(starts)) + 0.5])
+        x = charts.axis("round", range=[0, max(len(other.starts) - 1, len(starts)) + 0.5])
         figure = charts.chart(traces, x, charts.axis("start value"))
         plot.show(view, "race", figure, "The start value by round, for both algorithms.", spare=3)
     panel.html(table(HEADER, table_rows(model, run), "lrrr", spare=3))
 
-    sweeps, rival_sweeps = count(run.total_sweeps, "sweep"), count(rival.rounds, "sweep")
+    sweeps, other_sweeps = count(run.total_sweeps, "sweep"), count(other.rounds, "sweep")
     if not all(map(is_finite, run.history)):
         work = "Sweeps alone would never finish evaluating a policy that doesn't end."
     elif None in run.sweeps:
@@ -221,11 +221,11 @@ def race(view: View) -> None:
         f"The number of possible policies is <b>{policies_in_words(model)}</b>. Policy iteration "
         f"finds a best one in <b>{count(len(starts), 'round')}</b>.",
         work,
-        f"Value iteration takes <b>{rival_sweeps}</b>."
-        if rival.converged
-        else f"Value iteration is still going after <b>{rival_sweeps}</b>.",
+        f"Value iteration takes <b>{other_sweeps}</b>."
+        if other.converged
+        else f"Value iteration is still going after <b>{other_sweeps}</b>.",
         "Both reach the same policy, ties apart."
-        if rival.agrees
+        if other.agrees
         else "It has not reached that policy by then.",
     )
 

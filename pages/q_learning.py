@@ -13,7 +13,7 @@ from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.cache import cached
 from mdp_ui.experiments import learning, sarsa_comparison
-from mdp_ui.experiments.learning import Progress, Regime
+from mdp_ui.experiments.learning import Checkpoint, TrainingOptions
 from mdp_ui.layout.page import show
 from mdp_ui.stage import controls, layout, pickers, plot
 from mdp_ui.stage.hidden_answer import pose
@@ -103,7 +103,13 @@ def update(view: View) -> None:
     picture, panel = layout.split()
     with picture:
         alt = "The estimate after each sample, wandering around the exact backup."
-        plot.show(view, "update", updates_chart(updates, exact), alt, spare=3)
+        plot.show(
+            view,
+            "update",
+            updates_chart(updates.targets, updates.estimates, updates.possible, exact),
+            alt,
+            spare=3,
+        )
     panel.html(update_table(view, pair, alpha, updates))
     recent_error = float(np.abs(np.subtract(updates.estimates[-RECENT:], exact)).mean())
     say(
@@ -118,7 +124,7 @@ def update(view: View) -> None:
     )
 
 
-def caption(setting: Setting, regime: Regime, now: Progress) -> str:
+def caption(setting: Setting, options: TrainingOptions, now: Checkpoint) -> str:
     if now.episodes == 0:
         return "The learner knows nothing yet: every Q is 0. Press play."
     best = value_text(setting.start_value)
@@ -129,7 +135,7 @@ def caption(setting: Setting, regime: Regime, now: Progress) -> str:
             f"From the start, the learned policy is worth {value_text(now.worth)}, and the best "
             f"{best}."
         )
-    if regime.epsilon == 0 and now.untried:
+    if options.epsilon == 0 and now.untried:
         return (
             f"{worth} With no exploring, it never tries an action while another looks "
             "better. Where it has been, it has left "
@@ -144,12 +150,12 @@ def caption(setting: Setting, regime: Regime, now: Progress) -> str:
 
 @cached
 def film(
-    setting: Setting, regime: Regime, after: tuple[int, ...], beside: str, focus: int
+    setting: Setting, options: TrainingOptions, after: tuple[int, ...], beside: str, focus: int
 ) -> bytes:
     best, frames = setting.solution, list[plot.Frame]()
     scale = scale_of(best.values)
     optimal = draw(setting, Scene(best.values, scale=scale, actions=best.best, focus=focus))
-    for now in learning.training(setting, regime, after):
+    for now in learning.training(setting, options, after):
         learned = Scene(
             now.values, scale=scale, actions=marks(setting.model, now.policy), focus=focus
         )
@@ -161,9 +167,9 @@ def film(
         frames.append(
             plot.Frame(
                 now.episodes,
-                f"{count(now.episodes, 'episode')} · α {fixed(regime.step_size(now.episodes), 2)}",
+                f"{count(now.episodes, 'episode')} · α {fixed(options.step_size(now.episodes), 2)}",
                 pictures,
-                caption(setting, regime, now),
+                caption(setting, options, now),
                 headings=["Learned", "Optimal" if beside == "optimal" else "Visits"],
             )
         )
@@ -188,11 +194,11 @@ def training(view: View) -> None:
     moments = learning.moments(view.setting, episodes)
     stops = {after: f"Train for {after:,}" for after in [*moments[6::6], episodes]}
     reel = plot.reel(view, "episode", lambda at: sorted({min(at, episodes), *moments}), stops)
-    regime, after = (
-        Regime(episodes, alpha, epsilon, view.seed, anywhere),
+    options, after = (
+        TrainingOptions(episodes, alpha, epsilon, view.seed, anywhere),
         tuple(n for _, n in reel.wanted),
     )
-    frames = film(view.setting, regime, after, beside, view.state())
+    frames = film(view.setting, options, after, beside, view.state())
     alts = ["The learned values and actions.", "What they are compared with."]
     plot.play(view, "training", frames, alts, reel, view.pick_state, spare=4.8)
 
@@ -216,7 +222,7 @@ def sarsa(view: View) -> None:
         pose(view)
         return
     runs = 1 if view.visit.takes_a_draft() else sarsa_comparison.MOST_RUNS
-    found = sarsa_comparison.contest(view.setting, alpha, epsilon, view.seed, runs)
+    found = sarsa_comparison.compare(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
     compact = view.presenting  # A slide has no room for small print.
     boards = [
@@ -230,7 +236,13 @@ def sarsa(view: View) -> None:
     plot.show_row(view, "routes", boards, headings, spare=18, headed=True)
     with st.container(key="rewards"):
         alt = "Each learner's reward per episode, averaged over the runs."
-        plot.show(view, "rivals", rewards_chart(found), alt, spare=12.5 if view.presenting else 15)
+        plot.show(
+            view,
+            "rewards",
+            rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
+            alt,
+            spare=12.5 if view.presenting else 15,
+        )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
     say(
         view,

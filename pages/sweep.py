@@ -8,14 +8,14 @@ import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.policies import marks
-from mdp_plots.curves import track_chart
+from mdp_plots.curves import sweep_chart
 from mdp_plots.names import action_name, listed, state_name
 from mdp_plots.numbers import count, fixed, percent, short
-from mdp_plots.regions import region_map
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments import sampling, sweep_1d
-from mdp_ui.experiments.episode_outcomes import Outlook, optimal_behaviour, optimal_outlook
-from mdp_ui.experiments.scenarios import check, transplant
+from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, optimal_behaviour, optimal_outcomes
+from mdp_ui.experiments.scenarios import simulate_best, transfer
+from mdp_ui.experiments.sweep_2d import region_map
 from mdp_ui.layout.page import show
 from mdp_ui.stage import controls, layout, plot
 from mdp_ui.stage.hidden_answer import pose
@@ -56,10 +56,10 @@ lesson = Lesson(
 )
 
 
-def risk(world: World, outlook: Outlook) -> list[tuple[str, str]]:
+def risk(world: World, episodes: EpisodeOutcomes) -> list[tuple[str, str]]:
     """The chance of the ending to be feared, if the world has one."""
     hazard = world.hazard
-    return [(hazard.label, percent(outlook.chances[hazard.ending]))] if hazard else []
+    return [(hazard.label, percent(episodes.chances[hazard.ending]))] if hazard else []
 
 
 def swept_dials(world: World) -> list[Parameter]:
@@ -73,13 +73,13 @@ def doing(setting: Setting) -> str:
 
 
 def show_best_policy(view: View, spare: float) -> None:
-    solution, outlook = view.setting.solution, optimal_outlook(view.setting)
-    scene = Scene(solution.values, actions=solution.best, route=outlook.route)
+    solution, episodes = view.setting.solution, optimal_outcomes(view.setting)
+    scene = Scene(solution.values, actions=solution.best, route=episodes.route)
     plot.show(
         view, "best", view.draw(scene), "Values, best actions and the likeliest route.", spare=spare
     )
-    value, steps = fixed(view.setting.start_value), fixed(outlook.mean_steps, 1)
-    st.html(figures([("Start value", value), *risk(view.world, outlook), ("Mean steps", steps)]))
+    value, steps = fixed(view.setting.start_value), fixed(episodes.mean_steps, 1)
+    st.html(figures([("Start value", value), *risk(view.world, episodes), ("Mean steps", steps)]))
 
 
 @lesson.step("One agent", DIAL_NAMES)
@@ -180,9 +180,10 @@ def drag(view: View) -> None:
     if later := [at for at in changes.flips if now <= at < usual.high]:
         past = math.ceil(later[0] / usual.step + 0.01) * usual.step
         view.then("To the next flip", partial(view.address.put, **{name: min(past, usual.high)}))
-    chart = track_chart(
-        sweep_1d.track(setting, name, dial.low, dial.high), changes, dial.word, now, value
-    )
+    curve = sweep_1d.value_curve(setting, name, dial.low, dial.high)
+    places = [change.at for change in changes.of_policy]
+    chart = sweep_chart(curve.points, curve.starts, places, changes.flips, dial.word)
+    chart |= {"marker": [now, value]}
     alts = [
         "Values and best actions at this setting.",
         f"The start value over {dial.word}, and where the policy changes.",
@@ -199,7 +200,7 @@ def drag(view: View) -> None:
 
 
 def simulated(scenario: Setting, seed: int) -> str:
-    found = check(scenario, seed)
+    found = simulate_best(scenario, seed)
     value = " ± ".join(map(fixed, found.value)) if found.value else "no estimate"
     lines = [f"simulated: {value}"]
     if found.hazard:
@@ -213,14 +214,14 @@ def show_character(view: View, title: str, case: Setting, scale: float, is_check
     if not case.has_answer:
         st.html('<p class="facts">No finite values at these settings.</p>')
         return
-    solution, outlook = case.solution, optimal_outlook(case)
+    solution, episodes = case.solution, optimal_outcomes(case)
     scene = Scene(
-        solution.values, scale=scale, actions=solution.best, route=outlook.route, compact=True
+        solution.values, scale=scale, actions=solution.best, route=episodes.route, compact=True
     )
     alt = f"{title}: the agent {doing(case)}."
     plot.show(view, title.replace(" ", "_"), draw(case, scene), alt, spare=14)
     facts = [f"Value {value_text(case.start_value)}"]
-    facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, outlook)]
+    facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, episodes)]
     checked = simulated(case, view.seed) if is_checked else ""
     st.html(f'<p class="facts">{"&ensp;".join(span("term", fact) for fact in facts)}{checked}</p>')
 
@@ -252,7 +253,7 @@ def scenarios(view: View) -> None:
         view,
         f"At your own settings ({setting.describe()}) the agent <b>{doing(setting)}</b>.",
         f"Start value: {value_text(setting.start_value)}.",
-        *(f"{label}: <b>{chance}</b>." for label, chance in risk(world, optimal_outlook(setting))),
+        *(f"{label}: <b>{chance}</b>." for label, chance in risk(world, optimal_outcomes(setting))),
     )
     view.mention(episodes=f"{sampling.EPISODES:,}")
 
@@ -266,7 +267,7 @@ def wrong_plan(view: View) -> None:
     assumed = view.dial(replace(dial, name="assumed", label=label, default=float(guess)))
     view.dial(dial)
     best = setting.solution
-    plan = transplant(setting.but(**{name: assumed}), setting)
+    plan = transfer(setting.but(**{name: assumed}), setting)
     question = f"This policy was planned for {dial.word} {short(assumed)}. How does it fare here?"
     if view.asks(question):
         pose(view, Scene(actions=marks(model, plan.policy), focus=view.state()))
@@ -286,7 +287,7 @@ def wrong_plan(view: View) -> None:
             f"From the start this policy does as well as any, at {optimum}. Try other settings.",
         )
         return
-    risks = zip(risk(world, plan.outlook), risk(world, optimal_outlook(setting)), strict=True)
+    risks = zip(risk(world, plan.episodes), risk(world, optimal_outcomes(setting)), strict=True)
     say(
         view,
         f"With the true {true}, the policy made for {short(assumed)} is worth {value_text(worth)}, "

@@ -14,7 +14,7 @@ from mdp_plots.colours import ACCENT, MUTED, RIVAL, VALUE
 from mdp_plots.names import escape, listed
 from mdp_plots.numbers import count, fixed, short
 from mdp_plots.scene import Scene, scale_of
-from mdp_ui.experiments.episode_outcomes import optimal_outlook
+from mdp_ui.experiments.episode_outcomes import optimal_outcomes
 from mdp_ui.experiments.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
 from mdp_ui.layout.page import show
 from mdp_ui.stage import backups, game, layout, plot
@@ -58,11 +58,11 @@ def fail(view: View) -> None:
     scale = max(scale_of(setting.solution.values) for setting in settings)
     pictures, results = [], []
     for setting in settings:
-        outlook = optimal_outlook(setting)
+        episodes = optimal_outcomes(setting)
         pictures.append(
-            draw(setting, Scene(setting.solution.values, scale=scale, route=outlook.route))
+            draw(setting, Scene(setting.solution.values, scale=scale, route=episodes.route))
         )
-        words = view.world.behaviour_words(setting.model, outlook.behaviour)
+        words = view.world.behaviour_words(setting.model, episodes.behaviour)
         results.append((words, value_text(setting.start_value)))
     pictures[0]["isWideOnly"] = True
     headings = ["A reliable tram", f"A tram that fails with probability {short(failure)}"]

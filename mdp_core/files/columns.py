@@ -45,7 +45,7 @@ Columns = Sequence[str | int]
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     """Where the header is, and the position of each column that means something."""
 
     #: 0 if there is no header.
@@ -65,12 +65,12 @@ class Layout:
 class ColumnsError(ModelError):
     """The file is a table, but only its author knows which column is which."""
 
-    def __init__(self, message: str, guess: Layout, sample: list[Line]) -> None:
+    def __init__(self, message: str, guess: ColumnLayout, sample: list[Line]) -> None:
         super().__init__(message)
         self.guess, self.sample = _widened(guess, sample), sample
 
 
-def _widened(layout: Layout, sample: list[Line]) -> Layout:
+def _widened(layout: ColumnLayout, sample: list[Line]) -> ColumnLayout:
     """The layout, with an empty title added for each column that has cells but no title."""
     rows = [row for number, row in sample if number > layout.header_row]
     untitled = max(map(len, rows), default=0) - len(layout.header)
@@ -106,7 +106,7 @@ def clarity(sample: list[Line], columns: Columns | None) -> tuple[int, int]:
     return named if named > 2 else 0, sum(looks_like_transition(row) for _, row in sample)
 
 
-def find_layout(layout: Layout, sample: list[Line], columns: Columns | None) -> Layout:
+def find_layout(layout: ColumnLayout, sample: list[Line], columns: Columns | None) -> ColumnLayout:
     """What the columns under a header mean. Raises a `ColumnsError` if the user has to say."""
     places: dict[str, list[int]] = {}
     for place, title in enumerate(layout.header[:SAMPLE_COLUMNS]):
@@ -142,7 +142,7 @@ def find_layout(layout: Layout, sample: list[Line], columns: Columns | None) -> 
     raise ColumnsError(f"{problem} Say which column is which.", layout, sample)
 
 
-def _spare_columns(layout: Layout, sample: list[Line]) -> list[Cells]:
+def _spare_columns(layout: ColumnLayout, sample: list[Line]) -> list[Cells]:
     """The cells of each unrecognised column that most rows fill, other than pandas' index."""
     rows = [row for number, row in sample if number > layout.header_row and len(filled(row)) > 1]
     places = set(range(bool(not layout.header[0]), SAMPLE_COLUMNS)) - {*layout.places.values()}
@@ -150,7 +150,7 @@ def _spare_columns(layout: Layout, sample: list[Line]) -> list[Cells]:
     return [cells for cells in columns if 2 * len(cells) > len(rows)]
 
 
-def find_header(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+def find_header(sample: list[Line], columns: Columns | None, separator: str) -> ColumnLayout:
     """The row that names the columns or, failing that, the one above the first transition."""
     names = _names_among(columns)
     number, row = max(sample, key=lambda line: columns_named(line[1], names))
@@ -161,11 +161,11 @@ def find_header(sample: list[Line], columns: Columns | None, separator: str) -> 
         below = {cell for _, cells in rows[first:] for cell in cells}
         headers = [line for line in rows[:first] if _could_head(line[1], below, width)]
         if not headers:
-            return Layout(0, [""] * width, {})
+            return ColumnLayout(0, [""] * width, {})
         number, row = headers[-1]
     # NumPy's savetxt begins a header with "# ".
     header = row[1:] if separator == " " and row[0] == "#" else row
-    return Layout(number, [title.strip(PADDING) for title in header], {})
+    return ColumnLayout(number, [title.strip(PADDING) for title in header], {})
 
 
 def _is_counting(row: Cells) -> bool:
@@ -210,7 +210,7 @@ def _named_place(header: Cells, entry: str | int) -> int | None:
     return None
 
 
-def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
+def _as_told(layout: ColumnLayout, columns: Columns, sample: list[Line]) -> ColumnLayout:
     def refuse(message: str) -> ColumnsError:
         return ColumnsError(message, layout, sample)
 
@@ -233,6 +233,6 @@ def _as_told(layout: Layout, columns: Columns, sample: list[Line]) -> Layout:
     for name in (FORMAT_COLUMN,) if len(columns) > len(COLUMNS) else ("done", FORMAT_COLUMN):
         if name in layout.places and layout.places[name] not in places.values():
             places.setdefault(name, layout.places[name])
-    return Layout(
+    return ColumnLayout(
         layout.header_row, header[: max(len(layout.header), max(places.values()) + 1)], places
     )

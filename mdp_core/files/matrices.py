@@ -18,7 +18,7 @@ from mdp_core.files.columns import (
     COLUMNS,
     IMPLIED,
     SAMPLE_COLUMNS,
-    Layout,
+    ColumnLayout,
     columns_named,
     filled,
     meaning,
@@ -38,7 +38,7 @@ _ZEROS = frozenset(("", "0", "0.0"))
 _BLANK = RULING + "–—−"
 
 
-def find_matrix(sample: list[Line]) -> Layout | None:
+def find_matrix(sample: list[Line]) -> ColumnLayout | None:
     """The layout, if a header names the states of the rows below it, above probabilities."""
     lines = [line for line in sample if len(filled(line[1][:SAMPLE_COLUMNS])) > 1]
     # Trying each header on whole rows would take too long in a very wide file.
@@ -46,9 +46,9 @@ def find_matrix(sample: list[Line]) -> Layout | None:
     for at, header in enumerate(short[:-1][:HEADER_ROWS]):
         check_reading_time()
         for state in _state_columns(header, short[at + 1]):
-            if _as_matrix(Layout(0, header, {"state": state}), short[at + 1 :]):
+            if _as_matrix(ColumnLayout(0, header, {"state": state}), short[at + 1 :]):
                 header, *below = (_stripped(row) for _, row in lines[at:])
-                return _as_matrix(Layout(lines[at][0], header, {"state": state}), below)
+                return _as_matrix(ColumnLayout(lines[at][0], header, {"state": state}), below)
         if columns_named(header) > 2:  # An ordinary header: the rest are transitions.
             break
     return None
@@ -68,7 +68,7 @@ def _state_columns(header: Cells, first_row: Cells) -> list[int]:
     return [place for *_, place in sorted(ranks)[:STATE_COLUMNS]]
 
 
-def _as_matrix(layout: Layout, below: list[Cells]) -> Layout | None:
+def _as_matrix(layout: ColumnLayout, below: list[Cells]) -> ColumnLayout | None:
     """Complete a layout that has only its column of states. None if it is no matrix."""
     header, state = layout.header, layout.places["state"]
 
@@ -151,7 +151,7 @@ def one_row_per_outcome(matrix: Table) -> Table:
             else:
                 yield from ((number, outcome) for outcome in _outcomes(block, number, row, targets))
 
-    layout = Layout(first.header_row, header, {name: at for at, name in enumerate(header)})
+    layout = ColumnLayout(first.header_row, header, {name: at for at, name in enumerate(header)})
     remarks = *matrix.remarks, *_remarks(matrix, states.keys(), state_for)
     return replace(matrix, source=rows, layout=layout, remarks=remarks)
 
@@ -169,11 +169,11 @@ def _remarks(matrix: Table, states: Set[str], state_for: Callable[[str], str]) -
         yield f"Ignored {some(map(layout.title, ignored), len(ignored))}."
 
 
-def next_state_titles(layout: Layout) -> str:
+def next_state_titles(layout: ColumnLayout) -> str:
     return some((quoted(layout.header[p]) for p in layout.next_states), len(layout.next_states))
 
 
-def _check_header(layout: Layout) -> None:
+def _check_header(layout: ColumnLayout) -> None:
     where = f"Row {layout.header_row}"
     title, count = Counter(layout.header[p] for p in layout.next_states).most_common(1)[0]
     if count > 1:
@@ -197,7 +197,7 @@ def _is_header(matrix: Table, row: Cells) -> bool:
     return is_moved or meaning(matrix.cell(row, amount)) in AMOUNTS
 
 
-def _later_header(first: Layout, number: int, row: Cells) -> Layout:
+def _later_header(first: ColumnLayout, number: int, row: Cells) -> ColumnLayout:
     """A later matrix may have other next states than the first, or another order."""
     header = _stripped(row)
     states = {first.header[place] for place in first.next_states}
@@ -214,7 +214,7 @@ def _later_header(first: Layout, number: int, row: Cells) -> Layout:
             f"row {first.header_row}.",
             number,
         )
-    layout = Layout(number, header, places, targets)
+    layout = ColumnLayout(number, header, places, targets)
     _check_header(layout)
     return layout
 
@@ -243,7 +243,7 @@ def _outcomes(block: Table, number: int, row: Cells, targets: list[tuple[int, st
     return [[state, action, *each, *amounts] for each in chances or [(targets[0][1], "0")]]
 
 
-def corner_action(layout: Layout) -> str:
+def corner_action(layout: ColumnLayout) -> str:
     """The action that the top left cell names, unless it is only the title of the states."""
     corner = layout.header[layout.places["state"]]
     is_title = not corner or (len(corner) > 1 and meaning(corner) == "state")

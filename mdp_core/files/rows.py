@@ -14,7 +14,7 @@ from mdp_core.files.columns import (
     COLUMNS,
     DISCOUNT_COLUMN,
     IMPLIED,
-    Layout,
+    ColumnLayout,
     filled,
     looks_like_transition,
     meaning,
@@ -47,7 +47,7 @@ class Table:
 
     #: Text, which is split as it is read; or the rows; or a function that gives them.
     source: str | list[Line] | Callable[[], Iterator[Line]]
-    layout: Layout
+    layout: ColumnLayout
     separator: str = ""
     remarks: tuple[str, ...] = ()
     #: Whether Cliffside wrote it. Then look-alike names, such as 1 and 1.0, are never merged.

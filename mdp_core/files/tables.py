@@ -12,8 +12,8 @@ from mdp_core.files.columns import (
     FORMAT_COLUMN,
     SAMPLE_COLUMNS,
     SAMPLE_ROWS,
+    ColumnLayout,
     Columns,
-    Layout,
     clarity,
     filled,
     find_header,
@@ -39,7 +39,7 @@ from mdp_core.files.sources import (
     text_lines,
 )
 from mdp_core.files.transitions import read_model
-from mdp_core.files.workbooks import Sheet, is_workbook, sheets
+from mdp_core.files.workbooks import WorkbookSheet, is_workbook, sheets
 from mdp_core.model import MDP
 from mdp_core.remarks import quoted, some
 
@@ -135,7 +135,7 @@ def _open_json(text: str, columns: Columns | None) -> Table:
     """The keys are no row, so that messages count the records from 1."""
     header, rows, remarks = read_json(text)
     sample = list(enumerate([header, *islice(rows(), SAMPLE_ROWS)], 1))
-    layout = replace(find_layout(Layout(1, header, {}), sample, columns), header_row=0)
+    layout = replace(find_layout(ColumnLayout(1, header, {}), sample, columns), header_row=0)
     return Table(lambda: enumerate(rows(), 1), layout, "", remarks)
 
 
@@ -148,11 +148,11 @@ def _fit(sample: list[Line], columns: Columns | None) -> tuple[bool, bool, int, 
     return is_full, False, named, transitions
 
 
-def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
+def _open_workbook(book: Iterator[WorkbookSheet], columns: Columns | None) -> Table:
     """The first sheet with a full header, or else the one that is most like a table."""
-    best, titles, matrices = Sheet("", [], []), [], []
+    best, titles, matrices = WorkbookSheet("", [], []), [], []
 
-    def sample(sheet: Sheet) -> list[Line]:
+    def sample(sheet: WorkbookSheet) -> list[Line]:
         return list(enumerate(sheet.rows[:SAMPLE_ROWS], 1))
 
     for sheet in book:
@@ -176,7 +176,7 @@ def _open_workbook(book: Iterator[Sheet], columns: Columns | None) -> Table:
     return Table(rows, layout, "", (*best.remarks, *cut), titles == _OWN_SHEETS, about)
 
 
-def _layout(sample: list[Line], columns: Columns | None, separator: str) -> Layout:
+def _layout(sample: list[Line], columns: Columns | None, separator: str) -> ColumnLayout:
     if columns is None and (matrix := find_matrix(sample)):
         return matrix
     named, transitions = clarity(sample, columns)
@@ -199,7 +199,7 @@ def _holds_transitions(sample: list[Line]) -> bool:
     return 3 * transitions >= len(rows) and not any({*"._#:"} & {*row[1:]} for row in rows)
 
 
-def _with_row_names(layout: Layout, sample: list[Line]) -> Layout:
+def _with_row_names(layout: ColumnLayout, sample: list[Line]) -> ColumnLayout:
     """R and pandas may begin each row with its number, and give that column no title."""
     if "probability" not in layout.places:
         return layout

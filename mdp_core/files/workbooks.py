@@ -40,7 +40,7 @@ class Unreadable(str):
         )
 
 
-class Sheet(NamedTuple):
+class WorkbookSheet(NamedTuple):
     title: str
     rows: list[Cells]
     #: Which sheets were left unread, if there are others.
@@ -51,7 +51,7 @@ def is_workbook(data: bytes | str) -> bool:
     return isinstance(data, bytes) and data.startswith(b"PK\x03\x04")
 
 
-def sheets(data: bytes, limit: int, refusal: str) -> Iterator[Sheet]:
+def sheets(data: bytes, limit: int, refusal: str) -> Iterator[WorkbookSheet]:
     """Each sheet in turn, hidden ones last. `refusal` is the message for any other zip file."""
     try:
         archive = _Archive(data, limit)
@@ -142,12 +142,12 @@ class _Workbook:
     def _formulas(self) -> Any:
         return self._load(data_only=False)
 
-    def sheets(self) -> Iterator[Sheet]:
+    def sheets(self) -> Iterator[WorkbookSheet]:
         titles = [sheet.title for sheet in self._values.worksheets]
         for sheet in sorted(self._values.worksheets, key=lambda s: s.sheet_state != "visible"):
             others = some((quoted(t) for t in titles if t != sheet.title), len(titles) - 1)
             remark = f"Read the sheet {quoted(sheet.title)}, and not {others}."
-            yield Sheet(sheet.title, self._rows(sheet), [remark] if others else [])
+            yield WorkbookSheet(sheet.title, self._rows(sheet), [remark] if others else [])
 
     def _rows(self, sheet: Any) -> list[Cells]:
         from openpyxl.utils import range_boundaries

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mdp_core.files.columns import COLUMNS, IMPLIED, SAMPLE_COLUMNS, Layout, filled
+from mdp_core.files.columns import COLUMNS, IMPLIED, SAMPLE_COLUMNS, ColumnLayout, filled
 from mdp_plots.names import escape
 from mdp_ui.editors import table_edits
 from mdp_ui.editors.table_draft import Unclear
@@ -16,7 +16,7 @@ SHOWN_ROWS = 5
 NO_COLUMN = -1
 
 
-def _first_guess(layout: Layout) -> list[int | None]:
+def _first_guess(layout: ColumnLayout) -> list[int | None]:
     """The columns that were recognised, with the others filling the gaps in order."""
     known = {**layout.places, "reward": layout.places.get("reward", layout.places.get("cost"))}
     others = [

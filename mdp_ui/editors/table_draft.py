@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mdp_core import MDP, ColumnsError, MDPError
-from mdp_core.files.columns import COLUMNS, Layout
+from mdp_core.files.columns import COLUMNS, ColumnLayout
 from mdp_core.files.numbers import number_text
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import Cells, Line
@@ -20,14 +20,16 @@ from mdp_ui.worlds import custom, links
 
 EDITABLE_ROWS, EDITABLE_COLUMNS, EDITABLE_CELL = 2000, 20, 1000
 PREVIEW_ROWS = 100
-PLAIN = Table([], Layout(1, list(COLUMNS), {c: i for i, c in enumerate(COLUMNS)}), is_saved=True)
+PLAIN = Table(
+    [], ColumnLayout(1, list(COLUMNS), {c: i for i, c in enumerate(COLUMNS)}), is_saved=True
+)
 
 
 class Unclear(NamedTuple):
     """An upload whose columns the reader has to name."""
 
     message: str
-    guess: Layout
+    guess: ColumnLayout
     sample: list[Line]
 
 

@@ -12,14 +12,14 @@ from mdp_ui.experiments.episode_outcomes import behaviour_of, ending_groups
 from mdp_ui.worlds.behaviour import Behaviour
 from mdp_ui.worlds.setting import Setting
 
-#: Outcomes to solve for one picture. It sets how finely larger worlds are surveyed.
+#: Outcomes to solve for one picture. It sets how finely larger worlds are swept.
 BUDGET = 1_200_000
 
 #: Changes to a setting's dials.
 Variant = dict[str, float]
 
 
-class Found(NamedTuple):
+class Solved(NamedTuple):
     start_value: float
     policy: Ints
     #: None if the setting has no answer.
@@ -31,9 +31,9 @@ def affordable(model: MDP) -> int:
     return BUDGET // (len(model.reward) * (4 if model.size > 120 else 1))
 
 
-def survey_grid(
+def solve_grid(
     setting: Setting, variants: Sequence[Variant], gammas: Sequence[float]
-) -> list[list[Found]]:
+) -> list[list[Solved]]:
     """Indexed by [gamma][variant]."""
     model, world = setting.model, setting.world
     # Built afresh, since thousands of passing models would flush the cache.
@@ -44,27 +44,27 @@ def survey_grid(
         for ending, states in ending_groups(world, model).items()
     }
 
-    def found(row: int, column: int) -> Found:
+    def found(row: int, column: int) -> Solved:
         value, policy = float(swept.values[row, column, model.start]), swept.policy[row, column]
         ends = {ending: each[row][column] for ending, each in chances.items()}
         if not np.isfinite(value):
-            return Found(value, policy, None)
-        return Found(value, policy, behaviour_of(world, models[column], policy, ends))
+            return Solved(value, policy, None)
+        return Solved(value, policy, behaviour_of(world, models[column], policy, ends))
 
     return [[found(row, column) for column in range(len(models))] for row in range(len(gammas))]
 
 
-def survey(setting: Setting, variants: Sequence[Variant]) -> list[Found]:
+def solve_each(setting: Setting, variants: Sequence[Variant]) -> list[Solved]:
     """In their order. Those that share a discount, or differ only in it, are solved together."""
     gammas = [each.get("gamma", setting.gamma) for each in variants]
     rules = [{name: each[name] for name in each if name != "gamma"} for each in variants]
     if variants and not any(rules):
-        return [row[0] for row in survey_grid(setting, [{}], gammas)]
+        return [row[0] for row in solve_grid(setting, [{}], gammas)]
     places = defaultdict(list)
     for place, gamma in enumerate(gammas):
         places[gamma].append(place)
-    results: dict[int, Found] = {}
+    results: dict[int, Solved] = {}
     for gamma, some in places.items():
-        found = survey_grid(setting, [rules[place] for place in some], [gamma])[0]
+        found = solve_grid(setting, [rules[place] for place in some], [gamma])[0]
         results.update(zip(some, found, strict=True))
     return [results[place] for place in range(len(variants))]

@@ -9,7 +9,7 @@ from mdp_core.arrays import Bools
 from mdp_ui.worlds.setting import Setting
 
 
-class Choice(NamedTuple):
+class ActionRanking(NamedTuple):
     #: Marks the pairs with the largest Q.
     level: Bools
     #: Marks those among them that only put off the end, as some can at γ = 1.
@@ -19,12 +19,14 @@ class Choice(NamedTuple):
     worst: int | None
 
 
-def choice(setting: Setting, state: int) -> Choice:
+def rank_actions(setting: Setting, state: int) -> ActionRanking:
     model, solution = setting.model, setting.solution
     here = model.pair_state == state
     level = greedy(model, setting.gamma, solution.values) & here
     rest = sorted(np.flatnonzero(here & ~level).tolist(), key=solution.q.__getitem__)
     stalling = level & ~solution.best
     return (
-        Choice(level, stalling, rest[-1], rest[0]) if rest else Choice(level, stalling, None, None)
+        ActionRanking(level, stalling, rest[-1], rest[0])
+        if rest
+        else ActionRanking(level, stalling, None, None)
     )

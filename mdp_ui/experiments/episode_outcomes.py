@@ -15,7 +15,7 @@ from mdp_ui.worlds.world import World
 EQUALLY_LIKELY = 1e-9
 
 
-class Outlook(NamedTuple):
+class EpisodeOutcomes(NamedTuple):
     chances: dict[Ending, float]
     mean_steps: float
     behaviour: Behaviour
@@ -44,7 +44,7 @@ def behaviour_of(
     return Behaviour(world.habit.of(model, policy), ends)
 
 
-def outlook(setting: Setting, policy: Ints) -> Outlook:
+def outcomes_of(setting: Setting, policy: Ints) -> EpisodeOutcomes:
     model = setting.model
     ends, groups = endings(model, policy), ending_groups(setting.world, model)
     chances = {ending: float(ends.visits[states].sum()) for ending, states in groups.items()}
@@ -53,13 +53,13 @@ def outlook(setting: Setting, policy: Ints) -> Outlook:
     else:
         route = routes.wander(model, policy, may_end=False)
     behaviour = behaviour_of(setting.world, model, policy, chances)
-    return Outlook(chances, ends.mean_steps, behaviour, route)
+    return EpisodeOutcomes(chances, ends.mean_steps, behaviour, route)
 
 
 @cached
-def optimal_outlook(setting: Setting) -> Outlook:
-    return outlook(setting, setting.solution.policy)
+def optimal_outcomes(setting: Setting) -> EpisodeOutcomes:
+    return outcomes_of(setting, setting.solution.policy)
 
 
 def optimal_behaviour(setting: Setting) -> Behaviour | None:
-    return optimal_outlook(setting).behaviour if setting.has_answer else None
+    return optimal_outcomes(setting).behaviour if setting.has_answer else None

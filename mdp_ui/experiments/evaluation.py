@@ -31,7 +31,7 @@ def leading_to(model: MDP, policy: Policy, state: int, done: Sequence[int]) -> i
     return int(model.outcome_state[(chances * is_way).argmax()])
 
 
-class Sweeps(NamedTuple):
+class IterativeEvaluation(NamedTuple):
     exact: Floats
     run: Run
 
@@ -50,11 +50,11 @@ class Sweeps(NamedTuple):
         return {number: both for number, both in enumerate(steps) if number in wanted}
 
 
-def sweeps(setting: Setting, policy: Policy, tol: float, initial: float) -> Sweeps:
+def sweeps(setting: Setting, policy: Policy, tol: float, initial: float) -> IterativeEvaluation:
     model, gamma = setting.model, setting.gamma
     exact = evaluate_policy(model, gamma, policy)
     cap = round_cap(model) if np.isfinite(exact).all() else ROUNDS_IF_ENDLESS
-    return Sweeps(exact, evaluate_by_sweeps(model, gamma, policy, tol, initial, cap))
+    return IterativeEvaluation(exact, evaluate_by_sweeps(model, gamma, policy, tol, initial, cap))
 
 
 class Equation(NamedTuple):

@@ -36,7 +36,7 @@ def updates(setting: Setting, pair: int, samples: int, alpha: float, seed: int) 
     return Updates(outcomes, target[outcomes], list(estimates), target[model.outcomes(pair)])
 
 
-class Regime(NamedTuple):
+class TrainingOptions(NamedTuple):
     """In the order of `q_learning`'s own arguments."""
 
     episodes: int
@@ -49,7 +49,7 @@ class Regime(NamedTuple):
         return step_size(self.alpha, after, self.episodes)
 
 
-class Progress(NamedTuple):
+class Checkpoint(NamedTuple):
     """The learner after some episodes."""
 
     episodes: int
@@ -73,9 +73,11 @@ def moments(setting: Setting, episodes: int) -> list[int]:
 
 
 @cached
-def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[Progress]:
+def training(
+    setting: Setting, options: TrainingOptions, after: tuple[int, ...]
+) -> list[Checkpoint]:
     model, optimal = setting.model, setting.solution.values
-    needed = regime if any(after) else regime._replace(episodes=0)
+    needed = options if any(after) else options._replace(episodes=0)
     run = q_learning(model, setting.gamma, *needed, snapshots=after)
     history = []
     for episodes, q, tries in zip(run.episodes, run.q, run.visits, strict=True):
@@ -89,7 +91,7 @@ def training(setting: Setting, regime: Regime, after: tuple[int, ...]) -> list[P
         errors = np.abs(values - optimal)
         worth, furthest = _worth(setting, policy), int(errors.argmax())
         history.append(
-            Progress(episodes, values, policy, visits, untried, worth, furthest, errors[furthest])
+            Checkpoint(episodes, values, policy, visits, untried, worth, furthest, errors[furthest])
         )
     return history
 

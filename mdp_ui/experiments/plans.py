@@ -1,17 +1,16 @@
 """Fixed lists of moves: what they return, and how they fare against a policy."""
 
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import polynomial
 
-from mdp_core import MDP, find_flips
+from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
 from mdp_core.bellman import first_best
 from mdp_core.policies import last_actions
+from mdp_core.returns import Route
 from mdp_ui.cache import cached
-from mdp_ui.experiments.episode_outcomes import ending_groups, likeliest, optimal_outlook
+from mdp_ui.experiments.episode_outcomes import ending_groups, likeliest, optimal_outcomes
 from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Ending
 from mdp_ui.worlds.setting import Setting
@@ -20,23 +19,6 @@ from mdp_ui.worlds.world import Move
 LONGEST_PLAN = 120
 #: A prize that is reached this often is worth planning for, though a hazard is likelier.
 WORTH_A_TRY = 0.05
-
-
-class Route(NamedTuple):
-    #: HTML.
-    title: str
-    outcomes: list[int]
-    rewards: Floats
-
-    def returns(self, gammas: Floats | float) -> Floats:
-        return np.asarray(polynomial.polyval(gammas, self.rewards))
-
-    def returns_from_each_step(self, gamma: float) -> list[float]:
-        """G_t for every t, and then the 0 that is left at the end."""
-        backwards = accumulate(
-            self.rewards[::-1].tolist(), lambda rest, paid: paid + gamma * rest, initial=0.0
-        )
-        return list(backwards)[::-1]
 
 
 def _outcome(model: MDP, move: Move) -> int:
@@ -77,28 +59,8 @@ def contrasting_routes(setting: Setting) -> list[Route]:
     return sorted(found, key=lambda each: -each.rewards.sum())[:3]
 
 
-def lead(first: Route, second: Route, gamma: Floats | float) -> Floats:
-    """1 where the first route returns more, −1 where the second does, and 0 on a tie."""
-    gap = polynomial.polysub(first.rewards, second.rewards)
-    size = polynomial.polyval(gamma, np.abs(gap))
-    ahead = polynomial.polyval(gamma, gap)
-    return np.where(np.abs(ahead) <= 1e-12 * size, 0, np.sign(ahead))
-
-
-def crossings(first: Route, second: Route) -> list[float]:
-    """The discounts between 0 and 1 at which the lead changes hands."""
-    gammas = np.linspace(0, 1, 2001)
-    signs = lead(first, second, gammas)
-    gammas, signs = gammas[signs != 0], signs[signs != 0]
-    return [
-        find_flips(lambda gamma: bool(lead(first, second, gamma) > 0), low, high)[0].at
-        for (low, high), (before, after) in zip(pairwise(gammas), pairwise(signs), strict=True)
-        if before != after
-    ]
-
-
-class Plan(NamedTuple):
-    """The best policy's hoped-for route, made with eyes shut."""
+class FixedPlan(NamedTuple):
+    """An open-loop plan: the actions of the best policy's likeliest route, whatever happens."""
 
     moves: int
     #: As much of it as can happen.
@@ -113,7 +75,7 @@ class Plan(NamedTuple):
 
 
 @cached
-def plan(setting: Setting) -> Plan:
+def fixed_plan(setting: Setting) -> FixedPlan:
     """It is made at the usual setting of the world's first dial, and holds still as that turns."""
     model, dial = setting.model, setting.world.parameters[0]
     usual = setting.but(**{dial.name: dial.default})
@@ -129,16 +91,16 @@ def plan(setting: Setting) -> Plan:
     as_planned = float(np.prod(model.probability[route])) if len(route) == len(hoped) else 0
     after = _after(model, planned.pair_action[planned.outcome_pair[hoped]])
     if aim is None:
-        return Plan(len(hoped), route, after, as_planned, aim)
+        return FixedPlan(len(hoped), route, after, as_planned, aim)
     arrives = float(after[ending_groups(setting.world, model)[aim]].sum())
-    return Plan(
-        len(hoped), route, after, as_planned, aim, arrives, optimal_outlook(setting).chances[aim]
+    return FixedPlan(
+        len(hoped), route, after, as_planned, aim, arrives, optimal_outcomes(setting).chances[aim]
     )
 
 
 def _hoped_for(setting: Setting) -> tuple[Ending | None, list[int]]:
-    hazard, outlook = setting.world.hazard, optimal_outlook(setting)
-    chances, route = outlook.chances, outlook.route
+    hazard, episodes = setting.world.hazard, optimal_outcomes(setting)
+    chances, route = episodes.chances, episodes.route
     aim = next(iter(likeliest(chances)), None)
     if hazard and aim == hazard.ending:  # A gambler usually goes broke, but that is not the plan.
         hoped = max(chances, key=lambda ending: chances[ending] if ending != aim else 0)

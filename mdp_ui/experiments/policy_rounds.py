@@ -16,7 +16,7 @@ from mdp_ui.experiments.value_rounds import Method, iterate_values, round_cap
 from mdp_ui.worlds.setting import Setting
 
 TOLERANCE = 1e-9
-RIVAL_ROUNDS_SHOWN = 60
+SWEEPS_SHOWN = 60
 
 
 class Improvement(NamedTuple):
@@ -55,7 +55,7 @@ def improvement(setting: Setting, start: tuple[int, ...]) -> Improvement:
     return Improvement(rounds, list(map(sweeps_for, rounds)), cap)
 
 
-class Rival(NamedTuple):
+class ValueIterationRun(NamedTuple):
     """Value iteration, to the same tolerance."""
 
     rounds: int
@@ -66,14 +66,14 @@ class Rival(NamedTuple):
     agrees: bool
 
 
-def rival(setting: Setting, run: Improvement) -> Rival:
+def value_iteration_run(setting: Setting, run: Improvement) -> ValueIterationRun:
     model, sweeps = setting.model, iterate_values(setting, Method(TOLERANCE))
-    shown = max(RIVAL_ROUNDS_SHOWN, len(run.history))
+    shown = max(SWEEPS_SHOWN, len(run.history))
     starts = [float(values[model.start]) for values in islice(sweeps.replay(), shown + 1)]
     q = q_values(model, setting.gamma, sweeps.values)
     chosen = chosen_by(model, q, run.history[-1].policy)
     agrees = np.allclose(chosen, best_of(model, q), rtol=1e-7, atol=1e-7)
-    return Rival(sweeps.rounds, sweeps.converged, starts, agrees)
+    return ValueIterationRun(sweeps.rounds, sweeps.converged, starts, agrees)
 
 
 class PolicyCount(NamedTuple):

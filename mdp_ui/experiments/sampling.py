@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import endings, evaluate_policy, simulate
-from mdp_core.arrays import Floats
 from mdp_core.policies import Policy
-from mdp_core.simulation import Episodes
+from mdp_core.simulation import Episodes, RunningMean, Z, running_mean
 from mdp_plots.numbers import NOISE
 from mdp_ui.worlds.setting import Setting
 
@@ -17,8 +16,6 @@ EPISODES = 10_000
 QUICK_STEPS, MOST_STEPS = 1000, 2500
 #: Where even an episode that is meant to run to its end is cut off.
 LONGEST_EPISODE = 50_000
-#: Half the width of a 95% interval, in standard errors.
-Z = 1.96
 
 
 def _play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Episodes:
@@ -35,27 +32,11 @@ def _play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES)
     return simulate(setting.model, gamma, policy, episodes, seed, limit)
 
 
-class Running(NamedTuple):
-    """The mean of the first n returns and its 95% margin, for a spread of n."""
-
-    n: Floats
-    mean: Floats
-    margin: Floats
-
-
-def running_mean(returns: Floats, points: int = 120) -> Running:
-    n = np.unique(np.geomspace(1, len(returns), points).round())
-    last, shifted = n.astype(int) - 1, returns - returns[0]
-    mean, square = np.cumsum(shifted)[last] / n, np.cumsum(shifted**2)[last] / n
-    margin = Z * np.sqrt((square - mean**2).clip(0) / np.maximum(n - 1, 1))
-    return Running(n, mean + returns[0], np.where(margin > 1e-12 * abs(returns[0]), margin, 0))
-
-
-class Estimate(NamedTuple):
+class MonteCarloEstimate(NamedTuple):
     """A policy's value at the start, by simulation and exactly."""
 
     played: Episodes
-    running: Running
+    running: RunningMean
     exact: float
     #: What cutting episodes off has added to their mean. Not finite if the exact value isn't.
     shift: float
@@ -84,12 +65,14 @@ class Estimate(NamedTuple):
         return bool(np.ptp(returns) == 0 and not is_right)
 
 
-def estimate(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Estimate:
+def estimate(
+    setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES
+) -> MonteCarloEstimate:
     values = evaluate_policy(setting.model, setting.gamma, policy)
     played = _play(setting, policy, seed, episodes)
     with np.errstate(invalid="ignore"):
         missing = float(np.mean(setting.gamma**played.steps * values[played.last_state]))
-    return Estimate(
+    return MonteCarloEstimate(
         played, running_mean(played.returns), float(values[setting.model.start]), -missing
     )
 

@@ -34,7 +34,7 @@ class Learned(NamedTuple):
         return float(self.rewards[-LATE:].mean())
 
 
-class Contest(NamedTuple):
+class Comparison(NamedTuple):
     runs: int
     q_learning: Learned
     sarsa: Learned
@@ -60,7 +60,9 @@ def _learned(model: MDP, runs: list[Training]) -> Learned:
 
 
 @cached
-def contest(setting: Setting, alpha: float, epsilon: float, seed: int, most_runs: int) -> Contest:
+def compare(
+    setting: Setting, alpha: float, epsilon: float, seed: int, most_runs: int
+) -> Comparison:
     model, moves = setting.model, 0
     runs: dict[Callable[..., Training], list[Training]] = {q_learning: [], sarsa: []}
     for number in range(most_runs):
@@ -74,4 +76,4 @@ def contest(setting: Setting, alpha: float, epsilon: float, seed: int, most_runs
             moves += int(done[-1].visits[-1].sum())
         if moves > MOST_MOVES:
             break
-    return Contest(len(runs[sarsa]), *(_learned(model, done) for done in runs.values()))
+    return Comparison(len(runs[sarsa]), *(_learned(model, done) for done in runs.values()))

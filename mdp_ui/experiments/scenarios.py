@@ -8,11 +8,11 @@ from mdp_core import evaluate_policy
 from mdp_core.arrays import Floats, Ints
 from mdp_ui.cache import cached
 from mdp_ui.experiments import sampling
-from mdp_ui.experiments.episode_outcomes import Outlook, ending_groups, outlook
+from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, ending_groups, outcomes_of
 from mdp_ui.worlds.setting import Setting
 
 
-class Check(NamedTuple):
+class SimulatedBest(NamedTuple):
     """The best policy's figures by simulation, with 95% confidence."""
 
     #: The mean return and its margin. None if episodes were cut off too early.
@@ -24,7 +24,7 @@ class Check(NamedTuple):
 
 
 @cached
-def check(setting: Setting, seed: int) -> Check:
+def simulate_best(setting: Setting, seed: int) -> SimulatedBest:
     found = sampling.estimate(setting, setting.solution.policy, seed)
     played, interval = found.played, None
     if (hazard := setting.world.hazard) and not played.cut_off:
@@ -32,20 +32,20 @@ def check(setting: Setting, seed: int) -> Check:
         hits = np.isin(played.last_state, feared) | np.isin(played.last_but_one, feared)
         interval = sampling.share_interval(int(hits.sum()), len(hits))
     value = (found.running.mean[-1], found.running.margin[-1]) if found.is_sound else None
-    return Check(value, interval, played.cut_off, found.longest)
+    return SimulatedBest(value, interval, played.cut_off, found.longest)
 
 
-class Transplant(NamedTuple):
+class Transfer(NamedTuple):
     """A policy that is best at one setting, followed at another."""
 
     policy: Ints
     values: Floats
-    outlook: Outlook
+    episodes: EpisodeOutcomes
     is_as_good: bool
 
 
-def transplant(assumed: Setting, true: Setting) -> Transplant:
+def transfer(assumed: Setting, true: Setting) -> Transfer:
     policy, best = assumed.solution.policy, true.start_value
     values = evaluate_policy(true.model, true.gamma, policy)
     is_as_good = values[true.model.start] >= best - 1e-9 * abs(best)
-    return Transplant(policy, values, outlook(true, policy), bool(is_as_good))
+    return Transfer(policy, values, outcomes_of(true, policy), bool(is_as_good))

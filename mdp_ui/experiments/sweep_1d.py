@@ -10,7 +10,7 @@ import numpy as np
 
 from mdp_core.arrays import Ints
 from mdp_ui.cache import cached
-from mdp_ui.experiments.batch_solve import Found, affordable, survey
+from mdp_ui.experiments.batch_solve import Solved, affordable, solve_each
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -19,25 +19,25 @@ MOST_FLIPS, MOST_CHANGES = 6, 60
 LARGE = 2_000
 
 
-class Track(NamedTuple):
+class ValueCurve(NamedTuple):
     points: list[float]
-    found: list[Found]
+    found: list[Solved]
 
     @property
     def starts(self) -> list[float]:
         return [each.start_value for each in self.found]
 
 
-def track(setting: Setting, name: str, low: float, high: float) -> Track:
+def value_curve(setting: Setting, name: str, low: float, high: float) -> ValueCurve:
     """It is the same wherever on it the reader stands."""
-    return _track(setting.but(**{name: setting.world.dial(name).default}), name, low, high)
+    return _value_curve(setting.but(**{name: setting.world.dial(name).default}), name, low, high)
 
 
 @cached
-def _track(setting: Setting, name: str, low: float, high: float) -> Track:
+def _value_curve(setting: Setting, name: str, low: float, high: float) -> ValueCurve:
     count = int(np.clip(affordable(setting.model) // 4, 5, POINTS))
     points = np.linspace(low, high, count).round(10).tolist()
-    return Track(points, survey(setting, [{name: point} for point in points]))
+    return ValueCurve(points, solve_each(setting, [{name: point} for point in points]))
 
 
 class Change(NamedTuple):
@@ -76,11 +76,11 @@ def changes(setting: Setting, name: str, is_draft: bool = False) -> Changes:
     return _changes(setting.but(**{name: dial.default}), dial, is_draft)
 
 
-def _behave_apart(one: Found, other: Found) -> bool:
+def _behave_apart(one: Solved, other: Solved) -> bool:
     return one.behaviour != other.behaviour
 
 
-def _act_apart(one: Found, other: Found) -> bool:
+def _act_apart(one: Solved, other: Solved) -> bool:
     have_answers = one.behaviour is not None and other.behaviour is not None
     return have_answers and not np.array_equal(one.policy, other.policy)
 
@@ -88,23 +88,25 @@ def _act_apart(one: Found, other: Found) -> bool:
 @cached
 def _changes(setting: Setting, dial: Parameter, is_draft: bool) -> Changes:
     name = dial.name
-    points, found = track(setting, name, dial.low, dial.high)
+    points, found = value_curve(setting, name, dial.low, dial.high)
     is_rough = is_draft or len(setting.model.reward) >= LARGE
     digits, tolerance = (2, 2e-3) if is_rough else (4, 1e-5)
     # What happens only at the very end of the range is a special case, not a change.
     inside = [points[0] + tolerance, points[-1] - tolerance]
-    near_ends = survey(setting, [{name: point} for point in inside])
+    near_ends = solve_each(setting, [{name: point} for point in inside])
     known = dict(zip([*inside, *points[1:-1]], [*near_ends, *found[1:-1]], strict=True))
     special = [points[end] for end in (0, -1) if _behave_apart(found[end], near_ends[end])]
 
-    def bisect(differ: Callable[[Found, Found], bool], most: int) -> list[tuple[float, float]]:
+    def bisect(differ: Callable[[Solved, Solved], bool], most: int) -> list[tuple[float, float]]:
         """Halve the first `most` gaps whose ends differ, all at once. Returns every such gap."""
         while True:
             gaps = [(a, b) for a, b in pairwise(sorted(known)) if differ(known[a], known[b])]
             middles = [(a + b) / 2 for a, b in gaps[:most] if b - a > tolerance]
             if not middles or (differ is _act_apart and len(gaps) > most):
                 return gaps
-            known.update(zip(middles, survey(setting, [{name: x} for x in middles]), strict=True))
+            known.update(
+                zip(middles, solve_each(setting, [{name: x} for x in middles]), strict=True)
+            )
 
     room = min(MOST_CHANGES, affordable(setting.model) // 12)
     gaps = bisect(_act_apart, room)

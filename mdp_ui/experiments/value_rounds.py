@@ -9,7 +9,7 @@ import numpy as np
 
 from mdp_core import MDP, greedy, q_values
 from mdp_core.arrays import Bools, Floats
-from mdp_core.convergence import Run, Sweeps, constant_values, run_sweeps
+from mdp_core.convergence import Convergence, Run, Sweeps, constant_values, run_sweeps
 from mdp_core.value_iteration import in_place_sweeps, value_sweeps
 from mdp_ui.cache import cached
 from mdp_ui.worlds.setting import Setting
@@ -106,22 +106,6 @@ def every_round(setting: Setting, method: Method) -> tuple[list[Floats], list[Fl
     last = min(rounds(setting, method).last, room_in_table(setting.model))
     values = list(values_at(setting, method, range(last + 1)).values())
     return values, [q_values(setting.model, setting.gamma, each) for each in values[:-1]]
-
-
-class Convergence(NamedTuple):
-    #: By round, from round 1: the largest change, and the largest distance to V* (if V* exists).
-    changes: Floats
-    errors: Floats | None
-    converged: bool
-    #: The last round whose best actions differ from the round before. Later rounds, had there been
-    #: any, might have changed them again.
-    settled: int
-    #: Whether every action that is best in the last round is optimal.
-    ends_optimal: bool
-
-    @property
-    def rounds(self) -> int:
-        return len(self.changes)
 
 
 @cached

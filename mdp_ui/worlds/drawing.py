@@ -8,7 +8,7 @@ from mdp_core import Grid
 from mdp_plots.board import Board
 from mdp_plots.graph import Graph
 from mdp_plots.layouts import Floorplan, NumberLine
-from mdp_plots.line import Line
+from mdp_plots.line import NumberLinePicture
 from mdp_plots.scene import Figure, Picture, Scene
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
@@ -23,7 +23,7 @@ def picture_of(world: World) -> Picture:
         case Floorplan():
             return Board(world.layout)
         case NumberLine():
-            return Line(world.layout)
+            return NumberLinePicture(world.layout)
     return Graph()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Ints
 from mdp_core.grid import Terminals
-from mdp_plots.layouts import Layout
+from mdp_plots.layouts import StateLayout
 from mdp_plots.names import listed, state_name
 from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
 
@@ -106,7 +106,7 @@ class World:
     wrong_guess: tuple[str, float]
     #: Rewards and costs that have no dial, but that `build` and `rules` take, for homework to vary.
     rewards: Mapping[str, float] = field(default_factory=dict)
-    layout: Layout = None
+    layout: StateLayout = None
     conventions: Conventions | None = None
     noun: str = "state"
     #: By their names in the address.

@@ -95,7 +95,7 @@ def test_the_first_rounds_and_the_bounds():
 )
 def test_scenarios(name, value, sweeps, ends, steps, route):
     setting = at("cliff", **WORLDS["cliff"].scenarios[name])
-    model, found = setting.model, episode_outcomes.optimal_outlook(setting)
+    model, found = setting.model, episode_outcomes.optimal_outcomes(setting)
     assert setting.start_value == approx(value, abs=1e-6)
     assert value_iteration(model, setting.gamma).rounds == sweeps
     assert [found.chances[end] for end in (-10, 1, 10)] == approx(ends, abs=1e-5)
@@ -106,7 +106,9 @@ def test_scenarios(name, value, sweeps, ends, steps, route):
 def test_the_wrong_policy():
     policy = at("cliff", slip=0).solution.policy
     assert evaluate_policy(CLIFF, 0.9, policy)[CLIFF.start] == approx(0.637311, abs=1e-6)
-    assert episode_outcomes.outlook(at("cliff"), policy).chances[-10] == approx(0.29667, abs=1e-5)
+    assert episode_outcomes.outcomes_of(at("cliff"), policy).chances[-10] == approx(
+        0.29667, abs=1e-5
+    )
 
 
 def test_ties_on_a_firm_floor():

@@ -12,9 +12,10 @@ import pytest
 
 from mdp_core import listings
 from mdp_core.files.writing import write_rounds
-from mdp_plots.regions import region_map
+from mdp_core.returns import crossings
 from mdp_ui.experiments import batch_solve, plans, sweep_1d, sweep_2d, value_rounds
-from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outlook
+from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outcomes
+from mdp_ui.experiments.sweep_2d import region_map
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
@@ -171,11 +172,11 @@ def test_routes_and_endings_agree_with_their_words(key):
         where, chances = Plain(model, setting.gamma).in_the_end(policy), Counter()
         for state in np.flatnonzero(model.terminal):
             chances[world.endings(model)[state]] += where[model.states[state]]
-        outlook = optimal_outlook(setting)
-        assert outlook.chances == pytest.approx(dict(chances), abs=1e-6)
+        episodes = optimal_outcomes(setting)
+        assert episodes.chances == pytest.approx(dict(chances), abs=1e-6)
 
         state = model.start
-        for outcome in outlook.route:
+        for outcome in episodes.route:
             assert model.outcome_pair[outcome] == model.pair(
                 model.states[state], policy[model.states[state]]
             )
@@ -187,7 +188,7 @@ def test_routes_and_endings_agree_with_their_words(key):
             assert 1 - chances.total() == pytest.approx(likeliest, abs=1e-6)
         if world.habit.counts_endings:
             drawn = (world.endings(model)[state],) if model.terminal[state] else ()
-            assert outlook.behaviour.endings[:1] == drawn
+            assert episodes.behaviour.endings[:1] == drawn
 
 
 @every_world
@@ -301,9 +302,9 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
 
 
 @every_world
-def test_a_survey_finds_the_behaviour_of_each_setting_itself(key):
+def test_solving_many_settings_finds_the_behaviour_of_each_setting_itself(key):
     usual, *others = settings(key, 8)
-    found = batch_solve.survey(usual, [dict(each.dials) for each in others])
+    found = batch_solve.solve_each(usual, [dict(each.dials) for each in others])
     assert [each.behaviour for each in found] == list(map(optimal_behaviour, others))
 
 
@@ -364,7 +365,7 @@ def test_the_curves_cross_where_it_is_said(key):
         gap = np.polynomial.Polynomial(first.rewards) - np.polynomial.Polynomial(second.rewards)
         roots = [root.real for root in gap.trim().roots() if abs(root.imag) < 1e-9]
         inside = sorted(root for root in roots if 1e-3 < root < 1 - 1e-3)
-        assert plans.crossings(first, second) == pytest.approx(inside, abs=1e-5)
+        assert crossings(first, second) == pytest.approx(inside, abs=1e-5)
 
 
 def test_long_names_are_never_taken_for_one_another():
