@@ -29,6 +29,10 @@ _lock = threading.Lock()
 _being_made: "WeakValueDictionary[Any, threading.Lock]" = WeakValueDictionary()
 
 
+def _key_of(argument: object) -> object:
+    return getattr(argument, "cache_key", argument)
+
+
 def cached(function: Callable[P, T]) -> Callable[P, T]:
     """Remember a function's results. They are shared between visitors, so never change one.
 
@@ -39,7 +43,7 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-        key = (name, *(getattr(arg, "cache_key", arg) for arg in args), *kwargs.items())
+        key = name, tuple(kwargs), *map(_key_of, (*args, *kwargs.values()))
         with _lock:
             turn = _being_made.setdefault(key, threading.Lock())
         with turn:  # Whoever asks for the same thing meanwhile waits for it.

@@ -109,7 +109,7 @@ def questions(view: View) -> None:
 
     with beside_its_picture(view, paper, asked):
         st.html(ask + asked.given)
-        key = f"answer {world.cache_key} {seed} {kind} {attempt}"
+        key = f"answer {world.identity} {seed} {kind} {attempt}"
         if asked.model:
             right, remarks, is_still_open = answering.write_model(view, asked.model, key)
         else:

@@ -47,7 +47,7 @@ def _varied_table(model: MDP, draws: Draws) -> MDP:
     return replace(model, probability=chance, reward=reward)
 
 
-def _varied(setting: Setting, draws: Draws, chances: dict[str, float], name: str) -> Setting:
+def _varied(setting: Setting, draws: Draws, chances: dict[str, float]) -> Setting:
     def vary(amount: float) -> float:
         return float(f"{amount * draws.integer(*TENTHS) / 10:.12g}")
 
@@ -59,7 +59,7 @@ def _varied(setting: Setting, draws: Draws, chances: dict[str, float], name: str
     elif not setting.rules:
         world = custom.with_model(world, _varied_table(setting.model, draws))
     parameters = setting.parameters | chances | rewards
-    return _UncachedSetting(replace(world, digest=name), setting.gamma, parameters)
+    return _UncachedSetting(world, setting.gamma, parameters)
 
 
 def variants(setting: Setting, seed: str) -> Iterator[Setting]:
@@ -70,4 +70,4 @@ def variants(setting: Setting, seed: str) -> Iterator[Setting]:
         dealt[dial.name] = draws.sample(chances, len(chances))
     for number in count():
         own = {name: chances[number % len(chances)] for name, chances in dealt.items()}
-        yield _varied(setting, draws, own, f"{seed} {number}")
+        yield _varied(setting, draws, own)

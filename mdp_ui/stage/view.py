@@ -80,7 +80,7 @@ class View:
         """
         if not self.presenting:
             return False
-        identity = self.world.cache_key, self.address.text("step"), about
+        identity = self.world.identity, self.address.text("step"), about
         self.reveal_key = f"{crc32(repr(identity).encode()):x}"
         if self.address.text("reveal") == self.reveal_key:
             return False

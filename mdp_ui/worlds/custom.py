@@ -114,6 +114,7 @@ def _looks(packed: str) -> tuple[About, Floorplan | None]:
     return model.about, floorplan_of(model, MAX_SIDE)
 
 
+@lru_cache(maxsize=8)
 def table_world(packed: str) -> World:
     """It doesn't hold its model, which may be large."""
     about, floorplan = _looks(packed)
@@ -155,6 +156,7 @@ def sample_table() -> str:
     return links.pack(example("machine.csv"))
 
 
+@cache
 def sample_world() -> World:
     story = "A machine that wears out. Change anything, and it becomes your own."
     return replace(table_world(sample_table()), title="A sample table", story=story)

@@ -32,9 +32,9 @@ class Setting:
     def dials(self) -> dict[str, float]:
         return {"gamma": self.gamma, **self.parameters}
 
-    @property
+    @cached_property
     def cache_key(self) -> Hashable:
-        return self.world.cache_key, *self.dials.values()
+        return self.world.cache_key, self.gamma, *sorted(self.parameters.items())
 
     @cached_property
     def model(self) -> MDP:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from mdp_core.grid import Terminals
 from mdp_plots.layouts import StateLayout
 from mdp_plots.names import listed, state_name
 from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
+from mdp_ui.worlds.fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,14 @@ class World:
     #: Tells apart the worlds that readers bring, which share a `key`.
     digest: str = ""
 
+    @cached_property
+    def cache_key(self) -> str:
+        """A digest of all that the world declares, so that a name alone shares no results."""
+        return fingerprint(self)
+
     @property
-    def cache_key(self) -> Hashable:
+    def identity(self) -> Hashable:
+        """Its name in links and saved answers, which must outlast any change to its code."""
         return self.key, self.digest, self.conventions and self.conventions.chosen
 
     @property

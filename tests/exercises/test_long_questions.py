@@ -138,7 +138,7 @@ def test_letter_case_does_not_count_in_a_story():
     cases = cycle([str.upper, str.title, str.lower, str.title])
     cells = [[next(cases)(str(cell)) for cell in row] for row in right.rows()]
     app = visit("exercises", question=10)
-    key = links.digest(f"answer {WORLDS['cliff'].cache_key} 1 9 0")
+    key = links.digest(f"answer {WORLDS['cliff'].identity} 1 9 0")
     typed = Version(typed=links.pack(json.dumps(cells)), remarks=(key,))
     app.session_state["visit"].work["answer"].push(typed)
     assert "3 of 3 parts are right" in words(press(app, "Check"))
