@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from mdp_core.arrays import Bools, Floats, Ints, offsets
 from mdp_core.bellman import first_marked
 from mdp_core.errors import MDPError, check_gamma, check_time
 from mdp_core.model import MDP
-from mdp_core.numerics.chains import expected_visits
-from mdp_core.numerics.rounds import is_large
+from mdp_core.numerics.chains import expected_visits, policy_values
+from mdp_core.numerics.rounds import is_large, iterate_policies
+from mdp_core.numerics.undiscounted import cannot_stop
 from mdp_core.solution import Solution
 from mdp_core.solver import solve, solve_exactly
 
@@ -20,7 +22,7 @@ from mdp_core.solver import solve, solve_exactly
 def side_by_side(models: Sequence[MDP]) -> MDP:
     """One big model made of many that share their states and actions. Solving it solves all."""
     first, copies = models[0], len(models)
-    if any(not np.array_equal(model.first_pair, first.first_pair) for model in models):
+    if len({model.first_pair.astype(np.intp, copy=False).tobytes() for model in models}) > 1:
         raise MDPError("The models of a sweep must have the same states and actions.")
     shift = np.repeat(first.size * np.arange(copies), [len(model.reward) for model in models])
     return MDP(
@@ -44,7 +46,7 @@ class Sweep:
     stack: MDP
     gammas: tuple[float, ...]
     values: Floats
-    #: For each discount, the solution of the whole stack, or else one for each model.
+    #: For each discount, solutions that cover the stack in order. Usually one covers it all.
     solutions: list[list[Solution]]
 
     @cached_property
@@ -95,27 +97,55 @@ def sweep(models: Sequence[MDP], gammas: Iterable[float]) -> Sweep:
     solutions: list[list[Solution]] = []
     for number, gamma in enumerate(gammas):
         check_gamma(gamma)
-        if together := _all_at_once(stack, gamma, values[max(number - 3, 0) : number]):
-            values[number] = together.values.reshape(len(models), -1)
-            solutions.append([together])
-            continue
-        # A model with no answer keeps its nan values, and these zeros stand in for its solution.
-        line = [Solution(model, gamma, np.zeros(model.size)) for model in models]
-        for place, model in enumerate(models):
-            with suppress(MDPError):
-                line[place] = solve(model, gamma).exact
-                values[number, place] = line[place].values
-            check_time()
+        guess = _extrapolated(values[max(number - 3, 0) : number])
+        values[number], line = solve_together(models, stack, gamma, guess)
         solutions.append(line)
     return Sweep(stack, gammas, values, solutions)
 
 
-def _all_at_once(stack: MDP, gamma: float, earlier: Floats) -> Solution | None:
-    """None if the models are large, or if any has no answer."""
+def solve_together(
+    models: Sequence[MDP], stack: MDP, gamma: float, guess: Floats | None = None
+) -> tuple[Floats, list[Solution]]:
+    """A row of V* for each model, or of nan, and solutions that cover the `stack` in order."""
+    is_endless = np.zeros(len(models), bool)
+    if not is_large(stack):
+        with suppress(MDPError):
+            together = solve_exactly(stack, gamma, guess)
+            return together.values.reshape(len(models), -1), [together]
+        if gamma == 1:
+            is_endless = _surely_endless(stack)
+    values, line = np.full((len(models), models[0].size), np.nan), list[Solution]()
+    if is_endless.any():  # Each run of models between those may still be solved at once.
+        for has_no_answer, run in groupby(range(len(models)), is_endless.__getitem__):
+            places = list(run)
+            some = [models[place] for place in places]
+            if has_no_answer:
+                line.append(_stand_in(side_by_side(some)))
+            else:
+                values[places], solutions = solve_together(some, side_by_side(some), gamma)
+                line += solutions
+        return values, line
+    for place, model in enumerate(models):
+        try:
+            line.append(solve(model, gamma).exact)
+            values[place] = line[-1].values
+        except MDPError:
+            line.append(_stand_in(model))
+        check_time()
+    return values, line
+
+
+def _stand_in(model: MDP) -> Solution:
+    """It takes the place of a solution that doesn't exist, so that the others keep theirs."""
+    return Solution(model, 0, np.zeros(model.size))
+
+
+def _surely_endless(stack: MDP) -> Bools:
+    """Mark models with no finite answer at gamma 1: a state can't stop, or can earn for ever."""
+    is_endless = cannot_stop(stack)
     with suppress(MDPError):
-        if not is_large(stack):
-            return solve_exactly(stack, gamma, _extrapolated(earlier))
-    return None
+        is_endless |= np.isposinf(policy_values(stack, 1, iterate_policies(stack, 0.99).policy))
+    return np.asarray(is_endless.reshape(stack.copies, -1).any(axis=1))
 
 
 def _extrapolated(earlier: Floats) -> Floats | None:

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from mdp_core.model import MDP
 from mdp_core.policies import first_actions, policy_by_name
 from mdp_core.simulation import share_edges
 
-Draw = Callable[[], float]
+#: One action: the draws at which its outcomes meet, and the next state and reward of each.
+Outcomes = tuple[list[float], list[tuple[int, float]]]
 
 
 class _Learner:
@@ -25,7 +26,7 @@ class _Learner:
     def __init__(self, model: MDP, gamma: float, epsilon: float, seed: int, is_sarsa: bool) -> None:
         rng = np.random.default_rng(seed)
         self.draw = chain.from_iterable(rng.random(4096).tolist() for _ in count()).__next__
-        self.step = _environment(model, self.draw)
+        self.outcomes, self.choose = _outcome_lists(model), self.epsilon_greedy(epsilon)
         self.gamma, self.epsilon, self.is_sarsa = gamma, epsilon, is_sarsa
         self.q = [[0.0] * actions for actions in model.action_count.tolist()]
         self.visits = [[0] * len(row) for row in self.q]
@@ -48,19 +49,21 @@ class _Learner:
 
     def episode(self, state: int, alpha: float, max_steps: int) -> float:
         """Learn from one episode, and give its total reward."""
-        q, gamma, choose, total = self.q, self.gamma, self.epsilon_greedy(self.epsilon), 0.0
-        next_action = None
+        q, visits, outcomes, draw = self.q, self.visits, self.outcomes, self.draw
+        gamma, choose, is_sarsa = self.gamma, self.choose, self.is_sarsa
+        total, next_action = 0.0, None
         for _ in range(max_steps):
             here = q[state]
             action = choose(here) if next_action is None else next_action
-            self.visits[state][action] += 1
-            state, reward = self.step(state, action)
+            visits[state][action] += 1
+            edges, results = outcomes[state][action]
+            state, reward = results[bisect(edges, draw())]
             total += reward
             there = q[state]
             if not there:  # A terminal state.
                 here[action] += alpha * (reward - here[action])
                 break
-            if self.is_sarsa:
+            if is_sarsa:
                 next_action = choose(there)
             onward = max(there) if next_action is None else there[next_action]
             here[action] += alpha * (reward + gamma * onward - here[action])
@@ -179,13 +182,9 @@ def _train(
     return Training(model, wanted, *snapshots_kept, np.array(rewards), policy)
 
 
-def _environment(model: MDP, draw: Draw) -> Callable[[int, int], tuple[int, float]]:
+def _outcome_lists(model: MDP) -> list[list[Outcomes]]:
+    """Indexed by state, and then by the action's place among those of the state."""
     results = list(zip(model.next_state.tolist(), model.reward.tolist(), strict=True))
-    first_pair, first = model.first_pair.tolist(), model.first_outcome.tolist()
     edges = share_edges(model.probability, model.first_outcome[model.outcome_pair]).tolist()
-
-    def step(state: int, action: int) -> tuple[int, float]:
-        pair = first_pair[state] + action
-        return results[bisect(edges, draw(), first[pair], first[pair + 1] - 1)]
-
-    return step
+    pairs = [(edges[a : b - 1], results[a:b]) for a, b in pairwise(model.first_outcome.tolist())]
+    return [pairs[a:b] for a, b in pairwise(model.first_pair.tolist())]

@@ -82,23 +82,25 @@ def simulate(
     rng, chain = np.random.default_rng(seed), chain_of(model, as_policy(model, policy))
     reward, ends = model.reward[chain.outcome], model.terminal[chain.target]
     link_count = np.bincount(chain.source, minlength=model.size)
-    first_link, widest = offsets(link_count), link_count.max()
+    first_link = offsets(link_count)
     edge = share_edges(chain.probability, first_link[chain.source])
     edge[first_link[model.live + 1] - 1] = 1
-    onward, all_edges = first_link[chain.target], edge + first_link[chain.source]
+    all_edges = edge + first_link[chain.source]
+    # A guide table (Chen and Asau): the link at the start of each slice of each state's draws.
+    slices = 2 ** max(min(7, 16 - model.size.bit_length()), 0)
+    slice_starts = np.add.outer(first_link[:-1], np.arange(slices) / slices).ravel()
+    guide, onward = all_edges.searchsorted(slice_starts, "right"), chain.target * slices
 
     returns, steps = np.zeros(episodes), np.zeros(episodes, dtype=np.intp)
     last_link = np.zeros(episodes, dtype=np.intp)
     going = np.arange(0 if model.terminal[model.start] else episodes)
-    link, total = np.full(len(going), first_link[model.start]), np.zeros(len(going))
+    row, total = np.full(len(going), model.start * slices), np.zeros(len(going))
     for step in range(max_steps if len(going) else 0):
         check_time()
         draw = rng.random(len(going))
-        if widest <= 8:
-            for _ in range(widest - 1):
-                link += edge.take(link) <= draw
-        else:
-            link = np.searchsorted(all_edges, link + draw, side="right")
+        link = guide.take(row + (draw * slices).astype(np.intp))
+        past = np.flatnonzero(edge.take(link) <= draw)
+        link[past] = all_edges.searchsorted(first_link[row[past] // slices] + draw[past], "right")
         total += gamma**step * reward.take(link)
         over = ends.take(link) if step + 1 < max_steps else np.ones(len(going), dtype=bool)
         done = np.flatnonzero(over)
@@ -109,7 +111,7 @@ def simulate(
             going, link, total = going.take(rest), link.take(rest), total.take(rest)
             if not len(going):
                 break
-        link = onward.take(link)
+        row = onward.take(link)
     last, before = (
         np.where(steps, end.take(last_link), model.start) for end in (chain.target, chain.source)
     )

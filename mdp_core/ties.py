@@ -25,6 +25,11 @@ def greedy(model: MDP, gamma: float, values: Floats) -> Bools:
     q, size = q_values(model, gamma, values), size_of_terms(model, gamma, values)
     if not needs_precision(model, gamma):
         return nearly_best(model, q, np.minimum(TIE * size, ALLOWANCE * (1 - gamma)))
+    if np.isfinite(q).all() and np.isfinite(values).all():
+        # Far wider than any tie below. If it leaves one action in each state, that settles it.
+        clear = nearly_best(model, q, 2 * TIE * (size + np.abs(values)[model.pair_state]))
+        if np.count_nonzero(clear) == len(model.live):
+            return clear
     # Over a long horizon the values dwarf what one step changes, so compare the changes.
     values = np.where(np.isfinite(values), values, 0)
     advantage, step = advantages(model, gamma, values)

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mdp_plots.colours import FAINT, INK, MUTED
 from mdp_plots.scene import Figure
 
 Trace = dict[str, Any]
 LOG = {"type": "log", "exponentformat": "e"}
+#: A chart's lists of at least `MANY` numbers keep `DIGITS` digits: one more than hovering shows.
+MANY, DIGITS = 16, 5
 
 
 def _trace(x: Any, y: Any, name: str, more: Trace) -> Trace:
@@ -96,6 +100,19 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     }
 
 
+def _visible_digits(numbers: Any) -> Any:
+    """A long run of floats, rounded so that less is sent. Numbers that lie close keep more."""
+    if len(numbers) < MANY or (exact := np.asarray(numbers)).dtype != float:
+        return numbers
+    finite = exact[np.isfinite(exact)]
+    if not len(finite) or not (spread := np.ptp(finite)):
+        return numbers
+    with np.errstate(all="ignore"):
+        scale = 10 ** (DIGITS - np.ceil(np.log10(np.minimum(np.abs(exact), spread))))
+        rounded = np.rint(exact * scale) / scale
+    return np.where(np.isfinite(rounded), rounded, exact)
+
+
 def chart(
     traces: Sequence[Trace],
     x: dict[str, Any],
@@ -106,7 +123,7 @@ def chart(
     named = sum(bool(trace.get("showlegend")) for trace in traces)
     has_legend = layout.get("showlegend", named > 1)
     return {
-        "data": list(traces),
+        "data": [trace | {side: _visible_digits(trace[side]) for side in "xy"} for trace in traces],
         "layout": {
             "xaxis": {"showgrid": False, "zeroline": False, "ticks": "outside", "tickcolor": MUTED}
             | x,

@@ -136,14 +136,17 @@ def convergence_chart(
                 side = "bottom left" if is_main and x[at] > 0.25 * longest else "top right"
                 height = y[at] if y[at] > floor else level
                 traces.append(charts.tag(x[at], height, name, colour, side))
-        if run.converged:
-            traces.append(charts.dots([run.rounds], [tolerance], colour, 11))
-        if run.converged and not compares:
+        # An empty trace holds the place of a missing one, so that the others need not be resent.
+        nothing = charts.dots([], [], colour)
+        stop = charts.dots([run.rounds], [tolerance], colour, 11)
+        traces.append(stop if run.converged else nothing)
+        if not compares:
             # A curve that plunges off the chart would cut through a name on its left.
             has_room = run.rounds > longest / 2 and run.changes[-1] > tolerance / 3
             side = "bottom left" if has_room else "bottom right"
-            traces.append(charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour, side))
-        if not compares:  # A mark on the curve, since a rule right across would cut the names.
+            words = charts.tag(run.rounds, tolerance, f"stops at {run.rounds}", colour, side)
+            traces.append(words if run.converged else nothing)
+            # A mark on the curve, since a rule right across would cut the names.
             height, name = max(run.changes[run.settled - 1], tolerance), "last change of policy"
             traces.append(charts.dots([run.settled], [height], ACCENT, 13, name, symbol="diamond"))
     rules = [charts.rule("y", tolerance, " tolerance", INK, yanchor="top")]

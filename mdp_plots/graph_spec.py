@@ -16,7 +16,7 @@ from mdp_plots.scene import Scene
 #: In lines of text.
 LETTER, LEADING, FORK = 0.52, 1.2, 0.8
 NAME_WIDTH, ACTION_WIDTH = 10, 9
-MOST_CROSSINGS = 4
+MOST_CROSSINGS, FEW_LINKS = 4, 20
 
 
 class Label(NamedTuple):
@@ -141,12 +141,25 @@ def spec_of(model: MDP, scene: Scene, excerpt: Excerpt) -> GraphSpec:
     return spec
 
 
+def _is_tangled(spec: GraphSpec) -> bool:
+    """Whether the links cross far too often even in layers, which suit them best.
+
+    It is judged with blank labels, so that a change of numbers needs no new run of Graphviz.
+    """
+    if len(spec.links) <= FEW_LINKS:
+        return False
+    nodes = (Node(FORK),) * len(spec.nodes)
+    links = tuple(link._replace(label=(1, 1)) for link in spec.links)
+    return in_layers(nodes, links, ROOM).crossings > 2 * MOST_CROSSINGS
+
+
 def best_spec(model: MDP, scene: Scene) -> GraphSpec:
     """The whole model, in layers or else in a ring, or an excerpt if it is too crowded."""
     is_thumbnail = scene.compact and scene.actions is not None
-    if not is_thumbnail and (whole := excerpts.whole(model)):
+    whole = None if is_thumbnail else excerpts.whole(model)
+    if whole and not _is_tangled(spec := spec_of(model, scene, whole)):
         for is_ring in (False, True):
-            spec = spec_of(model, scene, whole._replace(is_ring=is_ring))
+            spec = spec_of(model, scene, whole._replace(is_ring=True)) if is_ring else spec
             crowding = min(map(spec.placement.crowding, (spec.room, ROOM)))
             if crowding <= 1.1 and spec.placement.crossings <= MOST_CROSSINGS:
                 return spec

@@ -30,9 +30,9 @@ def rounded(value: float, digits: int = 3, extra: int = 0) -> Printed:
     value = 0.0 if abs(value) < NOISE else float(value) * (1 + 4e-15)
     if abs(value) >= 1e7 or 0 < abs(value) < 0.5 * 10**-digits:
         text = f"{value:.{(1 if digits > 2 else 0) + extra}e}"
-    else:
-        text = f"{value:.{digits + extra}f}"
-    return Printed(_typeset(text), float(text), 10.0 ** int(Decimal(text).as_tuple().exponent))
+        return Printed(_typeset(text), float(text), 10.0 ** int(Decimal(text).as_tuple().exponent))
+    text = f"{value:.{digits + extra}f}"
+    return Printed(text.replace("-", "−"), float(text), 10.0 ** -(digits + extra))
 
 
 def fixed(value: float, digits: int = 3) -> str:

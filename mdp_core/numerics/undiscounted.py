@@ -30,6 +30,11 @@ def _way_out(model: MDP, allowed: Bools, may_rest: Bools) -> tuple[Floats, Float
     return steps, chance
 
 
+def cannot_stop(model: MDP) -> Bools:
+    """Mark the states that can reach neither the end nor a loop that pays nothing."""
+    return _way_out(model, np.ones(model.pair_count, bool), np.ones(model.size, bool))[0] == np.inf
+
+
 def finite_policy(model: MDP) -> Ints:
     """A policy whose total is finite from every state. Raises if there is none."""
     steps, chance = _way_out(model, np.ones(model.pair_count, bool), np.ones(model.size, bool))

@@ -1,13 +1,15 @@
 """Solve many settings of one world at once."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections.abc import Hashable, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
-from mdp_core import MDP, sweep
-from mdp_core.arrays import Ints
+from mdp_core import MDP
+from mdp_core.arrays import Floats, Ints
+from mdp_core.batches import solve_many, visits_of_many
 from mdp_ui.experiments.episode_outcomes import behaviour_of, ending_groups
 from mdp_ui.worlds.behaviour import Behaviour
 from mdp_ui.worlds.setting import Setting
@@ -21,6 +23,7 @@ Variant = dict[str, float]
 
 class Solved(NamedTuple):
     start_value: float
+    values: Floats
     policy: Ints
     #: None if the setting has no answer.
     behaviour: Behaviour | None
@@ -31,40 +34,60 @@ def affordable(model: MDP) -> int:
     return BUDGET // (len(model.reward) * (4 if model.size > 120 else 1))
 
 
-def solve_grid(
-    setting: Setting, variants: Sequence[Variant], gammas: Sequence[float]
-) -> list[list[Solved]]:
-    """Indexed by [gamma][variant]."""
-    model, world = setting.model, setting.world
-    # Built afresh, since thousands of passing models would flush the cache.
-    models = [world.build(**setting.parameters | each) if each else model for each in variants]
-    swept = sweep(models, gammas)
-    chances = {
-        ending: swept.visits[..., states].sum(axis=-1).tolist()
-        for ending, states in ending_groups(world, model).items()
-    }
+class BatchSolver:
+    """Solves variants of one setting, and remembers what one batch has in common with the next."""
 
-    def found(row: int, column: int) -> Solved:
-        value, policy = float(swept.values[row, column, model.start]), swept.policy[row, column]
-        ends = {ending: each[row][column] for ending, each in chances.items()}
-        if not np.isfinite(value):
-            return Solved(value, policy, None)
-        return Solved(value, policy, behaviour_of(world, models[column], policy, ends))
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self._models: dict[Hashable, MDP] = {(): setting.model}
+        self._behaviours: dict[Hashable, Behaviour] = {}
 
-    return [[found(row, column) for column in range(len(models))] for row in range(len(gammas))]
+    def solve(
+        self, variants: Sequence[Variant], near: Sequence[Solved] = (), classify: bool = True
+    ) -> list[Solved]:
+        """Solve the variants, in their order.
+
+        It is quicker if `near` gives the result of a similar one for each, and quicker still not
+        to `classify` their behaviours, which are then None.
+        """
+        if not variants:
+            return []
+        models = list(map(self._model, variants))
+        gammas = [each.get("gamma", self.setting.gamma) for each in variants]
+        guesses = np.array([each.values for each in near]) if near else None
+        values, policies = solve_many(models, gammas, guesses)
+        starts = values[:, models[0].start].tolist()
+        keys = [
+            _chain_key(model, policy) if classify and math.isfinite(start) else None
+            for model, policy, start in zip(models, policies, starts, strict=True)
+        ]
+        new = {key: at for at, key in enumerate(keys) if key and key not in self._behaviours}
+        if places := list(new.values()):
+            found = self._behaviours_of([models[at] for at in places], policies[places])
+            self._behaviours.update(zip(new, found, strict=True))
+        return list(map(Solved, starts, values, policies, map(self._behaviours.get, keys)))
+
+    def _model(self, variant: Variant) -> MDP:
+        """Not `Setting.model`, since thousands of passing models would flush the cache."""
+        rules = tuple(change for change in variant.items() if change[0] != "gamma")
+        if rules not in self._models:
+            self._models[rules] = self.setting.world.build(**self.setting.parameters | dict(rules))
+        return self._models[rules]
+
+    def _behaviours_of(self, models: list[MDP], policies: Ints) -> list[Behaviour]:
+        world = self.setting.world
+        groups = ending_groups(world, models[0]) if world.habit.counts_endings else {}
+        chances = np.empty((len(models), 0))
+        if groups:
+            visits = visits_of_many(models, policies)
+            chances = np.column_stack([visits[:, states].sum(axis=1) for states in groups.values()])
+        return [
+            behaviour_of(world, model, policy, dict(zip(groups, row, strict=True)))
+            for model, policy, row in zip(models, policies, chances.tolist(), strict=True)
+        ]
 
 
-def solve_each(setting: Setting, variants: Sequence[Variant]) -> list[Solved]:
-    """In their order. Those that share a discount, or differ only in it, are solved together."""
-    gammas = [each.get("gamma", setting.gamma) for each in variants]
-    rules = [{name: each[name] for name in each if name != "gamma"} for each in variants]
-    if variants and not any(rules):
-        return [row[0] for row in solve_grid(setting, [{}], gammas)]
-    places = defaultdict(list)
-    for place, gamma in enumerate(gammas):
-        places[gamma].append(place)
-    results: dict[int, Solved] = {}
-    for gamma, some in places.items():
-        found = solve_grid(setting, [rules[place] for place in some], [gamma])[0]
-        results.update(zip(some, found, strict=True))
-    return [results[place] for place in range(len(variants))]
+def _chain_key(model: MDP, policy: Ints) -> bytes:
+    """A behaviour depends on where the policy leads, and not on the rewards or the discount."""
+    parts = policy, model.next_state, model.probability
+    return blake2b(b"".join(part.tobytes() for part in parts), digest_size=16).digest()

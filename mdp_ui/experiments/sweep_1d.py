@@ -10,11 +10,13 @@ import numpy as np
 
 from mdp_core.arrays import Ints
 from mdp_ui.cache import cached
-from mdp_ui.experiments.batch_solve import Solved, affordable, solve_each
+from mdp_ui.experiments.batch_solve import BatchSolver, Solved, affordable
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
 POINTS = 51
+#: One point in so many is solved first, to give the others a good first guess.
+COARSE = 8
 MOST_FLIPS, MOST_CHANGES = 6, 60
 LARGE = 2_000
 
@@ -37,7 +39,10 @@ def value_curve(setting: Setting, name: str, low: float, high: float) -> ValueCu
 def _value_curve(setting: Setting, name: str, low: float, high: float) -> ValueCurve:
     count = int(np.clip(affordable(setting.model) // 4, 5, POINTS))
     points = np.linspace(low, high, count).round(10).tolist()
-    return ValueCurve(points, solve_each(setting, [{name: point} for point in points]))
+    solver, variants = BatchSolver(setting), [{name: point} for point in points]
+    coarse = solver.solve(variants[::COARSE], classify=False)
+    near = [coarse[place // COARSE] for place in range(count)]
+    return ValueCurve(points, solver.solve(variants, near))
 
 
 class Change(NamedTuple):
@@ -81,8 +86,8 @@ def _behave_apart(one: Solved, other: Solved) -> bool:
 
 
 def _act_apart(one: Solved, other: Solved) -> bool:
-    have_answers = one.behaviour is not None and other.behaviour is not None
-    return have_answers and not np.array_equal(one.policy, other.policy)
+    have_answers = math.isfinite(one.start_value + other.start_value)
+    return have_answers and one.policy.tobytes() != other.policy.tobytes()
 
 
 @cached
@@ -93,7 +98,8 @@ def _changes(setting: Setting, dial: Parameter, is_draft: bool) -> Changes:
     digits, tolerance = (2, 2e-3) if is_rough else (4, 1e-5)
     # What happens only at the very end of the range is a special case, not a change.
     inside = [points[0] + tolerance, points[-1] - tolerance]
-    near_ends = solve_each(setting, [{name: point} for point in inside])
+    solver = BatchSolver(setting)
+    near_ends = solver.solve([{name: point} for point in inside], [found[0], found[-1]])
     known = dict(zip([*inside, *points[1:-1]], [*near_ends, *found[1:-1]], strict=True))
     special = [points[end] for end in (0, -1) if _behave_apart(found[end], near_ends[end])]
 
@@ -101,15 +107,20 @@ def _changes(setting: Setting, dial: Parameter, is_draft: bool) -> Changes:
         """Halve the first `most` gaps whose ends differ, all at once. Returns every such gap."""
         while True:
             gaps = [(a, b) for a, b in pairwise(sorted(known)) if differ(known[a], known[b])]
-            middles = [(a + b) / 2 for a, b in gaps[:most] if b - a > tolerance]
-            if not middles or (differ is _act_apart and len(gaps) > most):
+            wide = [(a, b) for a, b in gaps[:most] if b - a > tolerance]
+            if not wide or (differ is _act_apart and len(gaps) > most):
                 return gaps
-            known.update(
-                zip(middles, solve_each(setting, [{name: x} for x in middles]), strict=True)
-            )
+            middles = [(a + b) / 2 for a, b in wide]
+            near = [known[a] for a, _ in wide]
+            solved = solver.solve([{name: x} for x in middles], near, differ is _behave_apart)
+            known.update(zip(middles, solved, strict=True))
 
     room = min(MOST_CHANGES, affordable(setting.model) // 12)
+    classified = dict(known)
     gaps = bisect(_act_apart, room)
+    ends = {x: known[x] for gap in gaps for x in gap if x not in classified}
+    solved = solver.solve([{name: x} for x in ends], list(ends.values()))
+    known = classified | dict(zip(ends, solved, strict=True))
     flips = [(a + b) / 2 for a, b in bisect(_behave_apart, MOST_FLIPS)]
     placed = [Change((a + b) / 2, known[a].policy, known[b].policy) for a, b in gaps]
     is_complete = len(placed) <= room

@@ -18,6 +18,8 @@ TOLERANCE = 1e-6
 ROUNDS_IF_ENDLESS = 40
 #: In a table of rounds.
 MOST_NUMBERS = 1_000_000
+#: Outcomes to back up in place. A large model may take three times as many, to reach round 200.
+IN_PLACE_WORK = 1_500_000
 
 
 class Method(NamedTuple):
@@ -40,8 +42,9 @@ def round_cap(model: MDP) -> int:
 def iterate_values(setting: Setting, method: Method) -> Run:
     model = setting.model
     cap = round_cap(model) if setting.has_answer else ROUNDS_IF_ENDLESS
-    if method.is_in_place:  # One state at a time is some thirty times slower.
-        cap = min(cap, max(4_000_000 // len(model.reward), 3))
+    if method.is_in_place:  # One state at a time is some ten times slower.
+        affordable = IN_PLACE_WORK // len(model.reward)
+        cap = min(cap, max(affordable, min(3 * affordable, 200), 3))
     return run_sweeps(
         method.sweeps(setting), constant_values(model, method.initial), method.tolerance, cap
     )

@@ -21,6 +21,7 @@ class Behaviour(NamedTuple):
 class Habit(NamedTuple):
     """What to notice about a world's policies, and how to say it."""
 
+    #: It may look at where the policy leads, but not at the rewards.
     of: Callable[[MDP, Ints], Hashable]
     words: Callable[[MDP, Any], str]
     #: Whether two policies that end differently behave differently.

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from mdp_core import MDP
-from mdp_core.arrays import Floats, Ints
+from mdp_core.arrays import Floats, Ints, offsets
 from mdp_core.numerics.chains import chain_of
 
 ENDLESS_STEPS = 8
@@ -45,14 +45,16 @@ def _shortest(
     order = np.argsort(lengths, kind="stable")
     hops = (model.outcome_state[outcomes] * model.size + model.next_state[outcomes])[order]
     hops, first = np.unique(hops, return_index=True)
-    links = sparse.csr_array((lengths[order[first]], divmod(hops, model.size)), (model.size,) * 2)
+    sources, targets = divmod(hops, model.size)
+    rows = offsets(np.bincount(sources, minlength=model.size))
+    parts = lengths[order[first]], targets.astype(np.int32), rows.astype(np.int32)
+    links = sparse.csr_array(parts, (model.size,) * 2)
     distance, previous = csgraph.dijkstra(links, indices=model.start, return_predecessors=True)
     routes = []
     for goal in goals:
-        state, route = min(goal, key=distance.__getitem__), []
-        while previous[state] >= 0:
-            hop = np.searchsorted(hops, int(previous[state]) * model.size + state)
-            route.append(int(outcomes[order[first[hop]]]))
-            state = int(previous[state])
-        routes.append(route[::-1])
+        state, backwards = min(goal, key=distance.__getitem__), []
+        while (before := previous.item(state)) >= 0:
+            backwards.append(before * model.size + state)
+            state = before
+        routes.append(outcomes[order[first[hops.searchsorted(backwards[::-1])]]].tolist())
     return routes

@@ -304,7 +304,7 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
 @every_world
 def test_solving_many_settings_finds_the_behaviour_of_each_setting_itself(key):
     usual, *others = settings(key, 8)
-    found = batch_solve.solve_each(usual, [dict(each.dials) for each in others])
+    found = batch_solve.BatchSolver(usual).solve([dict(each.dials) for each in others])
     assert [each.behaviour for each in found] == list(map(optimal_behaviour, others))
 
 

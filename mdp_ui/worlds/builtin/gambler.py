@@ -1,7 +1,11 @@
 """The gambler's problem."""
 
+from dataclasses import replace
 from enum import Enum
+from functools import cache
 from itertools import pairwise
+
+import numpy as np
 
 from mdp_core import MDP, first_actions
 from mdp_core.arrays import Ints
@@ -14,22 +18,30 @@ from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
 GOAL, PRIZE = 100, 1
 
 
-def _gambler(heads: float, prize: float = PRIZE) -> MDP:
+@cache
+def _fair_game() -> MDP:
     return MDP.from_rows(
         (
             (
                 f"capital {capital}",
                 f"stake {stake}",
                 f"capital {capital + won}",
-                chance,
-                prize if capital + won == GOAL else 0,
+                0.5,
+                1 if capital + won == GOAL else 0,
             )
             for capital in range(1, GOAL)
             for stake in range(1, min(capital, GOAL - capital) + 1)
-            for won, chance in ((stake, heads), (-stake, 1 - heads))
+            for won in (stake, -stake)
         ),
         start="capital 25",
     )
+
+
+def _gambler(heads: float, prize: float = PRIZE) -> MDP:
+    """Only the numbers change, which is far quicker than reading 5,000 rows again."""
+    fair = _fair_game()
+    chances = np.tile([heads, 1 - heads], fair.pair_count)
+    return replace(fair, probability=chances, reward=prize * fair.reward)
 
 
 def _bets(*capitals: int) -> list[Move]:

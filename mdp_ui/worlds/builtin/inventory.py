@@ -1,10 +1,12 @@
 """Ordering stock for a shop."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from mdp_core import MDP, first_actions
 from mdp_core.arrays import Ints
-from mdp_core.building import Row
 from mdp_core.policies import last_actions
 from mdp_plots.numbers import short
 from mdp_ui.worlds.behaviour import Habit
@@ -15,22 +17,25 @@ ROOM, UNIT_COST = 3, 2
 DEMAND = (0.25, 0.5, 0.25)
 
 
-def _inventory(fee: float, price: float, storage: float) -> MDP:
-    def rows() -> Iterator[Row]:
-        for stock in range(ROOM + 1):
-            for order in range(ROOM - stock + 1):
-                held = stock + order
-                cost = (fee + UNIT_COST * order if order else 0) + storage * held
-                for sold, chance in enumerate(DEMAND[: held + 1]):
-                    yield (
-                        f"stock {stock}",
-                        f"order {order}",
-                        f"stock {held - sold}",
-                        sum(DEMAND[sold:]) if sold == held else chance,
-                        price * sold - cost,
-                    )
+def _months() -> Iterator[tuple[int, int, int, float]]:
+    """Each way that a month can go: its first stock, its order, its sales and their chance."""
+    for stock in range(ROOM + 1):
+        for order in range(ROOM - stock + 1):
+            held = stock + order
+            for sold, chance in enumerate(DEMAND[: held + 1]):
+                yield stock, order, sold, sum(DEMAND[sold:]) if sold == held else chance
 
-    return MDP.from_rows(rows())
+
+_STOCK, _ORDER, _SOLD, _ = np.transpose(list(_months()))
+_UNPAID = MDP.from_rows(
+    (f"stock {stock}", f"order {order}", f"stock {stock + order - sold}", chance, 0)
+    for stock, order, sold, chance in _months()
+)
+
+
+def _inventory(fee: float, price: float, storage: float) -> MDP:
+    cost = fee * (_ORDER > 0) + UNIT_COST * _ORDER + storage * (_STOCK + _ORDER)
+    return replace(_UNPAID, reward=price * _SOLD - cost)
 
 
 def _orders(model: MDP, policy: Ints) -> tuple[int, ...]:
