@@ -5,10 +5,14 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
-)
-settings.load_profile("seeded")
+
+def pytest_configure(config):
+    """The quick tests try fewer examples of each property."""
+    examples = 30 if config.option.markexpr == "not slow" else 150
+    settings.register_profile(
+        "seeded", derandomize=True, deadline=None, database=None, max_examples=examples
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -184,7 +184,11 @@ DRIFTING = {s: {"go": [(0.1, "A", 1), (0.7, "B", 0), (0.2, "C", 0)]} for s in "A
         (listings.value_iteration, (BAIT, 1)),
         (listings.value_iteration_in_place, (BAIT, 1)),
         (listings.linear_solve, (DRIFTING, 1, dict.fromkeys("ABC", "go"))),
-        (listings.monte_carlo, (DRIFTING, 1, dict.fromkeys("ABC", "go"), "A", 1)),
+        pytest.param(
+            listings.monte_carlo,
+            (DRIFTING, 1, dict.fromkeys("ABC", "go"), "A", 1),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_listing_that_a_loop_would_mislead_raises(listing, arguments):
@@ -192,6 +196,7 @@ def test_a_listing_that_a_loop_would_mislead_raises(listing, arguments):
         listing(*arguments)
 
 
+@pytest.mark.slow
 def test_at_gamma_1_a_listing_is_right_or_raises():
     rng, answered = np.random.default_rng(0), 0
     for _ in range(300):

@@ -20,6 +20,7 @@ TABLE = HEADER + (
 MAP = "+10 . . -1\n. # ~-2 .\nS . . +2.5\n"
 CHARACTERS = "ab07.-+/#\"',;|\t \n~S*³"
 CELLS = ["", "x", "wall", "#", "# note", "0", "1", "-", '"', "two words", "1,5", "1 5", "nan"]
+more_examples = settings(max_examples=settings().max_examples * 8 // 3)
 
 
 @st.composite
@@ -42,7 +43,7 @@ def number(text):
 
 
 @pytest.mark.parametrize("separator", ",;\t ")
-@settings(max_examples=400)
+@more_examples
 @given(data=st.data())
 def test_a_damaged_table(separator, data):
     text = data.draw(damaged(TABLE.replace(",", separator), separator))
@@ -60,7 +61,7 @@ def test_a_damaged_table(separator, data):
 
 
 @pytest.mark.parametrize("separator", ",;\t ")
-@settings(max_examples=400)
+@more_examples
 @given(data=st.data())
 def test_a_damaged_map(separator, data):
     text = data.draw(damaged(MAP.replace(" ", separator), separator))

@@ -13,6 +13,7 @@ from gymnasium.envs.toy_text import FrozenLakeEnv
 from scipy import sparse
 
 from mdp_core import MDP, ModelError, read_table, solve
+from mdp_core.__main__ import main
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,12 +41,20 @@ def test_the_command_line_solves_a_map(tmp_path):
         ("S . .\n. 1", "0.9", "Row 2 of the map"),
     ],
 )
-def test_errors_go_to_standard_error(tmp_path, content, gamma, message):
+def test_errors_go_to_standard_error(tmp_path, capsys, content, gamma, message):
     if content:
         (tmp_path / "file").write_text(content)
-    result = python("-m", "mdp_core", tmp_path / "file", "--gamma", gamma)
+    assert main([str(tmp_path / "file"), "--gamma", gamma]) == 1
+    printed = capsys.readouterr()
+    assert not printed.out
+    assert message in printed.err
+
+
+@pytest.mark.slow
+def test_the_command_line_exits_with_1_after_an_error(tmp_path):
+    result = python("-m", "mdp_core", tmp_path / "file", "--gamma", "0.9")
     assert (result.returncode, result.stdout) == (1, "")
-    assert message in result.stderr
+    assert "No such file" in result.stderr
     assert "Traceback" not in result.stderr
 
 

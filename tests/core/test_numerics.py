@@ -152,6 +152,7 @@ def by_plain_sweeps(model, gamma):
     return values
 
 
+@pytest.mark.slow
 def test_a_large_ring_that_mixes_slowly():
     model = MDP.from_rows(ring(10_000))
     expected = by_plain_sweeps(model, 0.99)

@@ -32,7 +32,7 @@ REWARDS = [(-2, -1, 0, 0, 0, 1, Fraction(1, 10)), (0, 0, 0, 0, 1), (0, 0, -1, -2
 DISCOUNTS = [1, 1, 1, 0.9, 1 - 1e-6, 1 - 1e-12, 1 - 1e-15]
 
 few_and_many = pytest.mark.parametrize(
-    "seeds", [range(60), pytest.param(range(60, 2000), marks=pytest.mark.slow)], ids=str
+    "seeds", [range(30), pytest.param(range(30, 2000), marks=pytest.mark.slow)], ids=str
 )
 
 
@@ -167,7 +167,10 @@ def walk(length, up, top):
 
 
 @pytest.mark.parametrize("top", ["can walk back", "must collect"])
-@pytest.mark.parametrize(("length", "up"), [(60, 0.3), (20, 1e-7), (3000, 0.3), (500, 1e-7)])
+@pytest.mark.parametrize(
+    ("length", "up"),
+    [(60, 0.3), (20, 1e-7), pytest.param(3000, 0.3, marks=pytest.mark.slow), (500, 1e-7)],
+)
 def test_a_prize_is_found_however_long_it_takes_to_reach(length, up, top):
     model = walk(length, up, top)
     for found in (solve(model, 1), policy_iteration(model, 1)):

@@ -225,6 +225,7 @@ def test_simulation_is_seeded_and_counts_cut_off_episodes():
     assert short.cut_off == (~CLIFF.terminal[short.last_state]).sum() > 400
 
 
+@pytest.mark.slow
 def test_q_learning_finds_a_good_policy_for_nearly_every_seed():
     def worth(seed):
         q = q_learning(CLIFF, 0.9, seed=seed).q[-1]

@@ -41,7 +41,7 @@ def test_case(case, solver):
         assert result.best_actions[state] == actions
 
 
-@pytest.mark.parametrize("gamma", [0.9, 0.99999, 1])
+@pytest.mark.parametrize("gamma", [0.9, pytest.param(0.99999, marks=pytest.mark.slow), 1])
 def test_long_chain_stays_sparse(gamma):
     size = 100_000
     model = MDP.from_rows((s, "go", s + 1, 1, -1) for s in range(size))
