@@ -40,7 +40,7 @@ def chain_of(model: MDP, policy: Policy) -> Chain:
 def equations_of(
     model: MDP, chain: Chain, reward: NDArray[Any], gamma: float | Decimal
 ) -> Equations:
-    """One for each state that isn't terminal. `reward` has a number for each link."""
+    """An equation for each state that isn't terminal. `reward` has a number for each link."""
     row = np.append(model.live_position, -1)
     links = row[chain.source], row[chain.target], chain.probability, reward
     return Equations(*links, gamma, len(model.live), model.copies)
@@ -103,7 +103,7 @@ def expected_visits(model: MDP, policy: Policy, starts: Ints) -> tuple[Floats, b
     may_never_end = bool((reached & trapped).any())
 
     def visits_if(survival: float) -> Floats:
-        """From the starts and, in a second column, from all the states that they reach."""
+        """Expected visits from the starts and, in a second column, from every state reached."""
         solve = solver_for(target, source, survival * chance, model.size, model.copies)
         return solve(np.column_stack([first, reached])) * reached[:, None]
 

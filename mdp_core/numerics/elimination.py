@@ -57,7 +57,7 @@ class Elimination:
             self.removed.append((state, leaving, onward, inward))
 
     def solve(self, b: NDArray[Any], transposed: bool = False) -> NDArray[Any]:
-        """With `transposed`, it solves x = b + x W, whose answer counts visits."""
+        """Solve x = b + W x or, if `transposed`, x = b + x W, whose answer counts visits."""
         x = b.tolist()
         for state, leaving, onward, inward in self.removed:
             share = x[state] / leaving

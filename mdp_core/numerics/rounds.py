@@ -61,6 +61,11 @@ def iterate_policies(model: MDP, gamma: float, guess: Floats | None = None) -> E
 def starting_policy(model: MDP, gamma: float, guess: Floats | None = None) -> Evaluated:
     """Greedy for the `guess`, or else the first action everywhere. At gamma 1, one that ends."""
     if gamma == 1:
+        # A guess may lead astray here. Models side by side can risk it: each is then solved alone.
+        if guess is not None and model.copies > 1:
+            first = _evaluated(model, gamma, greedy_policy(model, gamma, guess))
+            if first is not None:
+                return first
         policy = finite_policy(model)
     else:
         policy = first_actions(model) if guess is None else greedy_policy(model, gamma, guess)
@@ -73,7 +78,7 @@ def starting_policy(model: MDP, gamma: float, guess: Floats | None = None) -> Ev
 
 
 def _evaluated(model: MDP, gamma: float, policy: Ints) -> Evaluated | None:
-    """None unless the policy has finite values that can be found."""
+    """The policy with its values, or None if they aren't finite or can't be found."""
     with suppress(TooLongError):
         values = policy_values(model, gamma, policy)
         check_not_infinite(model, values)

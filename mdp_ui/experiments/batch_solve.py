@@ -17,7 +17,7 @@ from mdp_ui.worlds.setting import Setting
 #: Outcomes to solve for one picture. It sets how finely larger worlds are swept.
 BUDGET = 1_200_000
 
-#: Changes to a setting's dials.
+#: Changes to a setting's dials that can be swept, which leave its states and actions as they are.
 Variant = dict[str, float]
 
 
@@ -68,7 +68,7 @@ class BatchSolver:
         return list(map(Solved, starts, values, policies, map(self._behaviours.get, keys)))
 
     def _model(self, variant: Variant) -> MDP:
-        """Not `Setting.model`, since thousands of passing models would flush the cache."""
+        """The variant's model. It is kept here, as thousands would flush the shared cache."""
         rules = tuple(change for change in variant.items() if change[0] != "gamma")
         if rules not in self._models:
             self._models[rules] = self.setting.world.build(**self.setting.parameters | dict(rules))

@@ -37,7 +37,7 @@ def updates(setting: Setting, pair: int, samples: int, alpha: float, seed: int) 
 
 
 class TrainingOptions(NamedTuple):
-    """In the order of `q_learning`'s own arguments."""
+    """The reader's choices for a run of training, in the order of `q_learning`'s arguments."""
 
     episodes: int
     alpha: float

@@ -22,7 +22,7 @@ WORTH_A_TRY = 0.05
 
 
 def _outcome(model: MDP, move: Move) -> int:
-    """Where the action can't lead there, as when every move slips, another that can."""
+    """The outcome that makes this move, by another action if its own can't lead there."""
     state, action, next_state = move
     is_it = model.outcome_state == model.index[state]
     ways = np.flatnonzero(is_it & (model.next_state == model.index[next_state])).tolist()
@@ -76,7 +76,7 @@ class FixedPlan(NamedTuple):
 
 @cached
 def fixed_plan(setting: Setting) -> FixedPlan:
-    """It is made at the usual setting of the world's first dial, and holds still as that turns."""
+    """Plan with the world's first dial at its default, and follow the plan at this setting."""
     model, dial = setting.model, setting.world.parameters[0]
     usual = setting.but(**{dial.name: dial.default})
     if not usual.has_answer:

@@ -41,7 +41,7 @@ class Comparison(NamedTuple):
 
 
 def _greedy_route(model: MDP, policy: Ints) -> tuple[int, ...]:
-    """By the likeliest outcomes, until it ends or comes back to a state."""
+    """Follow the policy's likeliest outcomes until the episode ends or a state repeats."""
     route, seen = [], [model.start]
     while not (model.terminal[seen[-1]] or seen[-1] in seen[:-1]):
         route.append(max(model.outcomes(policy[seen[-1]]), key=model.probability.__getitem__))

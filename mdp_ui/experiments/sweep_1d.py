@@ -31,7 +31,7 @@ class ValueCurve(NamedTuple):
 
 
 def value_curve(setting: Setting, name: str, low: float, high: float) -> ValueCurve:
-    """It is the same wherever on it the reader stands."""
+    """The start's value as one dial goes from `low` to `high`, whatever that dial is now."""
     return _value_curve(setting.but(**{name: setting.world.dial(name).default}), name, low, high)
 
 

@@ -65,7 +65,7 @@ def _drawn(setting: Setting, across: Axis, up: Axis, dot: complex | None) -> Reg
 def extent(
     setting: Setting, across: Parameter, up: Parameter, most: int = MOST_POINTS
 ) -> tuple[Setting, Axis, Axis]:
-    """Axes that take in the setting. The map is the same wherever on it the reader stands."""
+    """The setting with both dials at their defaults, and axes that include their values now."""
 
     def axis(dial: Parameter) -> Axis:
         low, high = dial.swept or (dial.low, dial.high)

@@ -43,7 +43,7 @@ def _latex_piece(found: re.Match[str]) -> str:
 
 
 def latex_table(rows: Rows) -> str:
-    """It needs no package. Numbers stand to the right, and long working wraps."""
+    """A LaTeX table that needs no package. Numbers align right, and long working wraps."""
 
     def column(cells: Sequence[str]) -> str:
         if max(map(len, cells), default=0) > 45:

@@ -27,7 +27,7 @@ _ENDLESS = {
 
 
 def explained(error: MDPError) -> str:
-    """As HTML."""
+    """The error in words for the reader, as HTML."""
     if isinstance(error, UnboundedError):
         return f"{_ENDLESS[error.reason].format(state=escape(error.state))} {WAYS_OUT}"
     return escape(error)

@@ -116,7 +116,7 @@ def _looks(packed: str) -> tuple[About, Floorplan | None]:
 
 @lru_cache(maxsize=8)
 def table_world(packed: str) -> World:
-    """It doesn't hold its model, which may be large."""
+    """A table's world. It fetches its model when needed, since that may be large."""
     about, floorplan = _looks(packed)
 
     def build(extra_cost: float) -> MDP:

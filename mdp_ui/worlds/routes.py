@@ -32,7 +32,7 @@ def likeliest_route(model: MDP, policy: Ints, goal: Sequence[int]) -> list[int]:
 
 
 def quickest_routes(model: MDP, goals: Sequence[Sequence[int]]) -> list[list[int]]:
-    """To each set of states, by any actions: the fewest steps, and then the least luck."""
+    """The route with the fewest steps to each set of states. Of equal ones, the likeliest."""
     lengths = 1 - 1e-4 * np.log(model.probability)
     return _shortest(model, np.arange(len(lengths)), lengths, goals)
 

@@ -49,7 +49,7 @@ class Parameter:
         return "γ" if self.name == "gamma" else self.label.lower()
 
     def reaching(self, value: float) -> "Parameter":
-        """With its slider stretched, in doublings of its length, to take in a typed value."""
+        """This dial, with its range doubled as often as it takes to include a typed value."""
         low, high, (least, most) = self.low, self.high, self.limits
         while not low <= value <= high:
             low, high = (2 * low - high, high) if value < low else (low, 2 * high - low)

@@ -304,8 +304,11 @@ def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
 @every_world
 def test_solving_many_settings_finds_the_behaviour_of_each_setting_itself(key):
     usual, *others = settings(key, 8)
-    found = batch_solve.BatchSolver(usual).solve([dict(each.dials) for each in others])
-    assert [each.behaviour for each in found] == list(map(optimal_behaviour, others))
+    swept = [dial.name for dial in usual.world.dials if dial.swept]
+    variants = [{name: each.dials[name] for name in swept} for each in others]
+    found = batch_solve.BatchSolver(usual).solve(variants)
+    expected = [optimal_behaviour(usual.but(**variant)) for variant in variants]
+    assert [each.behaviour for each in found] == expected
 
 
 def test_a_lack_of_answers_stays_at_the_maps_edge():

@@ -38,7 +38,7 @@ def _fair_game() -> MDP:
 
 
 def _gambler(heads: float, prize: float = PRIZE) -> MDP:
-    """Only the numbers change, which is far quicker than reading 5,000 rows again."""
+    """The fair game with other numbers, which is far quicker than reading 5,000 rows again."""
     fair = _fair_game()
     chances = np.tile([heads, 1 - heads], fair.pair_count)
     return replace(fair, probability=chances, reward=prize * fair.reward)
