@@ -6,6 +6,11 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 #: The folder that holds app.py: inside the package once installed, above it in a checkout.
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
+ICON = PACKAGE / "styles" / "icon.svg"
+
+
+def page_file(name: str) -> Path:
+    return SITE / "pages" / f"{name}.py"
 
 
 @cache

@@ -10,7 +10,7 @@ from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import evaluation
 from mdp_ui.experiments.choices import rank_actions
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import backups, layout, pickers, plot, value_table
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import Code, Lesson, Question
@@ -189,4 +189,4 @@ def fixed_policy(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

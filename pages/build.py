@@ -1,12 +1,13 @@
 """Bring your own problem: a map or a transition table."""
 
+from mdp_ui.stage.links import link
+
 from mdp_ui.editors import map_editor, map_edits, table_editor, table_edits
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.session import course
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import layout
 from mdp_ui.stage.lesson import Lesson
-from mdp_ui.stage.links import link
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.catalogue import DIAL_NAMES
@@ -52,4 +53,4 @@ def table(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -1,7 +1,7 @@
 """Teach from your own slides."""
 
 from mdp_ui.editors import deck_editor
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage.lesson import Lesson
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import catalogue
@@ -15,4 +15,4 @@ def slides(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -12,7 +12,7 @@ from mdp_plots.numbers import fixed, short
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import sampling
 from mdp_ui.experiments.dice import Bet, Dice
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import game, layout, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import Lesson, Question
@@ -204,4 +204,4 @@ def flips(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -11,7 +11,7 @@ from mdp_plots.names import as_markdown, listed
 from mdp_plots.numbers import at_most, count, fixed, percent, short
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import plans
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import controls, plot
 from mdp_ui.stage.lesson import Code, Lesson, Question
 from mdp_ui.stage.sentences import say
@@ -149,4 +149,4 @@ def policy(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -14,7 +14,7 @@ from mdp_plots.names import abbreviations, action_name, as_markdown, marked_acti
 from mdp_plots.numbers import at_most, count, fixed, short, signed
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments import evaluation, films, sampling
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import backups, controls, game, layout, pickers, plot
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.stage.hidden_answer import pose
@@ -432,4 +432,4 @@ def loss(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

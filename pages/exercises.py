@@ -21,7 +21,7 @@ from mdp_ui.exercises.sheets import close_up
 from mdp_ui.exercises.variants import chance_dials
 from mdp_ui.exercises.worksheet import KINDS, paper_setting, worksheet
 from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outcomes
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import controls, files, layout, plot
 from mdp_ui.stage.dials import SEED
 from mdp_ui.stage.lesson import Lesson
@@ -216,4 +216,4 @@ def assignment(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -9,7 +9,7 @@ from mdp_plots.names import listed, marked_actions, state_name
 from mdp_plots.numbers import count, fixed, short
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.experiments import horizons
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import controls, layout, pickers, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
@@ -234,4 +234,4 @@ def patience(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

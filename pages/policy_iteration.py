@@ -15,7 +15,7 @@ from mdp_plots.scene import Scene, scale_of
 from mdp_ui.cache import cached
 from mdp_ui.experiments import films, policy_rounds
 from mdp_ui.experiments.policy_rounds import Improvement, improvement, is_finite
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import backups, controls, layout, pickers, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import Code, Lesson, Question
@@ -231,4 +231,4 @@ def race(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -14,7 +14,7 @@ from mdp_plots.scene import Scene, scale_of
 from mdp_ui.cache import cached
 from mdp_ui.experiments import learning, sarsa_comparison
 from mdp_ui.experiments.learning import Checkpoint, TrainingOptions
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import controls, layout, pickers, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import Code, Lesson, Question
@@ -279,4 +279,4 @@ def summary(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

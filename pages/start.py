@@ -1,10 +1,10 @@
 """Play before any definition."""
 
-from mdp_ui.layout import bar
-from mdp_ui.layout.page import show
+from mdp_ui.layout import bar, router
 from mdp_ui.layout.prose import about_the_world
 from mdp_ui.stage import game
 from mdp_ui.stage.lesson import Lesson, Question
+from mdp_ui.stage.parts import Parts
 from mdp_ui.stage.view import View
 
 lesson = Lesson(
@@ -25,13 +25,11 @@ lesson = Lesson(
 
 
 @lesson.step("Play")
-def play(view: View) -> None:
+def play(view: View) -> Parts:
+    view.below += ["<h2>The course</h2>", bar.outline(view.address.text("world"))]
     rules = f"<p>{view.setting.rules}</p>" if view.presenting else about_the_world(view)
-    game.play(view, aside=f'<div class="rules muted">{rules}</div>')
-    if not view.presenting:
-        view.below.header("The course", anchor=False)
-        view.below.html(bar.outline(view.visit))
+    return game.play(view, aside=f'<div class="rules muted">{rules}</div>')
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

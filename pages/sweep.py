@@ -16,7 +16,7 @@ from mdp_ui.experiments import sampling, sweep_1d
 from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, optimal_behaviour, optimal_outcomes
 from mdp_ui.experiments.scenarios import simulate_best, transfer
 from mdp_ui.experiments.sweep_2d import region_map
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import controls, layout, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import Code, Lesson, Question
@@ -332,4 +332,4 @@ def atlas(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

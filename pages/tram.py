@@ -16,7 +16,7 @@ from mdp_plots.numbers import count, fixed, short
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments.episode_outcomes import optimal_outcomes
 from mdp_ui.experiments.tram import LECTURE_TOLERANCE, lecture_runs, offers, start_values
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import backups, game, layout, plot
 from mdp_ui.stage.hidden_answer import pose
 from mdp_ui.stage.lesson import FIRST, Lesson, Question
@@ -170,4 +170,4 @@ def algorithms(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -8,7 +8,7 @@ from mdp_core.simulation import sample_outcomes
 from mdp_plots.names import abbreviations, action_name, escape, listed, state_name
 from mdp_plots.numbers import count, fixed, short, signed
 from mdp_plots.scene import Scene
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import layout, pickers, plot
 from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
 from mdp_ui.stage.sentences import say
@@ -149,4 +149,4 @@ def parts(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -12,7 +12,7 @@ from mdp_plots.scene import Scene
 from mdp_ui.cache import cached
 from mdp_ui.experiments import films, value_rounds
 from mdp_ui.experiments.value_rounds import TOLERANCE, Method, Rounds, Snapshot
-from mdp_ui.layout.page import show
+from mdp_ui.layout import router
 from mdp_ui.stage import backups, controls, files, layout, pickers, plot
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.stage.hidden_answer import pose
@@ -327,4 +327,4 @@ def converge(view: View) -> None:
 
 
 if __name__ == "__main__":
-    show(lesson)
+    router.run_from_page()

@@ -1,3 +1,4 @@
+import logging
 import os
 import random
 from types import SimpleNamespace
@@ -35,3 +36,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Skipped in CI. {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def faults_are_raised(monkeypatch):
+    """The app logs its own faults and apologises. A test should see them."""
+
+    def raise_it(*_):
+        raise
+
+    monkeypatch.setattr(logging.getLogger("cliffside"), "exception", raise_it)

@@ -8,7 +8,7 @@ from mdp_plots.names import escape, listed
 from mdp_plots.numbers import short
 from mdp_ui.exercises.forms import Exercise
 from mdp_ui.exercises.modelling import HEADER
-from mdp_ui.paths import static
+from mdp_ui.paths import style_sheet
 from mdp_ui.text.markup import table
 from mdp_ui.worlds.drawing import picture_of
 from mdp_ui.worlds.setting import Setting
@@ -71,6 +71,6 @@ def document(title: str, articles: Iterable[str]) -> str:
     """Each article begins a new page."""
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f"<style>{static('worksheet.css')}{static('board.css')}</style>"
+        f"<style>{style_sheet('worksheet')}{style_sheet('board')}</style>"
         + "".join(f"<article>{each}</article>" for each in articles)
     )

@@ -1,5 +1,6 @@
-"""Where the reader is in the course, and the ways on. Plain links, which shell.js follows."""
+"""Where the reader is in the course, and the ways on. Plain links, which the stage follows."""
 
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from mdp_plots.names import escape
@@ -11,18 +12,24 @@ from mdp_ui.stage.lesson import Lesson, Step, declared
 
 
 def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str = "") -> str:
+    return _link(visit.address.text("world"), page, step and step.name, text, attributes)
+
+
+def _link(world: str, page: Page, step: str | None, text: str, attributes: str) -> str:
     """Its own address is for opening it in a new tab."""
-    parameters = visit.address.only(("world",)) | ({"step": step.name} if step else {})
+    parameters = {name: value for name, value in (("world", world), ("step", step)) if value}
     address = escape(f"./{page.name}?{urlencode(parameters)}".removesuffix("?"))
-    target = f'data-page="{page.name}"' + (f' data-step="{step.name}"' if step else "")
+    target = f'data-do="open" data-page="{page.name}"' + (f' data-step="{step}"' if step else "")
     return f'<a href="{address}" {target} {attributes}>{text}</a>'
 
 
-def outline(visit: Visit, here: Page | None = None) -> str:
+def outline(world: str, here: Page | None = None) -> str:
+    """The course's pages. `world` is that parameter of the address."""
+
     def entry(page: Page) -> str:
         number = f"{course.LESSONS.index(page) + 1}. " if page in course.LESSONS else ""
         text = f"<b>{number}{page.title}</b><small>{page.blurb}</small>"
-        return link(visit, page, None, text, 'aria-current="page"' if page == here else "")
+        return _link(world, page, None, text, 'aria-current="page"' if page == here else "")
 
     parts = (
         f"<div><p>{title}</p>{''.join(map(entry, pages))}</div>"
@@ -31,13 +38,24 @@ def outline(visit: Visit, here: Page | None = None) -> str:
     return f'<div class="outline">{"".join(parts)}</div>'
 
 
-def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
-    def dot(number: int, each: Step) -> str:
-        name = f"Step {number}: {each.title}"
-        current = ' aria-current="step"' if each.name == step.name else ""
-        return link(visit, page, each, str(number), f'title="{name}" aria-label="{name}"{current}')
+def whereabouts(visit: Visit, step: Step) -> str:
+    return _whereabouts(visit.address.text("world"), visit.address.page, step.name)
 
-    dots = "".join(dot(number, each) for number, each in enumerate(steps, 1)) if steps[1:] else ""
+
+@lru_cache(200)
+def _whereabouts(world: str, page: Page, here: str) -> str:
+    steps = declared(page).steps
+    reached = [step.name for step in steps].index(here) + 1
+
+    def dot(number: int, step: Step) -> str:
+        name = f"Step {number}: {step.title}"
+        state = (
+            'aria-current="step"' if number == reached else 'class="passed"' * (number < reached)
+        )
+        attributes = f'title="{name}" aria-label="{name}" {state}'
+        return _link(world, page, step.name, str(number), attributes)
+
+    dots = "".join(dot(number, step) for number, step in enumerate(steps, 1)) if steps[1:] else ""
     position = ""
     if page in course.LESSONS:
         position = (
@@ -46,9 +64,8 @@ def whereabouts(visit: Visit, page: Page, steps: list[Step], step: Step) -> str:
         )
     return (
         f'<nav class="bar" aria-label="The course"><b class="brand">Cliffside</b>'
-        f'<details class="menu lessons"><summary>'
-        f"{position}{page.title}"
-        f'</summary>{outline(visit, page)}</details><div class="dots">{dots}</div></nav>'
+        f'<details class="menu lessons"><summary>{position}{page.title}</summary>'
+        f'{outline(world, page)}</details><div class="dots">{dots}</div></nav>'
     )
 
 
@@ -67,11 +84,11 @@ def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
 
 
 def button(action: str, text: str, attributes: str = "") -> str:
-    """shell.js tells `events.act` of a click."""
+    """A click on it reaches `actions.act`."""
     return f'<button type="button" data-do="{action}" {attributes}>{text}</button>'
 
 
-def lectern(visit: Visit) -> str:
+def presenter_bar(visit: Visit) -> str:
     """In class: the way back, what the clicker does next, and the slides to jump to."""
     slides, here = lecture.whereabouts(visit)
     entries = "".join(
@@ -83,7 +100,8 @@ def lectern(visit: Visit) -> str:
         for number, slide in enumerate(slides)
     )
     is_last = here == len(slides) - 1
-    label = visit.cue.label if visit.cue else "The end" if is_last else "Next slide"
+    cue = visit.lecture.cue
+    label = cue.label if cue else "The end" if is_last else "Next slide"
     return (
         f'<nav class="bar tools" aria-label="The slides">'
         f"{button('back', '‹', 'aria-label=Back title=PageUp')}"

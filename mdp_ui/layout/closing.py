@@ -1,24 +1,22 @@
 """How a lesson closes: things to try, and a question to predict."""
 
 from collections.abc import Mapping
-
-import streamlit as st
+from functools import partial
 
 from mdp_ui.session import own_worlds
 from mdp_ui.session.address import LASTING
+from mdp_ui.stage import controls
 from mdp_ui.stage.lesson import QUESTION_STEP, Lesson, Question, Step
-from mdp_ui.stage.sentences import say
+from mdp_ui.stage.parts import Button, Parts, row
+from mdp_ui.stage.sentences import narrate, say
 from mdp_ui.stage.view import View
 
 
-def show(view: View, lesson: Lesson) -> None:
-    if lesson.tries:
-        st.header("Try this", anchor=False)
-        with st.container(horizontal=True):
-            for label, changes in lesson.tries.items():
-                st.button(label, on_click=_try, args=(view, changes))
-    if lesson.question:
-        _ask(view, lesson.question)
+def parts(view: View, lesson: Lesson) -> Parts:
+    tries = [Button(label, partial(_try, view, changes)) for label, changes in lesson.tries.items()]
+    trying: Parts = ["<h2>Try this</h2>", row(*tries)] if tries else []
+    asking = _prediction(view, lesson.question, lesson.page.name) if lesson.question else []
+    return [*trying, *asking]
 
 
 def _try(view: View, changes: Mapping[str, object]) -> None:
@@ -27,26 +25,27 @@ def _try(view: View, changes: Mapping[str, object]) -> None:
         own_worlds.drop_broken_links(view.visit)
     view.address.keep_only("world", *LASTING)
     view.address.put(**changes)
-    view.visit.fresh_starts += 1
+    view.visit.effects.look_at = ".bar"
 
 
-def _ask(view: View, question: Question) -> None:
-    st.header("Predict", anchor=False)
-    options = question.options
-    guess = st.radio(question.ask, range(len(options)), None, options.__getitem__)
-    if guess == question.right:
-        say(view, "<b>Right.</b>", question.why)
-    elif guess is not None:
-        say(view, f"<b>Not quite. The answer is: {options[question.right]}.</b>", question.why)
+def _prediction(view: View, question: Question, page: str) -> Parts:
+    options = {str(number): words for number, words in enumerate(question.options)}
+    guess = controls.prediction(view, question.ask, options, f"prediction {page}")
+    verdict = f"<b>Not quite. The answer is: {question.options[question.right]}.</b>"
+    if guess.value == str(question.right):
+        verdict = "<b>Right.</b>"
+    return ["<h2>Predict</h2>", guess, narrate(verdict, question.why) if guess.value else None]
 
 
 def as_step(question: Question) -> Step:
     """In class, the question has a screen of its own."""
 
-    def pose(view: View) -> None:
+    def describe(view: View) -> Parts:
         options = "".join(f"<li>{option}</li>" for option in question.options)
-        st.html(f'<div class="question"><p>{question.ask}</p><ol type="A">{options}</ol></div>')
         view.asks("Which is it?", question.ask)
-        say(view, f"<b>{question.options[question.right]}.</b>", question.why)
+        return [
+            f'<div class="question"><p>{question.ask}</p><ol type="A">{options}</ol></div>',
+            say(view, f"<b>{question.options[question.right]}.</b>", question.why),
+        ]
 
-    return Step(QUESTION_STEP, "Predict", pose, dials=None)
+    return Step(QUESTION_STEP, "Predict", describe, dials=None)

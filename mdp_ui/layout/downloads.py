@@ -1,37 +1,53 @@
 """Offer each figure and each table that is on the screen."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-
-import streamlit as st
 
 from mdp_plots.names import escape
 from mdp_ui.layout import bar
-from mdp_ui.stage import files
+from mdp_ui.layout.article import Dialog
+from mdp_ui.stage.parts import Download, Html, Markdown, Native, Row
 from mdp_ui.stage.view import View
-from mdp_ui.text.exports import Rows, csv_table, latex_table
+from mdp_ui.text.exports import CSV_ENCODING, Rows, csv_table, latex_table
 
 
-def show(view: View) -> None:
-    """The browser has said what it shows, since only it knows the frame of a film."""
-    figures, tables = (view.visit.on_screen.get(kind, []) for kind in ("figures", "tables"))
-    for number, name in enumerate(figures):
-        saves = (
-            bar.button("save", kind.upper(), f'data-to="{number}" data-format="{kind}"')
-            for kind in ("svg", "png")
-        )
-        st.html(f'<p class="saves"><span>{escape(name, 90)}</span>{"".join(saves)}</p>')
-    tables = [*tables, *(make() for make in view.tables)]
-    for number, rows in enumerate(tables, 1):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(f"<span>Table: {escape(', '.join(filter(None, rows[0])), 70)}</span>")
-            files.offer("CSV", f"table-{number}.csv", partial(_csv, rows))
-            files.offer("LaTeX", f"table-{number}.tex", partial(_latex, rows))
-    if not (figures or tables):
-        st.markdown("This view has no figure and no table.")
+@dataclass
+class OnScreen:
+    """As the browser reported them when the dialog was asked for."""
+
+    figures: Sequence[str] = ()
+    tables: Sequence[Rows] = ()
+
+
+def dialog(view: View) -> Dialog:
+    on_screen = view.visit.part(OnScreen)
+    tables = [*on_screen.tables, *(make() for make in view.tables)]
+    parts: list[Native | Html] = [
+        *(_figure(number, name) for number, name in enumerate(on_screen.figures)),
+        *(_table(number, rows) for number, rows in enumerate(tables, 1)),
+    ]
+    return Dialog(
+        "Download", parts or [Markdown("This view has no figure and no table.")], "medium"
+    )
+
+
+def _figure(number: int, name: str) -> Html:
+    saves = (
+        bar.button("save", kind.upper(), f'data-to="{number}" data-format="{kind}"')
+        for kind in ("svg", "png")
+    )
+    return Html(f'<p class="saves"><span>{escape(name, 90)}</span>{"".join(saves)}</p>')
+
+
+def _table(number: int, rows: Rows) -> Row:
+    title = Html(f"<span>Table: {escape(', '.join(filter(None, rows[0])), 70)}</span>")
+    as_csv = Download("CSV", f"table-{number}.csv", partial(_csv, rows))
+    return Row([title, as_csv, Download("LaTeX", f"table-{number}.tex", partial(_latex, rows))])
 
 
 def _csv(rows: Rows) -> bytes:
-    return csv_table(rows).encode(files.CSV_ENCODING)
+    return csv_table(rows).encode(CSV_ENCODING)
 
 
 def _latex(rows: Rows) -> bytes:

@@ -1,6 +1,7 @@
 """The notation, beside that of the books and courses that the worlds come from."""
 
-import streamlit as st
+from mdp_ui.layout.article import Dialog
+from mdp_ui.stage.parts import Markdown
 
 BOOKS = ("Here", "Sutton and Barto", "Russell and Norvig", "CS188", "CS221", "Puterman")
 #: In LaTeX, for each of the books. An empty one has no symbol that is in common use there.
@@ -35,10 +36,10 @@ $R(s, a, s')$ for a move.
 """
 
 
-def notation() -> None:
+def dialog() -> Dialog:
     rows = [
         f"| {meaning} | {' | '.join(f'${each}$' if each else '' for each in symbols)} |"
         for meaning, symbols in SYMBOLS.items()
     ]
-    st.markdown("\n".join([f"| | {' | '.join(BOOKS)} |", "|---" * (len(BOOKS) + 1) + "|", *rows]))
-    st.markdown(WORDS)
+    table = "\n".join([f"| | {' | '.join(BOOKS)} |", "|---" * (len(BOOKS) + 1) + "|", *rows])
+    return Dialog("Notation", [Markdown(table), Markdown(WORDS)], "large")

@@ -1,173 +1,179 @@
-"""Draw a lesson: its title, its settings, the open step, and what closes it."""
+"""One run of the script: Streamlit draws the article, and the stage shows the rest in a fragment.
 
-from dataclasses import replace
+Most events run the fragment alone. styles/streamlit.css gives each container its place.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
-from mdp_core import MDPError
 from mdp_plots.names import escape
-from mdp_ui.layout import bar, closing, events, prose, router, sharing, tools
-from mdp_ui.layout.world_menu import world_menu
-from mdp_ui.paths import static
-from mdp_ui.session import course, own_deck, own_worlds, storage
-from mdp_ui.session.scheduler import LARGE_MODEL, fair_share, long_job
-from mdp_ui.session.visit import Visit, arrive, end_if_outdated, publish
-from mdp_ui.stage import controls, dials, lecture
-from mdp_ui.stage.lecture import slide_of
-from mdp_ui.stage.lesson import FIRST, Lesson, Step
-from mdp_ui.stage.sentences import problem, refusal
-from mdp_ui.stage.view import View, read_setting
-from mdp_ui.worlds import catalogue
-from mdp_ui.worlds.grids import TERMINALS_DIAL
-from mdp_ui.worlds.world import Parameter, World
+from mdp_ui.layout import component, internals, native, prose
+from mdp_ui.layout.article import Article, Dialog
+from mdp_ui.layout.screen import APOLOGY, logger
+from mdp_ui.layout.tab import Tab
+from mdp_ui.paths import ICON, page_file, style_sheet
+from mdp_ui.session import course
+from mdp_ui.session.address import Address
+from mdp_ui.session.course import Page
+from mdp_ui.session.scheduler import in_turn
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage.parts import Native
+from mdp_ui.text.terms import with_definitions
+
+SHEETS = ("base", "frame", "parts", "steps", "editors", "board", "streamlit", "present", "print")
 
 
-def show(lesson: Lesson) -> None:
-    menu, page = router.current_menu(), lesson.page
-    st.set_page_config(f"{page.title} · Cliffside", static("icon.svg"), layout="wide")
-    visit = arrive(page)
-    try:
-        _show(lesson, visit, menu)
-    finally:
-        visit.state_before = visit.state
+@dataclass
+class _Drawn:
+    """What Streamlit has on the page, and whether it is in the middle of drawing it."""
+
+    article: Article | None = None
+    parameters: dict[str, str] | None = None
+    is_drawing: bool = False
 
 
-def _show(lesson: Lesson, visit: Visit, menu: router.Menu) -> None:
-    if not visit.destination:
-        own_worlds.follow_links(visit)
-        lecture.follow_link(visit)
-    if visit.destination:
-        onward, parameters = visit.destination
-        st.switch_page(menu[onward.name], query_params=parameters)
-    world, trouble = _world(lesson, visit), own_worlds.link_problem(visit)
-    steps = _steps(lesson, visit)
-    step = steps[visit.address.option("step", list(steps), lesson.steps[0].name)]
-    visit.showing, visit.cue = slide_of(visit, lesson, step, world), None
-
-    sheets = ["style.css", "layout.css", "board.css", "print.css"]
-    if visit.address.flag("present"):
-        sheets.append("present.css")
-    st.html(f"<style>{''.join(map(static, sheets))}</style>")
-    with st.container(key="shell"):
-        events.mount(visit, step.name)
-        storage.mount(visit, bool(trouble) or own_deck.is_awaited(visit) or step.is_long_job)
-    top = st.container(key="bar")
-    if not visit.address.flag("present"):
-        top.html(bar.whereabouts(visit, lesson.page, list(steps.values()), step))
-    view = View(visit, read_setting(visit.address, world)) if world else None
-    try:
-        if view:
-            _show_lesson(lesson, view, step, trouble)
-        else:
-            _show_without_world(visit, trouble)
-            publish(visit)
-        visit.showing = slide_of(visit, lesson, step, world)
-        if visit.address.flag("present"):
-            top.html(bar.lectern(visit))
-    finally:
-        if view:
-            view.let_go()
+def show(page: Page) -> None:
+    """`page` is the one that Streamlit takes to be open."""
+    if "tab" not in st.session_state:
+        visit = Visit(Address(page, st.query_params.to_dict()), _site())
+        st.session_state["tab"] = Tab(visit, internals.end_if_outdated)
+    tab: Tab = st.session_state["tab"]
+    drawn = tab.visit.part(_Drawn)
+    with _answering(tab):
+        _hear(tab, drawn)
+        article = tab.screen().article
+        if article.page != page:
+            _switch_page(tab)
+        st.set_page_config(f"{page.title} · Cliffside", ICON, layout="wide")
+        st.html(f"<style>{''.join(map(style_sheet, SHEETS))}</style>")
+        engine = st.container(key="engine")
+        drawn.is_drawing = True
+        try:
+            _draw(tab, article)
+            drawn.article = article
+            tab.visit.drawn = {part.name for part in article.step if isinstance(part, Native)}
+            with engine:
+                _stage(tab, component.mount())
+        finally:
+            drawn.is_drawing = False
 
 
-def _world(lesson: Lesson, visit: Visit) -> World | None:
-    if key := lesson.page.world_of(visit.address.text("step")):
-        return own_worlds.in_convention(visit, catalogue.WORLDS[key])
-    world = (lesson.world or own_worlds.chosen_world)(visit)
-    return world and own_worlds.in_convention(visit, world)
+@st.fragment
+def _stage(tab: Tab, send: Callable[[bytes], object]) -> None:
+    drawn = tab.visit.part(_Drawn)
+    if drawn.is_drawing:
+        _reply(tab, drawn, send)
+        return
+    with _answering(tab):
+        _hear(tab, drawn)
+        article = tab.screen().article
+        if article != drawn.article and not tab.visit.turning:  # Prose waits for a dial to rest.
+            if drawn.article and article.page != drawn.article.page:
+                _switch_page(tab)
+            st.rerun()
+        _reply(tab, drawn, send)
 
 
-def _steps(lesson: Lesson, visit: Visit) -> dict[str, Step]:
-    steps = list(lesson.steps)
-    if lesson.question and visit.address.flag("present"):
-        steps.append(closing.as_step(lesson.question))
-    return {step.name: step for step in steps}
+@contextmanager
+def _answering(tab: Tab) -> Iterator[None]:
+    """No visitor is shown a traceback, whatever the host's settings."""
+    with tab.lock, in_turn():
+        try:
+            yield
+        except Exception:
+            logger.exception("A run failed")
+            st.error(f"{APOLOGY} You may have to reload the page.")
 
 
-def _show_without_world(visit: Visit, trouble: str) -> None:
-    with st.container(key="no_world"):
-        st.title(f"This link's {visit.address.world} is not here", anchor=False)
-        problem(trouble)
-        with st.container(horizontal=True):
-            st.html(world_menu(visit, None), width="content")
-            build = course.BY_NAME["build"]
-            step = "table" if visit.address.world == "table" else "grid"
-            st.button("Upload it", on_click=lambda: visit.go_to(build, step=step))
+def _hear(tab: Tab, drawn: _Drawn) -> None:
+    if article := drawn.article:
+        for part in (*article.step, *(article.dialog.parts if article.dialog else ())):
+            if isinstance(part, Native):
+                native.hear(tab, part)
+    tab.hear(component.message())
 
 
-def _show_lesson(lesson: Lesson, view: View, step: Step, trouble: str) -> None:
-    """layout.css gives each of these containers its place."""
-    visit, words = view.visit, lesson.prose(step)
-    has_own_world = lesson.page.world_of(step.name) or lesson.world
-    st.container(key="tools").html(tools.buttons(view, can_change_world=not has_own_world))
+def _reply(tab: Tab, drawn: _Drawn, send: Callable[[bytes], object]) -> None:
+    # The stage keeps the browser's address. Streamlit's copy is for a host that frames the app.
+    values = tab.visit.address.values
+    if values != drawn.parameters and not tab.visit.turning:
+        if values != st.query_params.to_dict():
+            st.query_params.from_dict(values)
+        drawn.parameters = dict(values)
+    send(tab.reply())
+
+
+def _switch_page(tab: Tab) -> None:
+    address = tab.visit.address
+    st.switch_page(page_file(address.page.name), query_params=address.values)
+
+
+def _site() -> str:
+    # Streamlit Community Cloud shows the app in a frame at /~/+/. Readers want the outer address.
+    site, _, last = (st.context.url or "").replace("/~/+", "").rstrip("/").rpartition("/")
+    return site if last in (*course.BY_NAME, "home", "") else f"{site}/{last}"
+
+
+def _draw(tab: Tab, article: Article) -> None:
+    """The containers that are left empty are the regions that the stage fills."""
+    st.container(key="bar")
+    st.container(key="tools")
     with st.container(key="introduction"):
-        prose.introduce(view, words)
-    panel, stage, onward, below = (
-        st.container(key=name) for name in ("dials", "stage", "onward", "below")
-    )
-    theory = below.container(key="theory")
-    more, view.below = theory.container(key="more"), theory.container(key="extras")
-    with stage:
-        with st.container(key="notices"):
-            _notices(visit, trouble)
-        # Under a key of its own, each step would begin by drawing the last one's pictures again.
-        with st.container(key="step"):
-            is_drawn = _draw(view, step)
-    if not view.presenting:
-        about = f"<summary>About this world</summary><p>{escape(view.world.story)}</p>"
-        back, forth = bar.back(visit, lesson, step), bar.onward(visit, lesson, step)
-        onward.html(f'<p class="onward">{back}{forth}</p>')
-        panel.html(f'<p class="onward">{forth}</p>')  # For a phone, where the dials stay in view.
-        onward.html(f'<details class="about">{about}{prose.about_the_world(view)}</details>')
-        if is_drawn:
-            with more:
-                prose.go_deeper(view, words)
-            with theory:
-                prose.proof_and_code(view, words, step.code)
-        with below, st.container(key="closing"):
-            closing.show(view, lesson)
-    publish(visit)
-    with panel:
-        dials.show(view, _dials(view, step))
-    visit.cue = view.cue
-    tools.answer(view)
-
-
-def _dials(view: View, step: Step) -> dict[Parameter, bool]:
-    """The step's own, then the world's, and whether each is in view."""
-    world, taken = view.world, {dial.name for dial in view.dials}
-    wanted = [world.parameters[0].name if name == FIRST else name for name in step.dials or ()]
-    shared = {dial: dial.name in wanted for dial in world.dials if dial.name not in taken}
-    if step.dials is None:
-        shared = {}
-    if world.conventions:
-        dial = replace(TERMINALS_DIAL, default=world.conventions.usual)
-        shared[dial] = dial.name in wanted
-    return view.dials | shared | {dials.SEED: dials.SEED in view.dials}
-
-
-def _notices(visit: Visit, trouble: str) -> None:
-    for message in (trouble, own_deck.link_problem(visit)):
-        if message:
-            problem(message)
-    unstored = visit.part(storage.Storage).trouble
-    if unstored and (visit.work.made or unstored != storage.Trouble.REFUSED):
-        problem(unstored.value)
-
-
-def _draw(view: View, step: Step) -> bool:
-    """Returns whether the step had an answer to show."""
-    try:
-        is_large = len(view.model.reward) > LARGE_MODEL
-        with (
-            long_job(end_if_outdated) if step.is_long_job else fair_share(is_large, end_if_outdated)
-        ):
-            if view.presenting and view.address.flag("qr"):
-                sharing.qr_slide(view)
+        # A slide's title is the teacher's own text, so it mustn't be read as Markdown.
+        st.html(f"<h1>{escape(article.heading)}</h1>")
+        _prose(article.introduction, is_plain=article.is_presenting)
+    st.container(key="dials")
+    with st.container(key="step"):
+        for part in article.step:
+            if isinstance(part, str):
+                st.container(key=part)
             else:
-                step.draw(view)
-    except MDPError as error:
-        refusal(error)
-        if view.gamma > 0.99:
-            controls.setter(view, "Set γ to 0.99", gamma=0.99)
-        return False
-    return True
+                native.draw(tab, part)
+    st.container(key="onward")
+    with st.container(key="below"):
+        _prose(article.more)
+        st.container(key="extras")
+        with st.container(key="theory"):
+            if article.proof:
+                _folded(article, "Why this is true", partial(_prose, article.proof))
+            if code := article.code:
+                _folded(article, "Show the code", lambda: st.code(prose.source(code), "python"))
+        st.container(key="closing")
+    if article.dialog:
+        _open_dialog(tab, article.dialog)
+
+
+def _prose(text: str, is_plain: bool = False) -> None:
+    # All of it is the course's own words. A reader's names never come here.
+    st.markdown(text if is_plain else with_definitions(text), unsafe_allow_html=True)
+
+
+def _folded(article: Article, label: str, draw: Callable[[], object]) -> None:
+    """An expander whose contents cost nothing until it is opened. Printed notes have them all."""
+    if article.is_for_notes:
+        st.subheader(label.removeprefix("Show ").capitalize(), anchor=False)
+        draw()
+        return
+    box = st.expander(label, key=label.replace(" ", "_"), on_change="rerun")
+    if box.open:
+        with box:
+            draw()
+
+
+def _open_dialog(tab: Tab, dialog: Dialog) -> None:
+    def close() -> None:
+        with tab.lock, tab.changing():
+            tab.visit.dialog = ""
+
+    @st.dialog(dialog.title, width=dialog.width, on_dismiss=close)
+    def draw() -> None:
+        if not tab.visit.part(_Drawn).is_drawing:  # An upload has run the dialog's own fragment.
+            st.rerun()
+        for part in dialog.parts:
+            native.draw(tab, part)
+
+    draw()

@@ -2,18 +2,15 @@
 
 import inspect
 import re
-from collections.abc import Callable
 from string import Template
-
-import streamlit as st
 
 from mdp_core import listings
 from mdp_plots.names import escape
+from mdp_ui.layout.article import Article
 from mdp_ui.stage import lecture
 from mdp_ui.stage.lesson import Code, Prose
 from mdp_ui.stage.view import View
 from mdp_ui.text import formulas
-from mdp_ui.text.terms import with_definitions
 from mdp_ui.worlds.drawing import picture_of
 
 DICE = """dice: Model = {
@@ -38,23 +35,15 @@ def filled(view: View, text: str) -> str:
     )
 
 
-def _show(view: View, text: str) -> None:
-    # All of it is the course's own words. A reader's names never come here.
-    st.markdown(with_definitions(filled(view, text)), unsafe_allow_html=True)
-
-
-def introduce(view: View, prose: Prose) -> None:
-    if not view.presenting:
-        st.title(filled(view, prose.heading), anchor=False)
-        _show(view, prose.introduction)
-        return
-    # A slide's title is the teacher's own text, so it mustn't be read as Markdown.
-    st.html(f"<h1>{escape(lecture.title(view.visit) or prose.heading)}</h1>")
-    if view.address.flag("qr"):
-        st.markdown("Point your phone's camera at the code.")
-        return
-    formulas_in_it = re.findall(r"\$\$.*?\$\$", prose.introduction, re.DOTALL)
-    st.markdown(filled(view, "\n\n".join([prose.definition, *formulas_in_it])))
+def introduce(article: Article, view: View, prose: Prose) -> None:
+    article.heading, text = filled(view, prose.heading), prose.introduction
+    if view.presenting:
+        article.heading = lecture.title(view.visit) or article.heading
+        formulas_in_it = re.findall(r"\$\$.*?\$\$", prose.introduction, re.DOTALL)
+        text = "\n\n".join([prose.definition, *formulas_in_it])
+        if view.address.flag("qr"):
+            text = "Point your phone's camera at the code."
+    article.introduction = filled(view, text)
 
 
 def about_the_world(view: View) -> str:
@@ -64,28 +53,9 @@ def about_the_world(view: View) -> str:
     return "".join(f"<p>{part}</p>" for part in (*parts, f"<i>{escape(world.credit)}</i>"))
 
 
-def go_deeper(view: View, prose: Prose) -> None:
-    if prose.more:
-        _show(view, prose.more)
-
-
-def proof_and_code(view: View, prose: Prose, code: Code | None) -> None:
-    if prose.proof:
-        _folded(view, "Why this is true", lambda: _show(view, prose.proof))
-    if code:
-        _folded(view, "Show the code", lambda: st.code(source(code), "python"))
-
-
-def _folded(view: View, label: str, draw: Callable[[], object]) -> None:
-    """An expander whose contents cost nothing until it is opened. Printed notes have them all."""
-    if view.is_for_notes:
-        st.subheader(label.removeprefix("Show ").capitalize(), anchor=False)
-        draw()
-        return
-    box = st.expander(label, key=label.replace(" ", "_"), on_change="rerun")
-    if box.open:
-        with box:
-            draw()
+def go_deeper(article: Article, view: View, prose: Prose, code: Code | None) -> None:
+    article.more, article.proof = filled(view, prose.more), filled(view, prose.proof)
+    article.code = code
 
 
 def source(code: Code) -> str:

@@ -1,57 +1,34 @@
-"""Which page a URL opens. The menu on screen is `frame.bar`."""
+"""Which page a URL opens. The menu on screen is in bar.py."""
 
 import gc
-from contextvars import ContextVar
 
 import streamlit as st
 
-from mdp_ui.paths import SITE
-from mdp_ui.session.course import PAGES
-from mdp_ui.session.scheduler import in_turn
-
-Menu = dict[str, st.Page]
-
-_menu: ContextVar[Menu | None] = ContextVar("menu", default=None)
+from mdp_ui.layout import page
+from mdp_ui.paths import page_file
+from mdp_ui.session.course import BY_NAME, PAGES
 
 # A full garbage collection stops every visitor. Spare it the libraries, which are never garbage.
 gc.freeze()
 
 
-@in_turn()
 def run() -> None:
-    menu, chosen = _navigation()
-    token = _menu.set(menu)
-    try:
-        chosen.run()
-    finally:
-        _menu.reset(token)
+    """Every page is drawn from here, not by its own script, so that the stage stays mounted."""
+    page.show(BY_NAME.get(_navigation().url_path, PAGES[0]))
 
 
-def current_menu() -> Menu:
-    """The pages by name.
+def run_from_page() -> None:
+    """For a page's own script. A new server runs that, not app.py, if its first visit is to it.
 
-    When the first visit to a new server is a deep link, Streamlit runs that page without
-    app.py. So a page that finds no menu puts it up itself, which sends all later runs through
-    app.py, and starts again so that its widgets are the same ones as in those runs.
+    Putting up the menu sends all later runs through app.py.
     """
-    if menu := _menu.get():
-        return menu
-    menu, _ = _navigation()
-    if not st.session_state.get("_has_rerouted"):
-        st.session_state["_has_rerouted"] = True
-        st.rerun()
-    return menu
+    _navigation()
+    st.rerun()
 
 
-def _navigation() -> tuple[Menu, st.Page]:
-    home, folder = PAGES[0], SITE / "pages"
-    menu = {
-        page.name: st.Page(folder / f"{page.name}.py", title=page.title, url_path=page.name)
-        for page in PAGES
-    }
-    # Streamlit serves its default page at "/" alone. A hidden twin keeps "/start" working.
-    twin = st.Page(folder / f"{home.name}.py", title=home.title, visibility="hidden")
-    menu[home.name] = st.Page(
-        folder / f"{home.name}.py", title=home.title, url_path="home", default=True
-    )
-    return menu, st.navigation([*menu.values(), twin], position="hidden")
+def _navigation() -> st.Page:
+    home = PAGES[0]
+    # Streamlit serves its default page at "/" alone, so the home page is there twice.
+    default = st.Page(page_file(home.name), title=home.title, url_path="home", default=True)
+    pages = [st.Page(page_file(each.name), title=each.title, url_path=each.name) for each in PAGES]
+    return st.navigation([default, *pages], position="hidden")

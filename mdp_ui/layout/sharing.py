@@ -1,27 +1,30 @@
 """The link to exactly this view, and its QR code."""
 
+from functools import lru_cache
+
 import segno
-import streamlit as st
 
 from mdp_plots.names import escape
-from mdp_ui.layout import events
+from mdp_ui.layout import bar
+from mdp_ui.layout.article import Dialog
 from mdp_ui.session import course
 from mdp_ui.session.decks import Slide
-from mdp_ui.stage.links import address_of
+from mdp_ui.stage.parts import Html, Link, Markdown, Native, Parts
+from mdp_ui.stage.sentences import problem
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import custom, links
 
 QR_CAPACITY = 2900
-
-
-def _shown(view: View) -> Slide:
-    assert view.visit.showing
-    return view.visit.showing
+LOCAL = (
+    "This address works on this computer only. For a class, open the app by its network address."
+)
+EMBEDDING = "To embed this view in a course page, add `embed=true` to the link's parameters."
 
 
 def link(view: View) -> str:
     """It opens in the ordinary view, even from the projector."""
-    slide = _shown(view)
+    slide = view.visit.lecture.showing
+    assert slide
     parameters = {
         name: links.parameter(text) if name in custom.TITLES else text
         for name, text in slide.settings.items()
@@ -29,9 +32,10 @@ def link(view: View) -> str:
     }
     if view.address.page == course.DECK:
         parameters = view.address.only(["deck"])
-    return address_of(slide.page, parameters)
+    return view.visit.link_to(slide.page, parameters)
 
 
+@lru_cache(8)
 def _qr_code(address: str) -> str:
     if len(address) > QR_CAPACITY:
         return "<p>The link is too long for a QR code.</p>"
@@ -39,35 +43,28 @@ def _qr_code(address: str) -> str:
     return f'<img class="qr" src="{code}" alt="QR code of the link">'
 
 
-def qr_slide(view: View) -> None:
+def qr_slide(view: View) -> Parts:
     address = link(view)
-    st.html(f'<div class="qr-slide">{_qr_code(address)}<p>{escape(address, 200)}</p></div>')
+    return [f'<div class="qr-slide">{_qr_code(address)}<p>{escape(address, 200)}</p></div>']
 
 
-def _add_code_to_deck(view: View) -> None:
-    slide = _shown(view)
-    settings = {**slide.settings, "qr": "true"}
-    events.add_to_deck(view.visit, Slide("Open this yourself", slide.page, settings))
-    view.visit.dialog = ""
+def code_slide(slide: Slide) -> Slide:
+    return Slide("Open this yourself", slide.page, {**slide.settings, "qr": "true"})
 
 
-def share(view: View) -> None:
+def dialog(view: View) -> Dialog:
     address, is_deck = link(view), view.address.page == course.DECK
+    parts: list[Native | Html] = []
     if f"={links.BY_DIGEST}" in address:
-        st.warning(
+        warning = (
             f"Your {'deck' if is_deck else view.world.key} is too large for a link, so this one "
             "opens only in this browser. Download it, and share the file."
         )
-    st.code(address, language=None, wrap_lines=True, height=None if len(address) < 200 else 120)
-    st.html(_qr_code(address))
+        parts.append(problem(warning))
+    parts += [Link(address), Html(_qr_code(address))]
     if "//localhost" in address or "//127." in address:
-        st.markdown(
-            "This address works on this computer only. For a class, open the app by its network "
-            "address."
-        )
-    st.markdown("To embed this view in a course page, add `embed=true` to the link's parameters.")
-    can_add = not view.address.text("deck") and not is_deck
-    if can_add and st.button(
-        "Add this code to your deck", on_click=_add_code_to_deck, args=(view,)
-    ):
-        st.rerun()
+        parts.append(Markdown(LOCAL))
+    parts.append(Markdown(EMBEDDING))
+    if not (is_deck or view.address.text("deck")):
+        parts.append(Html(bar.button("add code", "Add this code to your deck", 'class="button"')))
+    return Dialog("Share this view", parts)

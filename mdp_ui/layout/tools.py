@@ -1,14 +1,12 @@
 """What every page offers beside its lesson, and the dialogs that those buttons open."""
 
 from collections.abc import Callable
-from typing import Literal
 
-import streamlit as st
-
-from mdp_ui.layout import bar, downloads, sharing
-from mdp_ui.layout.notation import notation
+from mdp_ui.layout import bar, downloads, notation, sharing
+from mdp_ui.layout.article import Dialog
 from mdp_ui.layout.world_menu import world_menu
 from mdp_ui.session import course, storage
+from mdp_ui.stage.parts import Html, Markdown
 from mdp_ui.stage.view import View
 
 
@@ -39,34 +37,22 @@ def buttons(view: View, can_change_world: bool) -> str:
     return f'<div class="tools">{"".join(row)}<details class="menu more">{menu}</details></div>'
 
 
-def answer(view: View) -> None:
-    """A dialog stays open until it is closed, whatever else makes the page run."""
-    visit = view.visit
-    if visit.notice:
-        st.toast(visit.notice)
-        visit.notice = ""
-
-    def close() -> None:
-        visit.dialog = ""
-
-    if visit.dialog:
-        title, width, draw = _DIALOGS[visit.dialog]
-        st.dialog(title, width=width, on_dismiss=close)(draw)(view)
+def dialog(view: View) -> Dialog | None:
+    return DIALOGS[view.visit.dialog](view) if view.visit.dialog else None
 
 
-def _confirm_clearing(view: View) -> None:
-    st.markdown(
+def _confirm_clearing(view: View) -> Dialog:
+    warning = Markdown(
         "This removes your maps, tables, drafts, policies, deck and homework from this browser, "
         "for good. A link in the browser's history may still hold a small one."
     )
-    if st.button("Clear it", type="primary", on_click=storage.forget, args=(view.visit,)):
-        view.visit.dialog = ""
-        st.rerun()
+    button = Html(bar.button("forget", "Clear it", 'class="button primary"'))
+    return Dialog("Clear my work", [warning, button])
 
 
-_DIALOGS: dict[str, tuple[str, Literal["small", "medium", "large"], Callable[[View], None]]] = {
-    "share": ("Share this view", "small", sharing.share),
-    "notation": ("Notation", "large", lambda _: notation()),
-    "download": ("Download", "medium", downloads.show),
-    "clear": ("Clear my work", "small", _confirm_clearing),
+DIALOGS: dict[str, Callable[[View], Dialog]] = {
+    "share": sharing.dialog,
+    "notation": lambda _: notation.dialog(),
+    "download": downloads.dialog,
+    "clear": _confirm_clearing,
 }

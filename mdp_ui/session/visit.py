@@ -1,7 +1,7 @@
 """What the server remembers about one reader, for as long as their tab is open."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
@@ -48,6 +48,8 @@ class Effects:
     film: str = ""
     #: A CSS selector for something to bring into view.
     look_at: str = ""
+    #: The position of a row to bring into view in the table editor.
+    row: int | None = None
 
 
 @dataclass
@@ -61,7 +63,12 @@ class Visit:
     effects: Effects = field(default_factory=Effects)
     #: Whether the address is still the one that the visit began with.
     is_opening: bool = True
+    #: Whether the browser's Back or Forward has just brought the address.
+    went_back: bool = False
     dialog: str = ""
+    #: The names of the step's native parts that are on the page, and the files uploaded so far.
+    drawn: Collection[str] = ()
+    uploads: int = 0
     #: The dials that are being moved; and whether a quick answer matters more than a whole one.
     turning: frozenset[str] = frozenset()
     is_hurried: bool = False

@@ -34,6 +34,7 @@ class Channel:
     version: int = 0
     shown: int = 0
     _sent: dict[int, bytes] = field(default_factory=dict)
+    _effects: dict[int, object] = field(default_factory=dict)
 
     def unheard(self, message: Mapping[str, Any] | None) -> list[Event]:
         if not message or message["visit"] != self.token:
@@ -41,9 +42,11 @@ class Channel:
         self.shown = max(self.shown, message["shown"])
         return [Event(*event) for event in message["events"] if event[0] > self.heard]
 
-    def reply(self, description: object, **once: object) -> bytes:
-        """`once` is what the browser acts on, and doesn't keep."""
+    def reply(self, description: object, effects: object = None, **status: object) -> bytes:
+        """`effects` are to happen once. They are repeated until the browser has them."""
         self.version += 1
+        effects_by_version = (self._effects | {self.version: effects}).items()
+        self._effects = {n: each for n, each in effects_by_version if each and n > self.shown}
         whole = as_json(description)
         base = self.shown if self.shown in self._sent else 0
         patch = difference(orjson.loads(self._sent.get(base, b"null")), orjson.loads(whole))
@@ -51,4 +54,4 @@ class Channel:
         self._sent = {n: each for n, each in self._sent.items() if n == base or n > oldest}
         self._sent[self.version] = whole
         head = {"visit": self.token, "heard": self.heard, "version": self.version, "base": base}
-        return as_json(head | {"patch": patch} | once)
+        return as_json(head | {"patch": patch, "effects": list(self._effects.items())} | status)

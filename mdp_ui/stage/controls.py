@@ -1,11 +1,11 @@
-"""Controls for the toolbar, each tied to a parameter of the address."""
+"""Controls that are tied to the visit: most of them to a parameter of its address."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal, TypeVar
 
 from mdp_ui.session.address import as_text
-from mdp_ui.stage.parts import Button, Choice, Toggle
+from mdp_ui.stage.parts import Button, Choice, Toggle, Upload
 from mdp_ui.stage.view import View
 
 T = TypeVar("T")
@@ -60,3 +60,8 @@ def prediction(view: View, question: str, options: Mapping[str, str], name: str)
     work = view.visit.work
     guess, keep = work.note(name, ""), partial(work.keep_note, name)
     return Choice(question, options, guess, keep, "list", shows_label=True, name=name)
+
+
+def upload(view: View, label: str, read: Callable[[bytes], object], name: str = "upload") -> Upload:
+    """Each file is read once and then let go, so that the same one can be mended and sent again."""
+    return Upload(label, read, name=f"{name}_{view.visit.uploads}")

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from typing import Any
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 from mdp_core.arrays import Bools
 from mdp_plots.names import escape, state_name
@@ -12,8 +12,8 @@ from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.experiments.game import AGENT_MOVES, LONGEST_GAME, Game
 from mdp_ui.stage.parts import Box, Button, Choice, Parts, row, split
-from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film
 from mdp_ui.stage.pickers import action_labels
+from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film
 from mdp_ui.stage.sentences import narrate, reveal_button
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import figures, span
@@ -44,7 +44,9 @@ def _move(view: View, game: Game, action: Hashable) -> None:
     game.move(view.setting, action)
     if game.has_ended(view.model) and not view.presenting:
         work, score = view.visit.work, {"played": game.number + 1, "returns": [*game.returns]}
-        others = [each for each in work.note("games", dict[str, Any]()).items() if each[0] != game.rules]
+        others = [
+            each for each in work.note("games", dict[str, Any]()).items() if each[0] != game.rules
+        ]
         work.keep_note("games", dict([*others[-SCORES_KEPT:], (game.rules, score)]))
 
 

@@ -153,7 +153,7 @@ def end(visit: Visit) -> None:
         address.put(**dict.fromkeys((*PRESENTING, "reveal", "qr")))
 
 
-def follow_link(visit: Visit, went_back: bool = False) -> None:
+def follow_link(visit: Visit) -> None:
     """A deck's link opens its page or, to present it, one of its slides."""
     address = visit.address
     is_presenting, is_on_deck_page = address.flag("present"), address.page == course.DECK
@@ -162,7 +162,7 @@ def follow_link(visit: Visit, went_back: bool = False) -> None:
     elif is_presenting and _deck(visit):
         slides, here = whereabouts(visit)
         is_on_it = address.text("slide") and address.page == course.BY_NAME[slides[here].page]
-        if went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
+        if visit.went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
             _open(visit, here)
     elif is_on_deck_page and not own_deck.is_awaited(visit):
         address.put(present=None)

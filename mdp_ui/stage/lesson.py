@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mdp_ui.paths import SITE
+from mdp_ui.paths import page_file
 from mdp_ui.session import course
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage.parts import Parts
@@ -114,7 +114,7 @@ def _sections(markdown: Path) -> dict[str, Prose]:
 @cache
 def declared(page: course.Page) -> Lesson:
     # By its path: once installed, `pages` is no package.
-    spec = importlib.util.spec_from_file_location(page.name, SITE / "pages" / f"{page.name}.py")
+    spec = importlib.util.spec_from_file_location(page.name, page_file(page.name))
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -4,6 +4,7 @@ All are plain data. browser/parts.js shows each kind but the `Native` ones, whic
 draws. Labels are plain text. A control's `name` is how an event finds it again.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
@@ -15,6 +16,10 @@ class Part:
     name: str = ""
     #: CSS classes.
     look: str = ""
+
+    def handler(self) -> Callable[[Any], object] | None:
+        """What is called, with the reader's value, when the part is used."""
+        return None
 
 
 #: A string is HTML, and None is left out.
@@ -50,6 +55,9 @@ class Control(Part):
 
     def __post_init__(self) -> None:
         self.name = self.name or self.label
+
+    def handler(self) -> Callable[[Any], object] | None:
+        return None if self.is_disabled else self.use
 
     def use(self, value: Any) -> None:
         """Do what the reader asked, unless the control doesn't offer that."""
@@ -142,16 +150,33 @@ class Download(Native):
     act: Callable[[], object] = field(default=list, compare=False)
 
     def __post_init__(self) -> None:
-        self.name = self.name or f"download_{self.label}".replace(" ", "_")
+        self.name = re.sub(r"\W", "_", f"download {self.file_name}", flags=re.ASCII)
 
-    def use(self, value: Any) -> None:
-        self.act()
+    def handler(self) -> Callable[[Any], object]:
+        return lambda _: self.act()
 
 
 @dataclass
 class Upload(Native):
+    """Make it with `controls.upload`."""
+
     label: str
     read: Callable[[bytes], object] = field(compare=False)
+
+
+@dataclass
+class Grid(Native):
+    """A table to type in. It is drawn afresh when its name changes."""
+
+    cells: Sequence[Sequence[str]]
+    #: Each column's title, and its width in pixels.
+    columns: Sequence[tuple[str, int]]
+    #: The numbers shown for the first row, and for one to mark.
+    first_row: int
+    faulty_row: int | None
+    is_editable: bool
+    #: It is told all the changes to `cells`, as Streamlit reports them, and perhaps repeatedly.
+    edit: Callable[[Mapping[str, Any]], object] = field(compare=False)
 
 
 def tidy(parts: Parts) -> list[Part]:

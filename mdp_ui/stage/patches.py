@@ -28,7 +28,7 @@ def as_json(value: object) -> bytes:
 def difference(old: Any, new: Any) -> Any:
     if isinstance(old, dict) and isinstance(new, dict):
         added = {key: [new[key]] for key in new.keys() - old.keys()}
-        changed = {
+        changed: dict[str, Any] = {
             key: difference(was, new[key]) if key in new else []
             for key, was in old.items()
             if key not in new or was != new[key]

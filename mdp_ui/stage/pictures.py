@@ -12,7 +12,8 @@ from typing import Any
 import orjson
 
 from mdp_plots.scene import Figure
-from mdp_ui.stage.parts import Part
+from mdp_ui.cache import cached
+from mdp_ui.stage.parts import Part, Parts, walk
 from mdp_ui.stage.patches import as_json, difference
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import plain, span
@@ -69,10 +70,36 @@ class Pictures(Part):
             return [self.frame]
         return self.make_frames(_with_places_before(self.position.places))
 
-    def film(self) -> bytes:
-        """Every frame, as a patch on the one before."""
-        frames = orjson.loads(as_json(self.frames()))
-        return as_json([difference(*both) for both in pairwise([None, *frames])])
+    def handler(self) -> OnPick:
+        return self.on_pick
+
+
+@dataclass
+class _Film:
+    pictures: Pictures
+    cache_key: object
+
+
+def whole_film(view: View, parts: Parts) -> bytes:
+    """Every frame of a step's film, each as a patch on the one before."""
+    for part in walk(parts):
+        if isinstance(part, Pictures) and (position := part.position):
+            if not position.name:  # A game, which no address describes.
+                return _encode(part)
+            settings = sorted(view.address.values.items())
+            key = view.address.page, view.setting.cache_key, settings, position.places
+            return _shared(_Film(part, repr(key)))
+    return b""
+
+
+@cached
+def _shared(film: _Film) -> bytes:
+    return _encode(film.pictures)
+
+
+def _encode(pictures: Pictures) -> bytes:
+    frames = orjson.loads(as_json(pictures.frames()))
+    return as_json([difference(*both) for both in pairwise([None, *frames])])
 
 
 def _with_places_before(places: Sequence[float]) -> Wanted:

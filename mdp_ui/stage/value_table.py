@@ -10,7 +10,12 @@ from mdp_ui.stage.view import View
 from mdp_ui.text.markup import table
 
 MOST_ROWS = 120
-ORDERS = {"listed": "As listed", "high": "Highest first", "low": "Lowest first", "action": "By action"}
+ORDERS = {
+    "listed": "As listed",
+    "high": "Highest first",
+    "low": "Lowest first",
+    "action": "By action",
+}
 
 
 def value_table(view: View, spare: float = 3) -> Box:

@@ -9,6 +9,8 @@ from mdp_core.files.writing import as_csv
 
 #: The first is the header.
 Rows = Sequence[Sequence[str]]
+#: The byte-order mark tells Excel that names in any script are UTF-8.
+CSV_ENCODING = "utf-8-sig"
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗᵏ", "₀₁₂₃₄₅₆₇₈₉"
 _LATEX = {

@@ -1,103 +1,121 @@
-"""Open a page with AppTest, and read what it shows."""
+"""Use the app as a browser does, through a `Tab`, and read what it shows as data."""
 
-import json
 import re
-from itertools import count
-from pathlib import Path
+from urllib.parse import parse_qsl
 
-from streamlit.testing.v1 import AppTest
+import orjson
 
-from mdp_ui.layout import events
+from mdp_ui.layout.tab import Tab
 from mdp_ui.session import course
+from mdp_ui.session.address import Address
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage.dials import Dial
 from mdp_ui.stage.lesson import declared
+from mdp_ui.stage.parts import Control, Download, Html, Markdown, Native, Upload
+from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.markup import plain
-
-_visits = count()
-ROOT = Path(__file__).parents[2]
 
 
 def steps_of(page):
     return [step.name for step in declared(course.BY_NAME[page]).steps]
 
 
-VIEWS = [(page.name, step) for page in course.PAGES for step in steps_of(page.name)]
-#: Those that run on any world, and the world of each page that doesn't.
-GENERAL_VIEWS = [view for view in VIEWS if not course.BY_NAME[view[0]].world]
-ONE_WORLD = {page.name: page.world for page in course.PAGES if page.world} | {
-    "build": "cliff",
-    "deck": "cliff",
-}
+def views():
+    return [(page.name, step) for page in course.PAGES for step in steps_of(page.name)]
 
 
-def visit(page, **parameters):
-    app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
-    app.query_params.update({name: str(value) for name, value in parameters.items()})
-    return checked(app.run())
+class Reader:
+    """After each action the page has settled: no draft is left on it."""
 
+    def __init__(self, page, **parameters):
+        address = Address(course.BY_NAME[page], {k: str(v) for k, v in parameters.items()})
+        self.visit = Visit(address)
+        self.tab, self.sent = Tab(self.visit), 0
+        self.settle()
 
-def revisit(app, **parameters):
-    """Another view of the same page. It takes a sixth of the time of a first visit."""
-    parameters["visit"] = next(_visits)  # Or it could pass for an address that lags behind.
-    app.query_params = {name: str(value) for name, value in parameters.items()}
-    return checked(app.run())
+    @classmethod
+    def at(cls, link):
+        page, _, query = link.rpartition("/")[2].partition("?")
+        return cls(page, **dict(parse_qsl(query)))
 
+    def settle(self):
+        self.effects = {}
+        for _ in range(5):
+            screen = self.tab.screen()
+            self.place, self.article, self.parts = screen.place, screen.article, [*screen.parts()]
+            self.visit.drawn = {each.name for each in self.article.step if isinstance(each, Native)}
+            self.reply = orjson.loads(self.tab.reply())
+            for _, effects in self.reply["effects"]:
+                self.effects |= effects
+            if not self.reply["is_draft"]:
+                return self
+            self.tell(("rest", {}))
+        raise AssertionError("The page stays a draft.")
 
-def checked(app):
-    assert not app.exception, (
-        app.query_params,
-        app.exception[0].value,
-        *app.exception[0].stack_trace,
-    )
-    assert app.title or "<h1>" in markup(app)
-    return app
+    def tell(self, *events):
+        numbered = [[self.sent + n, *event] for n, event in enumerate(events, 1)]
+        self.sent += len(events)
+        reply = self.reply
+        self.tab.hear({"visit": reply["visit"], "shown": reply["version"], "events": numbered})
 
+    def send(self, kind, **detail):
+        self.tell((kind, detail))
+        return self.settle()
 
-def films(app):
-    sent = (element.proto for element in app.get("bidi_component"))
-    return [json.loads(proto.bytes) for proto in sent if proto.component_name == "cliffside_plot"]
+    def turn(self, **dials):
+        return self.send("turn", **dials)
 
+    def use(self, name, value=None):
+        """Press a button, choose an option, type in a box, or pick in the "picture"."""
+        assert self.find(name).handler(), f"{name} is disabled"
+        return self.send("use", place=self.place, name=self.find(name).name, value=value)
 
-def dials(app):
-    """By name, each as the browser is told of it."""
-    sent = (element.proto for element in app.get("bidi_component"))
-    panel = next(proto for proto in sent if proto.component_name == "cliffside_dials")
-    return {dial["name"]: dial for dial in json.loads(panel.json)["dials"]}
+    def do(self, action, **detail):
+        """One of the page's own links or buttons, or the clicker."""
+        return self.send("do", do=action, **detail)
 
+    def upload(self, data, name="upload"):
+        (part,) = (each for each in self.all(Upload) if each.name.startswith(name))
+        with self.tab.changing():
+            part.read(data)
+        return self.settle()
 
-def markup(app):
-    """All the HTML on the page, with that of each film's current frame."""
-    parts = [html.value for html in app.html if not html.value.startswith("<style")]
-    for film in films(app):
-        frame = min(film["frames"], key=lambda frame: abs(frame["at"] - film["at"]))
-        parts += [*frame["headings"], frame["aside"], frame["working"], frame["caption"]]
-    return " ".join(parts)
+    def download(self, label):
+        part = next(each for each in self.all(Download) if label in (each.label, each.file_name))
+        self.use(part.name)
+        return self.tab.download(part.name)
 
+    def all(self, kind):
+        return [part for part in self.parts if isinstance(part, kind)]
 
-def words(app):
-    text = plain(re.sub(r"</(td|th|dt|dd|p)>|<small>", " ", markup(app)))
-    return " ".join(
-        " ".join(
-            [text, *(re.sub("</?span.*?>", "", block.value) for block in app.markdown)]
-        ).split()
-    )
+    def find(self, name):
+        """By its name or, failing that, its label."""
+        named = [part for part in self.parts if part.name == name]
+        return (named or [part for part in self.all(Control) if part.label == name])[0]
 
+    @property
+    def address(self):
+        return self.visit.address.values
 
-def press(app, label):
-    return checked(next(button for button in app.button if button.label == label).click().run())
+    @property
+    def dials(self):
+        return {dial.name: dial for dial in self.all(Dial)}
 
+    @property
+    def markup(self):
+        """All the stage's HTML, with that of each film's frame in view."""
+        pieces = []
+        for part in self.parts:
+            if isinstance(part, Html):
+                pieces.append(part.markup)
+            elif isinstance(part, Pictures):
+                frame = part.frame
+                pieces += [*frame.headings, frame.aside, frame.working, frame.caption]
+        return " ".join(pieces)
 
-def choose_world(app, key):
-    """As a click in the menu does."""
-    assert f'data-world="{key}"' in markup(app)
-    return click(app, "open", page="", world=key)
-
-
-def click(app, action, **detail):
-    """One of the frame's own buttons, or the clicker."""
-    events.act(app.session_state["visit"], action, detail)
-    return checked(app.run())
-
-
-def control(app, name):
-    kinds = app.selectbox, app.segmented_control
-    return next(widget for kind in kinds for widget in kind if widget.key == name)
+    @property
+    def words(self):
+        article = self.article
+        stage = plain(re.sub(r"</(td|th|dt|dd|p)>|<small>", " ", self.markup))
+        prose = article.introduction, article.more, *(each.text for each in self.all(Markdown))
+        return " ".join(" ".join([stage, *prose]).split())

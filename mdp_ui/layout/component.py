@@ -1,0 +1,50 @@
+"""The stage as a Streamlit component. Its code, in stage/browser/, is fetched once."""
+
+import gzip
+import json
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from mdp_ui.layout import internals
+from mdp_ui.paths import PACKAGE
+from mdp_ui.stage.bundle import small_plotly
+
+KEY = "stage_channel"
+SCRIPTS = PACKAGE / "stage" / "browser"
+#: Streamlit sends a component's script with every message, so this one only fetches the real one.
+LOADER = (
+    "export default c=>{import(new URL(%s,location.href)).then(stage=>stage.receive(c,%s),"
+    "()=>c.parentElement.textContent='This page could not be loaded. Please reload it.')}"
+)
+
+
+@st.cache_resource(show_spinner=False)
+def _registered() -> Callable[..., object]:
+    # The folder's address changes with its contents, so a browser may keep what it has fetched.
+    version = crc32(b"".join(path.read_bytes() for path in sorted(SCRIPTS.glob("*.js"))))
+    folder = declare_component(f"{version:x}", path=SCRIPTS).name
+    addresses = f"component/{folder}/stage.js", internals.serve(_plotly(), "plotly")
+    loader = LOADER % tuple(map(json.dumps, addresses))
+    return st.components.v2.component("cliffside_stage", js=loader, isolate_styles=False)
+
+
+@cache
+def _plotly() -> bytes:
+    """Compressed once, here. Streamlit would do that again for every visitor."""
+    return gzip.compress(small_plotly().encode(), mtime=0)
+
+
+def message() -> Mapping[str, Any] | None:
+    """The latest that the browser has sent."""
+    return st.session_state.get(KEY, {}).get("message")
+
+
+def mount() -> Callable[[bytes], object]:
+    """Gives the function that sends the browser a reply."""
+    stage = _registered()
+    return lambda reply: stage(key=KEY, data=reply, on_message_change=list)
