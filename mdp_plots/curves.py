@@ -223,5 +223,6 @@ def rewards_chart(q_learning: Floats, sarsa: Floats, runs: int) -> Figure:
         traces.append(charts.line(np.arange(SMOOTHING, last + 1), means.round(1), colour, name))
     late = [rewards[-last // 5 :].mean() for rewards in (q_learning, sarsa)]
     reach = [min(2 * min(late), -100), max(1.2 * max(late), 0)]
-    x = charts.axis(f"episode (average of {count(runs, 'run')})", range=[0, last])
+    which = f"average of {runs} runs" if runs > 1 else "one run"
+    x = charts.axis(f"episode ({which})", range=[0, last])
     return charts.chart(traces, x, charts.axis("reward", range=reach))

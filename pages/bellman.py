@@ -1,7 +1,6 @@
 """The Bellman optimality equation, checked by hand at any state."""
 
 import numpy as np
-import streamlit as st
 
 from mdp_core import evaluate_policy, greedy, listings
 from mdp_plots.curves import q_chart
@@ -11,10 +10,13 @@ from mdp_plots.scene import Scene
 from mdp_ui.experiments import evaluation
 from mdp_ui.experiments.choices import rank_actions
 from mdp_ui.layout import router
-from mdp_ui.stage import backups, layout, pickers, plot, value_table
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import backups, pickers
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.pictures import picture, picture_key
 from mdp_ui.stage.sentences import say
+from mdp_ui.stage.value_table import value_table
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import shown_q
 from mdp_ui.text.markup import value_text
@@ -71,45 +73,38 @@ def verdict(view: View, state: int) -> str:
         'max(q_value(dice, 1, {"in": 12, "end": 0}, "in", a) for a in dice["in"])',
     ),
 )
-def check(view: View) -> None:
+def check(view: View) -> Parts:
     solution, state = view.setting.solution, view.state()
-    with layout.toolbar():
-        pickers.state_picker(view, state)
+    pickers.state_picker(view, state)
     level, name = rank_actions(view.setting, state).level, state_name(view.model, state)
     loops = state in backups.states_read(view.model, view.model.pairs(state))
     own = (
         f" V is the value of {name} itself, which must come out as the largest Q." if loops else ""
     )
     view.asks(f"Work out the Q-values at {name}. Which action is best?{own}", state)
-    backups.show_q_values(view, Scene(solution.values, actions=solution.best), level, spare=3)
+    scene = Scene(solution.values, actions=solution.best)
     value = value_text(solution.values[state])
-    say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds.")
+    return [
+        backups.q_values_at_state(view, scene, level, spare=3),
+        say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds."),
+    ]
 
 
 @lesson.step("Being greedy", ["gamma"])
-def q(view: View) -> None:
+def q(view: View) -> Parts:
     model, solution, state = view.model, view.setting.solution, view.state()
-    name, value, found = (
-        state_name(model, state),
-        solution.values[state],
-        rank_actions(view.setting, state),
-    )
+    name, found = state_name(model, state), rank_actions(view.setting, state)
     if view.asks(f"Which action is best at {name}, and what would the worst one cost?", state):
-        pose(view, backups.masked(model, Scene(solution.values), state))
-        return
+        return question_only(view, backups.masked(model, Scene(solution.values), state))
     shown = shown_q(model, view.gamma, solution.values)
-    picture, panel = layout.split(3, 2)
-    with picture:
-        scene = Scene(
-            solution.values, actions=solution.best, q=shown, selected=[state], focus=state
-        )
-        alt = "The Q-value of each action, with the best ones in bold."
-        plot.show(view, "values", view.draw(scene), alt, view.pick_state)
-    with panel:
-        pickers.state_picker(view, state)
-        bars = q_chart(model, state, shown, found.level)
-        st.html(layout.picture_key(picture_of(view.world).q_marks))
-        plot.show(view, "q", bars, f"Bars of the Q-values at {name}.", spare=14)
+    scene = Scene(solution.values, actions=solution.best, q=shown, selected=[state], focus=state)
+    alt = "The Q-value of each action, with the best ones in bold."
+    bars = q_chart(model, state, shown, found.level)
+    panel: Parts = [
+        pickers.live_state_box(view, view.world.noun.capitalize(), state, view.pick_state),
+        picture_key(picture_of(view.world).q_marks),
+        picture(bars, f"Bars of the Q-values at {name}.", spare=14),
+    ]
     if found.worst is None:
         mistake = "No action here has a smaller Q."
     else:
@@ -117,24 +112,23 @@ def q(view: View) -> None:
             f"Choosing {action_name(model, found.worst)} here just once, and playing perfectly "
             f"afterwards, gets only {value_text(shown[found.worst])}."
         )
-    say(view, f"The value of {name} is its largest Q, {value_text(value)}.", mistake)
+    value = value_text(solution.values[state])
+    return [
+        split([picture(view.draw(scene), alt, view.pick_state)], panel, (3, 2)),
+        say(view, f"The value of {name} is its largest Q, {value}.", mistake),
+    ]
 
 
 @lesson.step("The whole answer", [*DIAL_NAMES, "terminals"])
-def answer(view: View) -> None:
+def answer(view: View) -> Parts:
     model, solution, state = view.model, view.setting.solution, view.state()
-    picture, panel = layout.split(3, 2)
-    with picture:
-        focus = state if view.address.text("state") else None
-        scene = Scene(solution.values, actions=solution.best, focus=focus)
-        alt = "Every state's value and best actions, as listed in the table."
-        plot.show(view, "answer", view.draw(scene), alt, view.pick_state)
-    with panel:
-        value_table.show(view, rows=13)
+    focus = state if view.address.text("state") else None
+    figure = view.draw(Scene(solution.values, actions=solution.best, focus=focus))
+    alt = "Every state's value and best actions, as listed in the table."
     best = int(model.live[solution.values[model.live].argmax()])
     ties = int((np.bincount(model.pair_state[solution.best]) > 1).sum())
     noun = view.world.noun
-    say(
+    sentence = say(
         view,
         f"The start, {state_name(model, model.start)}, is worth "
         f"{value_text(view.setting.start_value)}.",
@@ -144,27 +138,23 @@ def answer(view: View) -> None:
         else "",
         f"Best actions tie in {count(ties, noun)}." if ties else "",
     )
+    return [split([picture(figure, alt, view.pick_state)], [value_table(view)], (3, 2)), sentence]
 
 
 @lesson.step("When it fails", ["gamma"])
-def fixed_policy(view: View) -> None:
+def fixed_policy(view: View) -> Parts:
     model, gamma, state = view.model, view.gamma, view.state()
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, "random", clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
+    picked = pickers.policy_picker(view, "random", clicks_edit=False)
+    pickers.state_picker_if_needed(view, state)
     values = evaluate_policy(model, gamma, picked.policy)
     name, scene = state_name(model, state), Scene(values, actions=picked.actions)
     if not np.isfinite(values).all():
-        backups.show_q_values(view, scene, picked.actions, spare=3)
-        say(
-            view,
-            "This policy may never end, and at γ = 1 some of its values are not finite.",
-            WAYS_OUT,
-        )
-        return
+        endless = "This policy may never end, and at γ = 1 some of its values are not finite."
+        sums = backups.q_values_at_state(view, scene, picked.actions, spare=3)
+        return [sums, say(view, endless, WAYS_OUT)]
     best = greedy(model, gamma, values)
     view.asks(f"Is the value of {name} its largest Q-value?", state, view.address.text("policy"))
-    backups.show_q_values(view, scene, best, spare=3, value_tells=False)
+    sums = backups.q_values_at_state(view, scene, best, spare=3, value_tells=False)
     failing = evaluation.improvable(model, picked.policy, best)
     largest = value_text(shown_q(model, gamma, values)[model.pairs(state)].max())
     if state in failing:
@@ -185,7 +175,7 @@ def fixed_policy(view: View) -> None:
             "It holds everywhere, yet the policy is not optimal: at γ = 1 the equation can have "
             "other solutions."
         )
-    say(view, here, elsewhere)
+    return [sums, say(view, here, elsewhere)]
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The dice game: the smallest MDP with a real decision in it."""
 
 import numpy as np
-import streamlit as st
 
 from mdp_core import evaluate_policy
 from mdp_core.policies import marks
@@ -11,20 +10,23 @@ from mdp_plots.names import listed
 from mdp_plots.numbers import fixed, short
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import sampling
-from mdp_ui.experiments.dice import Bet, Dice
+from mdp_ui.experiments.dice import Dice
 from mdp_ui.layout import router
-from mdp_ui.stage import game, layout, plot
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import controls, game
+from mdp_ui.stage.hidden_answer import question_only, rules
 from mdp_ui.stage.lesson import Lesson, Question
+from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.pictures import picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
-from mdp_ui.text import formulas
-from mdp_ui.text.markup import table, value_text
+from mdp_ui.text.markup import span, table, value_text
 from mdp_ui.text.sums import working
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 
 VERDICTS = {"stay": "Staying is better.", "quit": "Quitting is better.", "tie": "It is a tie."}
-GUESSES = ("Always stay", "Always quit", "Stay a few rounds, then quit")
+GUESSES = {"stay": "Always stay", "quit": "Always quit", "mix": "Stay a few rounds, then quit"}
+#: The name under which the browser keeps the reader's guess.
+GUESS = "dice guess"
 #: For each face, the places of its pips in a square of three by three.
 PIPS = {
     1: (4,),
@@ -73,61 +75,60 @@ def die(view: View) -> str:
 
 
 @lesson.step("Play")
-def play(view: View) -> None:
-    rules = f'<div class="rules muted"><p>{view.setting.rules}</p></div>'
-    game.play(view, aside=die(view) + rules, show_best=False)
-    if view.presenting:
-        return
-    guess = st.radio(
-        "Before you go on: which earns most on average?", GUESSES, None, horizontal=True
+def play(view: View) -> Parts:
+    question = "Before you go on: which earns most on average?"
+    guess = None if view.presenting else controls.prediction(view, question, GUESSES, GUESS)
+    return [*game.play(view, aside=die(view) + rules(view), show_best=False), guess]
+
+
+def fraction(above: str, below: str) -> str:
+    return span("fraction", f"<span>{above}</span><span>{below}</span>")
+
+
+def derivation(dice: Dice) -> str:
+    """The equation for the value of always staying, and its solution."""
+    paid, value = span("reward", short(dice.stay_pays)), span("value", "<i>V</i>")
+    chance = span("probability", short(dice.go_on))
+    in_symbols = fraction(paid, f"1 − <i>γ</i> × {chance}")
+    in_numbers = fraction(paid, f"1 − {short(dice.gamma)} × {chance}")
+    return (
+        f"<p>You are paid for this round. With chance {short(dice.go_on)} you are then back at the "
+        "table, one step later, which counts for γ:</p>"
+        f'<p class="equation">{value} = {paid} + <i>γ</i> × {chance} × {value}</p>'
+        "<p>Gather the two <i>V</i> on one side, and divide:</p>"
+        f'<p class="equation">{value} = {in_symbols} = {in_numbers}</p>'
     )
-    if guess:
-        view.visit.part(Bet).guess = guess
 
 
 @lesson.step("The first equation")
-def answer(view: View) -> None:
+def answer(view: View) -> Parts:
     dice = Dice.of(view.setting)
     if view.asks("What is always staying worth? Is that more than quitting?"):
-        pose(view)
-        return
-    picture, panel = layout.split()
-    with picture:
-        staying = view.world.policies["always_stay"].of(view.model)
-        scene = Scene(
-            evaluate_policy(view.model, view.gamma, staying), actions=marks(view.model, staying)
-        )
-        plot.show(view, "answer", view.draw(scene), "The game, with the value of always staying.")
-    paid, value = formulas.reward(short(dice.stay_pays)), formulas.value("V")
-    chance = formulas.probability(short(dice.go_on))
-    weight, numbers = rf"\gamma \times {chance}", rf"{short(dice.gamma)} \times {chance}"
-    solved = rf"\frac{{{paid}}}{{1 - {weight}}} = \frac{{{paid}}}{{1 - {numbers}}}"
-    panel.markdown(
-        f"You are paid for this round. With chance {short(dice.go_on)} you are then back at the "
-        "table, one step later, which counts for γ:\n\n"
-        f"$$\n{value} = {paid} + {weight} \\times {value}\n$$\n\n"
-        f"Gather the two $V$ on one side, and divide:\n\n$$\n{value} = {solved}\n$$"
-    )
-    check = sampling.estimate(view.setting, staying, view.seed)
+        return question_only(view)
+    staying = view.world.policies["always_stay"].of(view.model)
+    values = evaluate_policy(view.model, view.gamma, staying)
+    figure = view.draw(Scene(values, actions=marks(view.model, staying)))
+    check, panel = sampling.estimate(view.setting, staying, view.seed), [derivation(dice)]
     if check.is_sound:
-        panel.html(
+        panel.append(
             f'<p class="muted">As a check, {sampling.EPISODES:,} games average '
             f"{fixed(check.running.mean[-1], 2)} ± {check.running.margin[-1]:.2f}.</p>"
         )
-    guess = view.visit.part(Bet).guess
-    say(
+    guess = GUESSES.get(view.visit.work.note(GUESS, ""))
+    sentence = say(
         view,
         f"Always staying is worth {value_text(dice.stay)}, and quitting "
         f"{value_text(dice.quit_pays)}. <b>{VERDICTS[dice.better]}</b>",
         f"You said: {guess.lower()}." if guess else "",
     )
+    alt = "The game, with the value of always staying."
+    return [split([picture(figure, alt)], panel, look="sums"), sentence]
 
 
 @lesson.step("Stay, then quit", ["quit_pays", "gamma"])
-def mix(view: View) -> None:
+def mix(view: View) -> Parts:
     if view.asks("Can staying for a few rounds, and then quitting, beat both pure policies?"):
-        pose(view)
-        return
+        return question_only(view)
     dice, rounds = Dice.of(view.setting), np.arange(13.0)
     stay, leave, worth = dice.stay, dice.quit_pays, dice.stay_then_quit(rounds)
     over, under = ("bottom", "top") if stay >= leave else ("top", "bottom")
@@ -137,7 +138,7 @@ def mix(view: View) -> None:
     }
     curve = charts.line(rounds, worth, INK, "value", mode="lines+markers+text") | text
     far_end = {"textposition": "end", "xanchor": "right"}
-    rules = [
+    levels = [
         charts.rule("y", stay, "always stay", VALUE, "dash", yanchor=over),
         charts.rule("y", leave, "quit at once", RIVAL, "dash", yanchor=under, **far_end),
     ]
@@ -145,16 +146,16 @@ def mix(view: View) -> None:
     x = charts.axis("k, the rounds that you stay before quitting", dtick=1)
     y = charts.axis("expected return", range=[min(stay, leave) - room, max(stay, leave) + room])
     alt = "The value of staying k rounds and then quitting lies between the two pure strategies."
-    plot.show(view, "mix", charts.chart([curve], x, y, rules), alt)
     weight = working(
         lambda pen: pen.given(dice.gamma) * pen.given(dice.go_on, "probability"), dice.weight
     )
-    say(
+    sentence = say(
         view,
         f"Staying k rounds is a weighted average of {value_text(leave)} and {value_text(stay)}, "
         f"with w = {weight} = {fixed(dice.weight)}. An average <b>never beats</b> the better of "
         "the two.",
     )
+    return [picture(charts.chart([curve], x, y, levels), alt), sentence]
 
 
 def winning_ranges(dice: Dice) -> list[tuple[str, str, str]]:
@@ -173,34 +174,32 @@ def winning_ranges(dice: Dice) -> list[tuple[str, str, str]]:
 
 
 @lesson.step("When it flips", DIAL_NAMES)
-def flips(view: View) -> None:
+def flips(view: View) -> Parts:
     if view.asks("At which discount are staying and quitting worth the same?"):
-        pose(view)
-        return
+        return question_only(view)
     dice, solution = Dice.of(view.setting), view.setting.solution
     gammas, level = np.linspace(0, 1, 101), dice.level_gamma
-    picture, panel = layout.split(6, 5)
-    with picture:
-        traces = [
-            charts.line(gammas, dice.stay_at(gammas), VALUE, "always stay"),
-            charts.line([0, 1], [dice.quit_pays] * 2, RIVAL, "quit", "dash"),
-            charts.dots([dice.gamma] * 2, [dice.stay, dice.quit_pays], [VALUE, RIVAL], 12),
-        ]
-        rules = [] if level is None else [charts.rule("x", level, colour=MUTED)]
-        x, y = charts.axis("discount γ", range=[0, 1.01]), charts.axis("value", rangemode="tozero")
-        alt = "The values of staying and of quitting, as curves over the discount."
-        plot.show(view, "flips", charts.chart(traces, x, y, rules), alt)
-    with panel:
-        st.html(table(("Change only", "Now", "Staying wins"), winning_ranges(dice), "lrr"))
-        figure = view.draw(Scene(solution.values, actions=solution.best))
-        plot.show(view, "best", figure, "The game, with its better action.", spare=9.5)
-    say(
+    traces = [
+        charts.line(gammas, dice.stay_at(gammas), VALUE, "always stay"),
+        charts.line([0, 1], [dice.quit_pays] * 2, RIVAL, "quit", "dash"),
+        charts.dots([dice.gamma] * 2, [dice.stay, dice.quit_pays], [VALUE, RIVAL], 12),
+    ]
+    crossing = [] if level is None else [charts.rule("x", level, colour=MUTED)]
+    x, y = charts.axis("discount γ", range=[0, 1.01]), charts.axis("value", rangemode="tozero")
+    alt = "The values of staying and of quitting, as curves over the discount."
+    figure = view.draw(Scene(solution.values, actions=solution.best))
+    panel: Parts = [
+        table(("Change only", "Now", "Staying wins"), winning_ranges(dice), "lrr"),
+        picture(figure, "The game, with its better action.", spare=9.5),
+    ]
+    sentence = say(
         view,
         f"<b>{VERDICTS[dice.better]}</b>",
         "No discount changes that."
         if level is None
         else f"The two are level at γ = <b>{fixed(level)}</b>.",
     )
+    return [split([picture(charts.chart(traces, x, y, crossing), alt)], panel, (6, 5)), sentence]
 
 
 if __name__ == "__main__":

@@ -1,19 +1,22 @@
 """Returns, the discount, and why an answer has to be a policy."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from mdp_core import listings, returns
 from mdp_core.simulation import discounted_return
 from mdp_plots.curves import returns_chart, weighing_chart
-from mdp_plots.names import as_markdown, listed
+from mdp_plots.names import listed
 from mdp_plots.numbers import at_most, count, fixed, percent, short
 from mdp_plots.scene import Scene
 from mdp_ui.experiments import plans
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, plot
+from mdp_ui.stage import controls
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Parts
+from mdp_ui.stage.pictures import side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import target, written_return
@@ -52,49 +55,46 @@ def backwards_table(route: returns.Route, gamma: float) -> str:
 @lesson.step(
     "One route", ["gamma"], Code([listings.discounted_return], "discounted_return([0, 0, 10], 0.9)")
 )
-def route(view: View) -> None:
+def route(view: View) -> Parts:
     routes, gamma = plans.contrasting_routes(view.setting.but(gamma=0)), view.gamma
-    labels = {number: as_markdown(plain(each.title)) for number, each in enumerate(routes, 1)}
+    labels = {number: plain(each.title) for number, each in enumerate(routes, 1)}
     chosen = routes[controls.choice(view, "Route", "route", labels) - 1]
     is_hidden = view.asks("What does this route return, if all goes as drawn?", chosen.title)
     bars = weighing_chart(chosen.rewards, gamma, with_products=not is_hidden)
-    pictures = [view.draw(Scene(route=chosen.outcomes)), bars]
-    pictures[0]["isWideOnly"] = True
+    figures = [view.draw(Scene(route=chosen.outcomes)) | {"isWideOnly": True}, bars]
     alts = [f"The route: {chosen.title}.", "Bars of each reward, its weight, and their product."]
-    plot.show_row(view, "route", pictures, alts, spare=3)
 
     total = value_text(discounted_return(chosen.rewards, gamma))
     if paying := np.flatnonzero(chosen.rewards).tolist():
         total = f"{written_return(chosen.rewards, gamma, paying)} = {total}"
     steps = count(len(chosen.rewards), "step")
-    say(view, f"If all goes as drawn, this route of {steps} returns G = {total}.")
-    if not view.presenting:
-        view.below.html(backwards_table(chosen, gamma))
+    view.below.append(backwards_table(chosen, gamma))
+    return [
+        replace(side_by_side(figures, alts, spare=3), look="route"),
+        say(view, f"If all goes as drawn, this route of {steps} returns G = {total}."),
+    ]
 
 
 @lesson.step("Near or far", ["gamma"])
-def compare(view: View) -> None:
+def compare(view: View) -> Parts:
     gamma, largest = view.gamma, view.model.reward_bound
     first, second, *_ = plans.contrasting_routes(view.setting.but(gamma=0))
     crossings, lead = returns.crossings(first, second), returns.lead(first, second, gamma)
     if view.asks(f"Which route returns more at γ = {short(gamma)}? At which γ would that change?"):
         titles = [f"{each.title} ({count(len(each.rewards), 'step')})" for each in (first, second)]
         both = [view.draw(Scene(route=each.outcomes)) for each in (first, second)]
-        plot.show_row(view, "compare", both, titles, headed=True)
-        say(view)
-        return
+        return [side_by_side(both, titles, headed=True), say(view)]
     if below := [at for at in crossings if at < gamma]:
         view.then("Lower γ past the flip", gamma=math.floor(100 * below[-1] - 1e-6) / 100)
     winner, loser = (second, first) if lead < 0 else (first, second)
-    pictures = [
+    figures = [
         view.draw(Scene(route=winner.outcomes)),
         returns_chart(first, second, gamma, crossings),
     ]
     headings = [f"The winner: {winner.title}" if lead else "A tie", "Both returns, at every γ"]
-    plot.show_row(view, "compare", pictures, headings, headed=True)
 
     more, less = (value_text(float(each.returns(gamma))) for each in (winner, loser))
-    say(
+    sentence = say(
         view,
         f"At γ = {short(gamma)}, <b>“{winner.title}” wins</b>: it returns {more}, against {less} "
         f"for “{loser.title}”."
@@ -113,10 +113,11 @@ def compare(view: View) -> None:
             bound="At your γ of 1 there is no such bound, and a route that never ends may be worth "
             "infinitely much."
         )
+    return [side_by_side(figures, headings, headed=True), sentence]
 
 
 @lesson.step("Plan or policy")
-def policy(view: View) -> None:
+def policy(view: View) -> Parts:
     plan = plans.fixed_plan(view.setting)
     likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]
     chances = {state: float(plan.after[state]) for state in likely}
@@ -130,8 +131,6 @@ def policy(view: View) -> None:
         f"Where a fixed list of {count(plan.moves, 'move')} leaves you",
         "A policy: an action for every state",
     ]
-    pictures = list(map(view.draw, scenes))
-    plot.show_row(view, "policy", pictures, headings, view.pick_state, headed=True)
 
     if plan.aim is None:
         outcome = "Then it runs out. The policy has an answer wherever the agent is, for ever."
@@ -142,10 +141,13 @@ def policy(view: View) -> None:
             "The policy, which reacts for as long as it takes, gets there in "
             f"<b>{percent(plan.policy_arrives)}</b>."
         )
-    as_planned = percent(plan.as_planned)
-    say(
-        view, f"The list of moves goes exactly as planned <b>{as_planned}</b> of the time.", outcome
-    )
+    often = percent(plan.as_planned)
+    return [
+        side_by_side(list(map(view.draw, scenes)), headings, view.pick_state, headed=True),
+        say(
+            view, f"The list of moves goes exactly as planned <b>{often}</b> of the time.", outcome
+        ),
+    ]
 
 
 if __name__ == "__main__":

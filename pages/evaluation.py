@@ -1,24 +1,27 @@
 """What a policy is worth: by simulation, by sweeps, and by a linear solve."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
-import streamlit as st
 
 from mdp_core import evaluate_policy, listings
+from mdp_core.arrays import Floats
 from mdp_core.simulation import rollout
 from mdp_plots.curves import guess_chart
 from mdp_plots.estimates import error_chart, estimate_charts
-from mdp_plots.names import abbreviations, action_name, as_markdown, marked_actions, state_name
+from mdp_plots.names import abbreviations, action_name, marked_actions, state_name
 from mdp_plots.numbers import at_most, count, fixed, short, signed
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments import evaluation, films, sampling
 from mdp_ui.layout import router
-from mdp_ui.stage import backups, controls, game, layout, pickers, plot
+from mdp_ui.stage import backups, controls, game, pickers, pictures
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Button, Parts, split
+from mdp_ui.stage.pictures import Frame, Wanted, film, picture, side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table
@@ -61,7 +64,7 @@ lesson = Lesson(
 def draw_again(view: View) -> None:
     view.next_seed()
     view.address.put(move=None)
-    view.visit.part(plot.Autoplay).is_given = True
+    view.visit.effects.film = "replay"
 
 
 def moves_table(view: View, route: list[int]) -> str:
@@ -95,17 +98,16 @@ def moves_table(view: View, route: list[int]) -> str:
 @lesson.step(
     "One episode", code=Code([listings.rollout], f'rollout(dice, 1, {STAY}, "in", seed=1)')
 )
-def episode(view: View) -> None:
+def episode(view: View) -> Parts:
     model = view.model
-    with layout.toolbar():
-        picked = pickers.policy_picker(view)
-        st.button("Again", on_click=draw_again, args=(view,))
+    picked = pickers.policy_picker(view)
+    view.add(Button("Again", partial(draw_again, view)))
     longest = LONGEST_ROLLOUT if model.size <= 400 else 20
-    route, frames = rollout(model, picked.policy, view.seed, longest, model.start), []
-    reel = plot.reel(
-        view, "move", lambda _: list(range(len(route) + 1)), plot.first_and_last("Move", len(route))
-    )
-    for _, moves in reel.wanted:
+    route = rollout(model, picked.policy, view.seed, longest, model.start)
+    stops = pictures.first_and_last("Move", len(route))
+    position = pictures.film_position(view, "move", lambda _: list(range(len(route) + 1)), stops)
+
+    def frame(moves: int) -> Frame:
         so_far = route[:moves]
         if so_far:
             caption = latest_move(model, view.gamma, so_far, "The agent")
@@ -114,10 +116,12 @@ def episode(view: View) -> None:
         if moves == len(route) and not model.terminal[model.next_state[route[-1]]]:
             caption += " It is <b>cut off</b> here, unfinished."
         figure, aside = game.picture_after(view, so_far, picked.actions), moves_table(view, so_far)
-        frames.append(plot.Frame(moves, f"Move {moves}", [figure], caption, aside))
-    alt = "The policy, and the episode so far."
-    cue = str(view.seed) if view.visit.part(plot.Autoplay).take() else ""
-    plot.play(view, "episode", plot.encode(frames), [alt], reel, picked.on_click, 3, autoplay=cue)
+        return Frame(f"Move {moves}", [figure], caption, aside)
+
+    def frames(wanted: Wanted) -> list[Frame]:
+        return [frame(moves) for _, moves in wanted]
+
+    return [film(position, frames, ["The policy, and the episode so far."], picked.on_click, 3)]
 
 
 @lesson.step(
@@ -127,37 +131,33 @@ def episode(view: View) -> None:
         [listings.rollout, listings.monte_carlo], f'monte_carlo(dice, 1, {STAY}, "in", 1000)'
     ),
 )
-def episodes(view: View) -> None:
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, "optimal")
-        sizes = {size: f"{size:,}" for size in (20, sampling.EPISODES)}
-        size = controls.choice(view, "Episodes", "episodes", sizes)
-        st.button("Again", on_click=view.next_seed)
+def episodes(view: View) -> Parts:
+    picked = pickers.policy_picker(view, "optimal")
+    sizes = {size: f"{size:,}" for size in (20, sampling.EPISODES)}
+    size = controls.choice(view, "Episodes", "episodes", sizes)
+    view.add(Button("Again", view.next_seed))
     if view.asks(
         "What will this policy's returns come to on average?", view.address.text("policy")
     ):
-        pose(view, Scene(actions=picked.actions), spare=3)
-        return
+        return question_only(view, Scene(actions=picked.actions), spare=3)
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
     if size < sampling.EPISODES:
         view.then(f"Play {sampling.EPISODES:,}", episodes=sampling.EPISODES)
     returns, cut_off = found.played.returns, found.played.cut_off
-    pictures = estimate_charts(returns, found.running, found.exact)
+    figures = estimate_charts(returns, found.running, found.exact)
     cut = f"<b>{cut_off:,} of them</b> had to be cut off at step {found.longest:,}"
     truth = f"The exact value is {value_text(found.exact)}."
     if not found.is_sound:
-        plot.show_row(
-            view, "unfinished", pictures[:1], ["The returns so far"], spare=3, headed=True
-        )
         if not np.isfinite(found.exact):
             truth = (
                 f"This policy may never end, and has no finite value: <b>{fixed(found.exact)}</b>."
             )
         unfinished = f"{cut}, with rewards still to come." if cut_off else ""
-        say(view, f"The average of these {size:,} episodes estimates nothing.", unfinished, truth)
-        return
-    headings = ["The returns", "Their average, episode by episode"]
-    plot.show_row(view, "episodes", pictures, headings, spare=3, headed=True)
+        nothing = f"The average of these {size:,} episodes estimates nothing."
+        return [
+            side_by_side(figures[:1], ["The returns so far"], spare=3, headed=True),
+            say(view, nothing, unfinished, truth),
+        ]
 
     mean, margin = f"<b>{fixed(found.running.mean[-1])}</b>", fixed(found.running.margin[-1])
     if found.is_luck:
@@ -170,17 +170,19 @@ def episodes(view: View) -> None:
     if found.is_miss:
         truth += " This time the band misses it, as it sometimes will."
     if not view.presenting:
-        with view.below:
-            error = error_chart(returns, found.running, found.exact)
-            plot.show(view, "error", error, "The error of the average, beside σ / √N.", spare=16)
+        error = error_chart(returns, found.running, found.exact)
+        view.below.append(picture(error, "The error of the average, beside σ / √N.", spare=16))
     unfinished = f"{cut}, which shifts the mean by only {fixed(found.shift)}."
-    say(view, average, truth, unfinished if cut_off else "")
+    headings = ["The returns", "Their average, episode by episode"]
+    return [
+        side_by_side(figures, headings, spare=3, headed=True),
+        say(view, average, truth, unfinished if cut_off else ""),
+    ]
 
 
 def policy_and_state_pickers(view: View, state: int) -> pickers.Picked:
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
+    picked = pickers.policy_picker(view, clicks_edit=False)
+    pickers.state_picker_if_needed(view, state)
     return picked
 
 
@@ -194,22 +196,22 @@ def not_finite(view: View, state: int) -> str:
 @lesson.step(
     "Q-values", ["gamma"], code=Code([listings.q_value], f'q_value(dice, 1, {TRUE}, "in", "stay")')
 )
-def q(view: View) -> None:
+def q(view: View) -> Parts:
     model, state = view.model, view.state()
     picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
     doing = "any action" if picked.actions is None else marked_actions(model, picked.actions, state)
     question = f"The policy takes {doing} at {state_name(model, state)}. What is its value V there?"
     view.asks(question, state, view.address.text("policy"))
-    backups.show_q_values(view, Scene(values, actions=picked.actions), picked.actions, spare=3)
     name, value = state_name(model, state), value_text(values[state])
     if not np.isfinite(values[state]):
-        say(view, not_finite(view, state))
+        sentence = not_finite(view, state)
     elif picked.actions is None:
-        say(view, f"This policy picks at random, so the value of {name} is the average Q, {value}.")
+        sentence = f"This policy picks at random, so the value of {name} is the average Q, {value}."
     else:
-        action = marked_actions(model, picked.actions, state)
-        say(view, f"At {name} the policy takes <b>{action}</b>, so its value is that Q, {value}.")
+        sentence = f"At {name} the policy takes <b>{doing}</b>, so its value is that Q, {value}."
+    scene = Scene(values, actions=picked.actions)
+    return [backups.q_values_at_state(view, scene, picked.actions, spare=3), say(view, sentence)]
 
 
 def backed_up(view: View) -> list[int]:
@@ -228,50 +230,47 @@ def back_up(view: View, state: int) -> None:
 
 
 @lesson.step("One backup", ["gamma"])
-def backup(view: View) -> None:
+def backup(view: View) -> Parts:
     model, done, state = view.model, backed_up(view), view.state(view.world.watched)
     if view.is_for_notes:  # Paper can't be clicked.
         done = done or [state]
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
-        pickers.state_picker_if_needed(view, state)
-        label = f"Back up {as_markdown(abbreviations([model.states[state]], 16)[0])}"
-        st.button(label, on_click=back_up, args=(view, state), disabled=len(done) == MOST_BACKUPS)
-        controls.setter(view, "Start over", done=None)
+    picked = policy_and_state_pickers(view, state)
+    label, is_full = (
+        f"Back up {abbreviations([model.states[state]], 16)[0]}",
+        len(done) == MOST_BACKUPS,
+    )
+    view.add(
+        Button(label, partial(back_up, view, state), name="Back up", is_disabled=is_full),
+        controls.setter(view, "Start over", done=None),
+    )
     before, after = evaluation.backups(view.setting, picked.policy, done)
     exact, last = evaluate_policy(model, view.gamma, picked.policy), done[-1] if done else state
     pairs = backups.taken_at(model, last, picked.actions)
     if len(done) < 3:
         feeder = evaluation.leading_to(model, picked.policy, last, done) if done else state
         view.then("Back one up", lambda: back_up(view, feeder))
-    picture, panel = layout.split(8, 9)
-    with picture:
-        scene = Scene(after, scale=scale_of(exact), actions=picked.actions, focus=last)
-        if done:
-            scene = replace(scene, selected=[last], read=backups.states_read(model, pairs))
-        alt = "The guesses so far. Choose a state to back it up."
-        plot.show(view, "backup", view.draw(scene), alt, lambda at: back_up(view, at), spare=3)
-    panel.html(backup_table(model, view.gamma, before, pairs if done else [], spare=3))
+    scene = Scene(after, scale=scale_of(exact), actions=picked.actions, focus=last)
+    if done:
+        scene = replace(scene, selected=[last], read=backups.states_read(model, pairs))
+    alt = "The guesses so far. Choose a state to back it up."
+    guesses = picture(view.draw(scene), alt, partial(back_up, view), spare=3)
+    sums = backup_table(model, view.gamma, before, pairs if done else [], spare=3)
     name, old, new = state_name(model, last), value_text(before[last]), value_text(after[last])
     if not done:
-        say(view, f"Every guess is 0. Click a {view.world.noun} to back it up.")
-    elif len(done) == MOST_BACKUPS:
-        say(
-            view,
-            f"That is {MOST_BACKUPS} backups, the most that this step keeps. Start over, or go on.",
+        news = f"Every guess is 0. Click a {view.world.noun} to back it up."
+    elif is_full:
+        news = (
+            f"That is {MOST_BACKUPS} backups, the most that this step keeps. Start over, or go on."
         )
     elif before[last] == after[last]:
-        say(
-            view,
+        news = (
             f"The guess for {name} stays at {new}. It agrees with the guesses that it reads, for "
-            "now.",
+            "now."
         )
     else:
-        say(
-            view,
-            f"The guess for {name} goes from {old} to {new}. Its true value is "
-            f"{value_text(exact[last])}.",
-        )
+        truth = value_text(exact[last])
+        news = f"The guess for {name} goes from {old} to {new}. Its true value is {truth}."
+    return [split([guesses], [sums], (8, 9), "sums"), say(view, news)]
 
 
 def last_sweep(found: evaluation.IterativeEvaluation, gamma: float, tolerance: float) -> str:
@@ -294,23 +293,22 @@ EVALUATION = Code([listings.policy_evaluation], f"policy_evaluation(dice, 1, {ST
 
 
 @lesson.step("Sweeps", ["gamma"], EVALUATION)
-def exact(view: View) -> None:
+def exact(view: View) -> Parts:
     tolerance = view.dial(tolerance_dial(SMALL_CHANGE), is_in_view=False)
     initial = view.dial(FIRST_GUESS, is_in_view=False)
     model, state = view.model, view.state(view.world.watched)
     picked = policy_and_state_pickers(view, state)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     last, name = found.run.rounds, state_name(model, state)
-    reel = plot.reel(
+    position = pictures.film_position(
         view,
         "round",
         lambda at: films.thinned(last, films.room(model), [at]),
-        plot.first_and_last("Sweep", last),
+        pictures.first_and_last("Sweep", last),
     )
-    known, frames = found.around(number for _, number in reel.wanted), []
     look = Scene(scale=scale_of(found.run.values), actions=picked.actions)
-    for earlier, number in reel.wanted:
-        before, after = known[number]
+
+    def frame(earlier: int, number: int, before: Floats, after: Floats) -> Frame:
         pairs = backups.taken_at(model, state, picked.actions) if number else []
         if number == 0:
             caption = f"Every guess starts at {short(initial)}. Step forward to sweep once."
@@ -321,37 +319,37 @@ def exact(view: View) -> None:
         if number == last:
             caption += f" {last_sweep(found, view.gamma, tolerance)}"
         scenes = replace(look, values=before), replace(look, values=after)
-        frames.append(
-            plot.Frame(
-                number,
-                plot.position("Sweep", number, None if view.presenting else last),
-                backups.reads_and_writes(view.setting, *scenes, state, pairs),
-                caption + plot.skipped(earlier, number, "sweep"),
-                working=backup_table(model, view.gamma, before, pairs),
-                headings=backups.headings("sweep", number),
-            )
+        return Frame(
+            pictures.frame_label("Sweep", number, last, position),
+            backups.reads_and_writes(view.setting, *scenes, state, pairs),
+            caption + pictures.skipped(earlier, number, "sweep"),
+            working=backup_table(model, view.gamma, before, pairs),
+            headings=backups.headings("sweep", number),
         )
+
+    def frames(wanted: Wanted) -> list[Frame]:
+        known = found.around(number for _, number in wanted)
+        return [frame(earlier, number, *known[number]) for earlier, number in wanted]
+
     alts = ["The guesses before this sweep.", "The guesses after it."]
-    plot.play(view, "exact", plot.encode(frames), alts, reel, view.pick_state, spare=4.8)
+    return [film(position, frames, alts, view.pick_state, spare=4.8)]
 
 
 @lesson.step("Bootstrapping", ["gamma"], EVALUATION)
-def bootstrap(view: View) -> None:
+def bootstrap(view: View) -> Parts:
     initial, tolerance = view.dial(FIRST_GUESS), view.dial(tolerance_dial(SMALL_CHANGE), False)
     start = view.model.start
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, clicks_edit=False)
+    picked = pickers.policy_picker(view, clicks_edit=False)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     starts = [values[start] for values in found.run.replay()]
     if initial != FIRST_GUESS.high:
         view.then("Guess far too high", initial=FIRST_GUESS.high)
     figure = guess_chart(starts, found.exact[start], FIRST_GUESS.high)
-    plot.show(view, "bootstrap", figure, "The guess at the start, sweep by sweep.", spare=3)
-    say(
-        view,
-        f"From a first guess of {short(initial)}, the start goes to {value_text(starts[-1])}.",
-        last_sweep(found, view.gamma, tolerance),
-    )
+    news = f"From a first guess of {short(initial)}, the start goes to {value_text(starts[-1])}."
+    return [
+        picture(figure, "The guess at the start, sweep by sweep.", spare=3),
+        say(view, news, last_sweep(found, view.gamma, tolerance)),
+    ]
 
 
 @lesson.step(
@@ -359,46 +357,37 @@ def bootstrap(view: View) -> None:
     ["gamma"],
     code=Code([listings.linear_solve], f"linear_solve(dice, 1, {STAY})"),
 )
-def system(view: View) -> None:
+def system(view: View) -> Parts:
     model, state = view.model, view.state()
     picked = policy_and_state_pickers(view, state)
     values = evaluate_policy(model, view.gamma, picked.policy)
     is_hidden = view.asks("How many equations and unknowns does that make? What solves them?")
     shown = None if is_hidden else values
-    picture, panel = layout.split(2, 3)
-    with picture:
-        read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
-        scene = Scene(shown, actions=picked.actions, selected=[state], read=read, focus=state)
-        plot.show(view, "system", view.draw(scene), "The solution.", view.pick_state, spare=3)
-    panel.html(
-        backups.equations_table(view.setting, picked.policy, shown, state, MOST_EQUATIONS, 3)
-    )
+    read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
+    scene = Scene(shown, actions=picked.actions, selected=[state], read=read, focus=state)
+    solution = picture(view.draw(scene), "The solution.", view.pick_state, spare=3)
+    sums = backups.equations_table(view.setting, picked.policy, shown, state, MOST_EQUATIONS, 3)
     if np.isfinite(values[state]):
-        say(
-            view,
+        sentence = (
             f"That makes {count(len(model.live), 'equation')}, with as many unknowns. In the "
-            f"solution, {state_name(model, state)} is worth {value_text(values[state])}.",
+            f"solution, {state_name(model, state)} is worth {value_text(values[state])}."
         )
     else:
-        say(view, not_finite(view, state))
+        sentence = not_finite(view, state)
+    return [split([solution], [sums], (2, 3), "sums"), say(view, sentence)]
 
 
 @lesson.step("Against the best")
-def loss(view: View) -> None:
+def loss(view: View) -> Parts:
     model, noun, best = view.model, view.world.noun, view.setting.solution
-    with layout.toolbar():
-        picked = pickers.policy_picker(view, "random")
+    picked = pickers.policy_picker(view, "random")
     if view.asks(
         "Where does this policy lose most against the best one?", view.address.text("policy")
     ):
-        pose(view, Scene(actions=picked.actions), spare=3)
-        return
+        return question_only(view, Scene(actions=picked.actions), spare=3)
     values, gaps, worst = evaluation.loss(view.setting, picked.policy)
-    picture, panel = layout.split()
-    with picture:
-        figure = view.draw(Scene(gaps, quantity="loss", actions=picked.actions, focus=view.state()))
-        alt = "How much the policy loses in each state."
-        plot.show(view, "loss", figure, alt, picked.on_click, spare=3)
+    figure = view.draw(Scene(gaps, quantity="loss", actions=picked.actions, focus=view.state()))
+    losses = picture(figure, "How much the policy loses in each state.", picked.on_click, spare=3)
     pen = pen_for(
         lambda pen: all(
             (pen.found(best.values[s]) - pen.found(values[s])).gives(gaps[s]) for s in worst
@@ -415,20 +404,19 @@ def loss(view: View) -> None:
         for state in worst
     ]
     header = noun.capitalize(), "Gets", "Could get", "Loss", "By taking"
-    panel.html(table(header, rows or [("none", "", "", "", "")], "lrrrl", spare=3))
+    sheet = table(header, rows or [("none", "", "", "", "")], "lrrrl", spare=3)
     worth, optimum = value_text(values[model.start]), value_text(best.values[model.start])
     if worst:
-        say(
-            view,
-            f"From the start this policy is worth {worth}, and the best one {optimum}.",
-            f"It loses most at <b>{state_name(model, worst[0])}</b>.",
+        sentence = (
+            f"From the start this policy is worth {worth}, and the best one {optimum}. It loses "
+            f"most at <b>{state_name(model, worst[0])}</b>."
         )
     else:
-        say(
-            view,
+        sentence = (
             f"This policy loses nothing in any {noun}. It is optimal, and worth {optimum} from the "
-            "start. Choose another, or spoil your own by clicking the picture.",
+            "start. Choose another, or spoil your own by clicking the picture."
         )
+    return [split([losses], [sheet]), say(view, sentence)]
 
 
 if __name__ == "__main__":

@@ -10,9 +10,11 @@ from mdp_plots.numbers import count, fixed, short
 from mdp_plots.scene import Figure, Scene
 from mdp_ui.experiments import horizons
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, layout, pickers, plot
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import controls, pickers
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.pictures import picture, side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table
@@ -70,10 +72,9 @@ def stretches_in_words(stretches: list[horizons.Stretch], names: list[str]) -> s
 
 
 @lesson.step("A time limit", [FIRST])
-def deadline(view: View) -> None:
+def deadline(view: View) -> Parts:
     (setting, now), model, state = timed(view), view.model, view.state()
-    with layout.toolbar():
-        has_picker = pickers.state_picker_if_needed(view, state)
+    has_picker = pickers.state_picker_if_needed(view, state)
     found = horizons.countdown(setting, state, max(MOVES.high, now.horizon))
     names = [
         marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 3)
@@ -83,26 +84,24 @@ def deadline(view: View) -> None:
     scene = Scene(now.values, actions=now.best, route=route, selected=[state], focus=state)
     name, left = state_name(model, state), count(now.horizon, "move")
     if view.asks(f"With {left} left, what is best at {name}? Would more time change that?", state):
-        pose(view, Scene(selected=[state], focus=state), spare=3 * has_picker)
-        return
+        return question_only(view, Scene(selected=[state], focus=state), spare=3 * has_picker)
     if later := [each.first for each in found.stretches[:4] if each.first > now.horizon]:
         view.then("More time", moves=later[0])
     bands = [(s.first, s.last, words) for s, words in zip(found.stretches, names, strict=True)]
-    plot.show_row(
-        view,
-        "deadline",
+    both = side_by_side(
         [in_full(view, model, scene), countdown_chart(found.values, bands, now.horizon)],
         [f"With {left} left", f"The value and best action at {name}"],
         view.pick_state,
         spare=3 * has_picker,
         headed=True,
     )
-    say(
+    sentence = say(
         view,
         f"With {left} left, {name} is worth {value_text(now.values[state])}, and the best there "
         f"is <b>{marked_actions(model, now.best, state, 'or', 3)}</b>.",
         stretches_in_words(found.stretches, names),
     )
+    return [both, sentence]
 
 
 def stages_table(model: MDP, now: TimeLimited, state: int) -> str:
@@ -125,37 +124,31 @@ def stages_table(model: MDP, now: TimeLimited, state: int) -> str:
     [],
     Code([listings.q_value, listings.backward_induction], "backward_induction(dice, 1, 3)"),
 )
-def backwards(view: View) -> None:
+def backwards(view: View) -> Parts:
     (setting, now), model, state = timed(view), view.model, view.state(view.world.watched)
-    with layout.toolbar():
-        pickers.state_picker(view, state)
+    pickers.state_picker(view, state)
     name, k = state_name(model, state), now.horizon
     if view.asks(
         f"These are the values with {k - 1} left. What is {name} worth with {k}?", state, k
     ):
-        pose(view, Scene(now.later, selected=[state], focus=state), spare=3)
-        return
-    stages, backup = layout.split()
-    stages.html(stages_table(model, now, state))
-    backup.html(
-        backup_table(model, setting.gamma, now.later, model.pairs(state), now.best, spare=3)
-    )
-    say(
+        return question_only(view, Scene(now.later, selected=[state], focus=state), spare=3)
+    sums = backup_table(model, setting.gamma, now.later, model.pairs(state), now.best, spare=3)
+    sentence = say(
         view,
         f"With {count(k, 'move')} left, the backup at {name} reads the values with {k - 1} left, "
         f"and gives V<sub>{k}</sub> = {value_text(now.values[state])}.",
         f"That is just what round {k} of value iteration gives at γ = {short(setting.gamma)}.",
     )
+    return [split([stages_table(model, now, state)], [sums], look="sums"), sentence]
 
 
 def for_ever(view: View, state: int) -> tuple[Setting, bool, horizons.LongRun]:
     """The setting with its discount left aside, whether episodes start over, and the gains."""
     setting, restarts = view.setting.but(gamma=0), False
-    with layout.toolbar():
-        pickers.state_picker_if_needed(view, state)
-        if view.model.terminal.any():
-            usual = horizons.needs_restarts(Setting.default(view.world))
-            restarts = controls.toggle(view, "Start again whenever it ends", "restart", usual)
+    pickers.state_picker_if_needed(view, state)
+    if view.model.terminal.any():
+        usual = horizons.needs_restarts(Setting.default(view.world))
+        restarts = controls.toggle(view, "Start again whenever it ends", "restart", usual)
     return setting, restarts, horizons.long_run(setting, restarts)
 
 
@@ -170,7 +163,7 @@ def about_the_gains(model: MDP, found: horizons.LongRun, state: int, restarts: b
 
 
 @lesson.step("No end at all", [FIRST])
-def average(view: View) -> None:
+def average(view: View) -> Parts:
     model, state = view.model, view.state()
     setting, restarts, found = for_ever(view, state)
     gains, scene = (
@@ -179,11 +172,8 @@ def average(view: View) -> None:
     )
     totals, name = horizons.totals(setting, restarts, state), state_name(model, state)
     if view.asks(f"From {name}, how much can be earned per step in the long run?", state):
-        pose(view, spare=3)
-        return
-    plot.show_row(
-        view,
-        "average",
+        return question_only(view, spare=3)
+    both = side_by_side(
         [
             in_full(view, horizons.endless(model, restarts), scene),
             per_step_chart(totals, gains[state]),
@@ -193,7 +183,7 @@ def average(view: View) -> None:
         spare=3,
         headed=True,
     )
-    say(
+    sentence = say(
         view,
         f"From {name}, the best that can be had in the long run is "
         f"{span('reward', f'<b>{fixed(gains[state])}</b>')} a step.",
@@ -203,17 +193,17 @@ def average(view: View) -> None:
         if model.terminal.any() and not (restarts or gains[state])
         else "",
     )
+    return [both, sentence]
 
 
 @lesson.step("Patience")
-def patience(view: View) -> None:
+def patience(view: View) -> Parts:
     gamma, state = view.dial(discount(min(view.world.gamma, 0.9))), view.state()
     setting, restarts, (gains, _) = for_ever(view, state)
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
     if view.asks(f"As γ nears 1, which number does (1 − γ) V* tend to at {name}?", state):
-        pose(view, spare=3)
-        return
+        return question_only(view, spare=3)
     if gamma < 0.99:
         view.then("Be more patient", gamma=0.99)
     if gamma < 1:
@@ -227,10 +217,8 @@ def patience(view: View) -> None:
         now = gains[state]
         sentence = f"At γ = 1 the product says nothing. Its limit at {name} is the gain, {gain}."
     figure = scaled_chart(gammas, scaled[:, state], gains[state]) | {"marker": [gamma, now]}
-    plot.show(
-        view, "patience", figure, "(1 − γ) V* over γ, rising or falling to the gain.", spare=3
-    )
-    say(view, sentence)
+    alt = "(1 − γ) V* over γ, rising or falling to the gain."
+    return [picture(figure, alt, spare=3), say(view, sentence)]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Policy iteration: evaluate, improve, repeat."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,18 +12,18 @@ from mdp_plots.colours import RIVAL, VALUE
 from mdp_plots.names import abbreviations, action_name, state_name
 from mdp_plots.numbers import count, fixed, superscript
 from mdp_plots.scene import Scene, scale_of
-from mdp_ui.cache import cached
 from mdp_ui.experiments import films, policy_rounds
 from mdp_ui.experiments.policy_rounds import Improvement, improvement, is_finite
 from mdp_ui.layout import router
-from mdp_ui.stage import backups, controls, layout, pickers, plot
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import backups, controls, pickers
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.pictures import Frame, Wanted, film, film_position, picture, skipped
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table
 from mdp_ui.text.markup import span, table, value_text
-from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 
 #: A world with no more states than this has all its equations shown.
@@ -64,14 +64,13 @@ def starting_policy(view: View, picks_state: bool) -> tuple[int, ...]:
         "random": "From random actions",
         "own": "From your own policy",
     }
-    with layout.toolbar():
-        name = controls.choice(view, "Start from", "from", options, menu=True, width=230)
-        if name == "own":
-            policy = pickers.own_policy_editor(view, clicks_edit=False).policy
-        else:
-            if picks_state:
-                pickers.state_picker_if_needed(view, view.state())
-            policy = first_actions(model) if name == "first" else drawn_policy(model, view.seed)
+    name = controls.choice(view, "Start from", "from", options, form="menu")
+    if name == "own":
+        policy = pickers.own_policy_editor(view, clicks_edit=False).policy
+    else:
+        if picks_state:
+            pickers.state_picker_if_needed(view, view.state())
+        policy = first_actions(model) if name == "first" else drawn_policy(model, view.seed)
     return tuple(policy.tolist())
 
 
@@ -116,36 +115,25 @@ def improved(setting: Setting, done: Round, number: int, state: int) -> str:
     return f"<b>Improve.</b> The policy changes in <b>{count(changed, noun)}</b> (marked). {here}"
 
 
-@cached
-def film(
-    setting: Setting, start: tuple[int, ...], state: int, wanted: tuple[tuple[float, float], ...]
-) -> bytes:
+def frame(view: View, history: Sequence[Round], earlier: float, place: float) -> Frame:
     """Round k is evaluated at k, and improved at k + ½."""
-    model, history, frames = setting.model, policy_rounds.history(setting, start), []
-    scale = max(scale_of(done.values) for done in history)
-    for earlier, place in wanted:
-        number = int(place)
-        done, scene = history[number - 1], Scene(scale=scale, focus=state)
-        if place == number:
-            verb, policy, outlined = "evaluate", done.policy, [state]
-            read = backups.states_read(model, [done.policy[state]])
-            caption = evaluated(setting, done, state) + plot.skipped(int(earlier), number, "round")
-            aside = backups.equations_table(
-                setting, done.policy, done.values, state, SMALL, spare=6
-            )
-        else:
-            verb, policy, read = "improve", done.improved, []
-            outlined = np.flatnonzero(done.improved != done.policy).tolist()
-            caption, pairs = improved(setting, done, number, state), model.pairs(state)
-            aside = backup_table(
-                model, setting.gamma, done.values, pairs, marks(model, policy), spare=6
-            )
-        scene = replace(
-            scene, values=done.values, actions=marks(model, policy), selected=outlined, read=read
-        )
-        label = f"Round {number}: {verb}"
-        frames.append(plot.Frame(place, label, [draw(setting, scene)], caption, aside))
-    return plot.encode(frames)
+    setting, model, state, number = view.setting, view.model, view.state(), int(place)
+    done, scale = history[number - 1], max(scale_of(each.values) for each in history)
+    if place == number:
+        verb, policy, outlined = "evaluate", done.policy, [state]
+        read = backups.states_read(model, [done.policy[state]])
+        caption = evaluated(setting, done, state) + skipped(int(earlier), number, "round")
+        aside = backups.equations_table(setting, done.policy, done.values, state, SMALL, spare=6)
+    else:
+        verb, policy, read = "improve", done.improved, []
+        outlined = np.flatnonzero(done.improved != done.policy).tolist()
+        caption, pairs = improved(setting, done, number, state), model.pairs(state)
+        aside = backup_table(model, view.gamma, done.values, pairs, marks(model, policy), spare=6)
+    actions = marks(model, policy)
+    scene = Scene(
+        done.values, scale=scale, actions=actions, selected=outlined, read=read, focus=state
+    )
+    return Frame(f"Round {number}: {verb}", [view.draw(scene)], caption, aside)
 
 
 @lesson.step(
@@ -161,18 +149,20 @@ def film(
         'policy_iteration(dice, 1, {"in": "quit"})',
     ),
 )
-def rounds(view: View) -> None:
-    start = starting_policy(view, picks_state=True)
-    last, room = len(policy_rounds.history(view.setting, start)), films.room(view.model) // 2
+def rounds(view: View) -> Parts:
+    history = policy_rounds.history(view.setting, starting_policy(view, picks_state=True))
+    last, room = len(history), films.room(view.model) // 2
 
     def places(at: float) -> list[float]:
         return [k + half for k in films.thinned(last, room, [int(at)])[1:] for half in (0.0, 0.5)]
 
+    def frames(wanted: Wanted) -> list[Frame]:
+        return [frame(view, history, earlier, place) for earlier, place in wanted]
+
     stops = {at: "Improve" if at % 1 else "Evaluate" for at in places(1)}
-    reel = plot.reel(view, "round", places, stops, first=1.0)
-    frames = film(view.setting, start, view.state(), reel.wanted)
+    position = film_position(view, "round", places, stops, first=1.0, hides_length=True)
     alt = "The policy's actions and values at this round."
-    plot.play(view, "rounds", frames, [alt], reel, view.pick_state, spare=3, hides_length=True)
+    return [film(position, frames, [alt], view.pick_state, spare=3)]
 
 
 def policies_in_words(model: MDP) -> str:
@@ -188,13 +178,12 @@ def policies_in_words(model: MDP) -> str:
 
 
 @lesson.step("Against value iteration")
-def race(view: View) -> None:
+def race(view: View) -> Parts:
     model, run = view.model, improvement(view.setting, starting_policy(view, picks_state=False))
     if view.asks(
         f"There are {policies_in_words(model)} policies. How many will policy iteration try?"
     ):
-        pose(view, spare=3)
-        return
+        return question_only(view, spare=3)
     other = policy_rounds.value_iteration_run(view.setting, run)
     starts = [done.values[model.start] for done in run.history]
     numbers = np.arange(1, len(starts) + 1)
@@ -202,12 +191,9 @@ def race(view: View) -> None:
         charts.line(np.arange(len(other.starts)), other.starts, RIVAL, "value iteration", "dash"),
         charts.line(numbers, starts, VALUE, "policy iteration", mode="lines+markers"),
     ]
-    picture, panel = layout.split()
-    with picture:
-        x = charts.axis("round", range=[0, max(len(other.starts) - 1, len(starts)) + 0.5])
-        figure = charts.chart(traces, x, charts.axis("start value"))
-        plot.show(view, "race", figure, "The start value by round, for both algorithms.", spare=3)
-    panel.html(table(HEADER, table_rows(model, run), "lrrr", spare=3))
+    x = charts.axis("round", range=[0, max(len(other.starts) - 1, len(starts)) + 0.5])
+    figure = charts.chart(traces, x, charts.axis("start value"))
+    chart = picture(figure, "The start value by round, for both algorithms.", spare=3)
 
     sweeps, other_sweeps = count(run.total_sweeps, "sweep"), count(other.rounds, "sweep")
     if not all(map(is_finite, run.history)):
@@ -216,7 +202,7 @@ def race(view: View) -> None:
         work = f"That is as many linear solves, or over {sweeps}."
     else:
         work = f"That is as many linear solves, or {sweeps}."
-    say(
+    sentence = say(
         view,
         f"The number of possible policies is <b>{policies_in_words(model)}</b>. Policy iteration "
         f"finds a best one in <b>{count(len(starts), 'round')}</b>.",
@@ -228,6 +214,7 @@ def race(view: View) -> None:
         if other.agrees
         else "It has not reached that policy by then.",
     )
+    return [split([chart], [table(HEADER, table_rows(model, run), "lrrr", spare=3)]), sentence]
 
 
 if __name__ == "__main__":

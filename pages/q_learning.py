@@ -1,9 +1,9 @@
 """Q-learning: acting well without being told the rules."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import streamlit as st
 
 from mdp_core import listings
 from mdp_core.policies import marks
@@ -11,20 +11,20 @@ from mdp_plots.curves import SMOOTHING, rewards_chart, updates_chart
 from mdp_plots.names import action_name, state_name
 from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Scene, scale_of
-from mdp_ui.cache import cached
 from mdp_ui.experiments import learning, sarsa_comparison
 from mdp_ui.experiments.learning import Checkpoint, TrainingOptions
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, layout, pickers, plot
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import controls, pickers
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.pictures import Frame, Wanted, film, film_position, picture, side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import shown_q, target, written_backup
 from mdp_ui.text.markup import span, table, value_text
 from mdp_ui.text.sums import Pen, Written, working
 from mdp_ui.text.terms import DEFINITIONS
-from mdp_ui.worlds.drawing import draw
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
@@ -32,6 +32,7 @@ ALPHA = Parameter("alpha", "Step size α", 0.2, 0.01, 1.0, 0.01, DEFINITIONS["st
 EPSILON = Parameter("epsilon", "Exploration ε", 0.5, 0.0, 1.0, 0.05, DEFINITIONS["exploration"])
 EPISODES = Parameter("episodes", "Episodes", 3000, 100, 10_000, 100)
 MOST_SAMPLES, RECENT = 1000, 20
+AVERAGE = "Average many runs"
 
 lesson = Lesson(
     __file__,
@@ -87,32 +88,25 @@ def update_table(view: View, pair: int, alpha: float, updates: learning.Updates)
 
 
 @lesson.step("One update", ["gamma"])
-def update(view: View) -> None:
+def update(view: View) -> Parts:
     model, samples = view.model, view.address.number("samples", 1, 1, MOST_SAMPLES)
     alpha = view.dial(ALPHA)
-    with layout.toolbar():
-        pair = pickers.example_pair(view)
-        controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES))
-        controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES))
-        controls.setter(view, "Forget", samples=None)
+    pair = pickers.example_pair(view)
+    view.add(
+        controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES)),
+        controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES)),
+        controls.setter(view, "Forget", samples=None),
+    )
     if samples < 100:
         label, more = ("Sample again", 1) if samples < 3 else ("50 more", 50)
         view.then(label, samples=samples + more)
     updates = learning.updates(view.setting, pair, samples, alpha, view.seed)
     exact = shown_q(model, view.gamma, view.setting.solution.values)[pair]
-    picture, panel = layout.split()
-    with picture:
-        alt = "The estimate after each sample, wandering around the exact backup."
-        plot.show(
-            view,
-            "update",
-            updates_chart(updates.targets, updates.estimates, updates.possible, exact),
-            alt,
-            spare=3,
-        )
-    panel.html(update_table(view, pair, alpha, updates))
+    figure = updates_chart(updates.targets, updates.estimates, updates.possible, exact)
+    alt = "The estimate after each sample, wandering around the exact backup."
+    sums = update_table(view, pair, alpha, updates)
     recent_error = float(np.abs(np.subtract(updates.estimates[-RECENT:], exact)).mean())
-    say(
+    sentence = say(
         view,
         f"After {count(samples, 'sample')} of <b>{action_name(model, pair)}</b> at "
         f"<b>{state_name(model, model.pair_state[pair])}</b>, the estimate is "
@@ -122,6 +116,7 @@ def update(view: View) -> None:
         if samples > RECENT
         else "",
     )
+    return [split([picture(figure, alt, spare=3)], [sums], look="sums"), sentence]
 
 
 def caption(setting: Setting, options: TrainingOptions, now: Checkpoint) -> str:
@@ -148,32 +143,24 @@ def caption(setting: Setting, options: TrainingOptions, now: Checkpoint) -> str:
     )
 
 
-@cached
-def film(
-    setting: Setting, options: TrainingOptions, after: tuple[int, ...], beside: str, focus: int
-) -> bytes:
-    best, frames = setting.solution, list[plot.Frame]()
+def frames(view: View, options: TrainingOptions, beside: str, wanted: Wanted) -> list[Frame]:
+    best, focus = view.setting.solution, view.state()
     scale = scale_of(best.values)
-    optimal = draw(setting, Scene(best.values, scale=scale, actions=best.best, focus=focus))
-    for now in learning.training(setting, options, after):
-        learned = Scene(
-            now.values, scale=scale, actions=marks(setting.model, now.policy), focus=focus
-        )
+    optimal = view.draw(Scene(best.values, scale=scale, actions=best.best, focus=focus))
+
+    def frame(now: Checkpoint) -> Frame:
+        actions = marks(view.model, now.policy)
+        learned = view.draw(Scene(now.values, scale=scale, actions=actions, focus=focus))
         visits = Scene(now.visits, quantity="visits", focus=focus)
-        pictures = [
-            draw(setting, learned),
-            optimal if beside == "optimal" else draw(setting, visits),
-        ]
-        frames.append(
-            plot.Frame(
-                now.episodes,
-                f"{count(now.episodes, 'episode')} · α {fixed(options.step_size(now.episodes), 2)}",
-                pictures,
-                caption(setting, options, now),
-                headings=["Learned", "Optimal" if beside == "optimal" else "Visits"],
-            )
+        return Frame(
+            f"{count(now.episodes, 'episode')} · α {fixed(options.step_size(now.episodes), 2)}",
+            [learned, optimal if beside == "optimal" else view.draw(visits)],
+            caption(view.setting, options, now),
+            headings=["Learned", beside.capitalize()],
         )
-    return plot.encode(frames)
+
+    after = tuple(episodes for _, episodes in wanted)
+    return list(map(frame, learning.training(view.setting, options, after)))
 
 
 @lesson.step(
@@ -183,24 +170,21 @@ def film(
         [listings.q_learning], 'q_learning(dice, 1, "in", 20_000, alpha=0.1, epsilon=0.5, seed=1)'
     ),
 )
-def training(view: View) -> None:
+def training(view: View) -> Parts:
     epsilon, alpha = view.dial(EPSILON), view.dial(replace(ALPHA, label="First step size α"))
     episodes = view.dial(EPISODES, is_in_view=False)
-    with layout.toolbar():
-        beside = controls.choice(
-            view, "Compare with", "beside", {"optimal": "Beside V\\*", "visits": "Beside visits"}
-        )
-        anywhere = controls.toggle(view, "Start anywhere", "anywhere", True)
+    beside = controls.choice(
+        view, "Compare with", "beside", {"optimal": "Beside V*", "visits": "Beside visits"}
+    )
+    anywhere = controls.toggle(view, "Start anywhere", "anywhere", True)
     moments = learning.moments(view.setting, episodes)
     stops = {after: f"Train for {after:,}" for after in [*moments[6::6], episodes]}
-    reel = plot.reel(view, "episode", lambda at: sorted({min(at, episodes), *moments}), stops)
-    options, after = (
-        TrainingOptions(episodes, alpha, epsilon, view.seed, anywhere),
-        tuple(n for _, n in reel.wanted),
+    position = film_position(
+        view, "episode", lambda at: sorted({min(at, episodes), *moments}), stops
     )
-    frames = film(view.setting, options, after, beside, view.state())
+    options = TrainingOptions(episodes, alpha, epsilon, view.seed, anywhere)
     alts = ["The learned values and actions.", "What they are compared with."]
-    plot.play(view, "training", frames, alts, reel, view.pick_state, spare=4.8)
+    return [film(position, partial(frames, view, options, beside), alts, view.pick_state, 4.8)]
 
 
 def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
@@ -215,13 +199,15 @@ def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
     [],
     Code([listings.sarsa], 'sarsa(dice, 1, "in", 20_000, alpha=0.01, epsilon=0.1, seed=1)'),
 )
-def sarsa(view: View) -> None:
+def sarsa(view: View) -> Parts:
     epsilon = view.dial(replace(EPSILON, default=0.1, high=0.5, step=0.01, typed=(0, 1)))
     alpha = view.dial(replace(ALPHA, default=0.5))
     if view.asks("Which learner finds the shorter route? Which earns more while it learns?"):
-        pose(view)
-        return
-    runs = 1 if view.visit.takes_a_draft() else sarsa_comparison.MOST_RUNS
+        return question_only(view)
+    averages = controls.toggle(view, AVERAGE, "runs")
+    if not averages:
+        view.then(AVERAGE, runs=True)
+    runs = sarsa_comparison.MOST_RUNS if averages and not view.takes_a_draft() else 1
     found = sarsa_comparison.compare(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
     compact = view.presenting  # A slide has no room for small print.
@@ -233,18 +219,13 @@ def sarsa(view: View) -> None:
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
         "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
     ]
-    plot.show_row(view, "routes", boards, headings, spare=18, headed=True)
-    with st.container(key="rewards"):
-        alt = "Each learner's reward per episode, averaged over the runs."
-        plot.show(
-            view,
-            "rewards",
-            rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
-            alt,
-            spare=12.5 if view.presenting else 15,
-        )
+    rewards = picture(
+        rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
+        f"Each learner's reward per episode, over {count(found.runs, 'run')}.",
+        spare=15.5 if view.presenting else 18,
+    )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
-    say(
+    sentence = say(
         view,
         f"Acting greedily at the end, Q-learning {route_words(found.q_learning, found.runs)}, and "
         f"SARSA {route_words(found.sarsa, found.runs)}.",
@@ -255,10 +236,15 @@ def sarsa(view: View) -> None:
         episodes=str(sarsa_comparison.EPISODES), longest=str(sarsa_comparison.LONGEST_EPISODE)
     )
     view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
+    return [
+        replace(side_by_side(boards, headings, spare=18, headed=True), look="routes"),
+        replace(rewards, look="last-on-phone"),
+        sentence,
+    ]
 
 
 @lesson.step("The whole course", [])
-def summary(view: View) -> None:
+def summary(view: View) -> Parts:
     methods = [
         ("What a policy is worth", "Policy evaluation", "Monte Carlo"),
         ("The best policy", "Value or policy iteration", "Q-learning"),
@@ -269,13 +255,16 @@ def summary(view: View) -> None:
         ("Recommendation", "a person's history", "what to show next", "their satisfaction"),
         ("Language models", "the text so far", "the next token", "a score for the answer"),
     ]
-    st.html(table(("To find", "If you know the rules", "If you can only try"), methods))
-    st.html(table(("Used in", "State", "Action", "Reward"), uses))
-    say(
+    sentence = say(
         view,
         "One idea runs through it all: <b>value now = reward + γ × value next</b>, averaged over "
         "luck and maximised over choice.",
     )
+    return [
+        table(("To find", "If you know the rules", "If you can only try"), methods),
+        table(("Used in", "State", "Action", "Reward"), uses),
+        sentence,
+    ]
 
 
 if __name__ == "__main__":

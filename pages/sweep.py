@@ -2,9 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
-
-import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.policies import marks
@@ -17,9 +14,11 @@ from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, optimal_behavio
 from mdp_ui.experiments.scenarios import simulate_best, transfer
 from mdp_ui.experiments.sweep_2d import region_map
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, layout, plot
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage import controls
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Box, Html, Parts, split
+from mdp_ui.stage.pictures import picture, side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import figures, span, table, value_text
@@ -72,20 +71,20 @@ def doing(setting: Setting) -> str:
     return setting.world.behaviour_words(setting.model, optimal_behaviour(setting))
 
 
-def show_best_policy(view: View, spare: float) -> None:
+def best_policy(view: View, spare: float) -> Parts:
     solution, episodes = view.setting.solution, optimal_outcomes(view.setting)
     scene = Scene(solution.values, actions=solution.best, route=episodes.route)
-    plot.show(
-        view, "best", view.draw(scene), "Values, best actions and the likeliest route.", spare=spare
-    )
     value, steps = fixed(view.setting.start_value), fixed(episodes.mean_steps, 1)
-    st.html(figures([("Start value", value), *risk(view.world, episodes), ("Mean steps", steps)]))
+    return [
+        picture(view.draw(scene), "Values, best actions and the likeliest route.", spare=spare),
+        figures([("Start value", value), *risk(view.world, episodes), ("Mean steps", steps)]),
+    ]
 
 
 @lesson.step("One agent", DIAL_NAMES)
-def one(view: View) -> None:
-    show_best_policy(view, spare=4)
-    say(view, f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>.")
+def one(view: View) -> Parts:
+    sentence = f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>."
+    return [*best_policy(view, spare=4), say(view, sentence)]
 
 
 def flips_in_words(changes: sweep_1d.Changes, word: str) -> str:
@@ -140,10 +139,8 @@ def change_buttons(view: View, dial: Parameter, changes: sweep_1d.Changes, now: 
     earlier = max((stop for stop in stops if stop < now), default=None)
     later = min((stop for stop in stops[1:] if stop > now), default=None)
     for label, stop in (("Previous", earlier), ("Next change", later)):
-        if stop is None:
-            st.button(label, disabled=True)
-        else:
-            controls.setter(view, label, **{dial.name: stop})
+        button = controls.setter(view, label, **{dial.name: stop})
+        view.add(replace(button, is_disabled=stop is None))
 
 
 @lesson.step(
@@ -151,22 +148,21 @@ def change_buttons(view: View, dial: Parameter, changes: sweep_1d.Changes, now: 
     [],
     Code([listings.find_flip], "find_flip(lambda g: 4 / (1 - g * 2 / 3) > 10, 0, 1)"),
 )
-def drag(view: View) -> None:
+def drag(view: View) -> Parts:
     setting, model, world = view.setting, view.model, view.world
     labels = {dial.name: dial.label for dial in swept_dials(world)}
-    with layout.toolbar():
-        name = controls.choice(view, "Dial", "dial", labels, list(labels)[1], menu=True, width=175)
-        usual = world.dial(name)
-        dial = zoomed(view, usual.reaching(setting.dials[name]))
-        # Only a zoom changes the slider. One that stretched would shrink again in mid-drag.
-        now = view.dial(usual if dial.step == usual.step else dial)
-        # They don't depend on this dial, but each change of another has to find them anew.
-        is_draft = bool(view.visit.turning - {name}) and view.visit.takes_a_draft()
-        changes = sweep_1d.changes(setting, name, is_draft)
-        passed = sum(change.at < now for change in changes.of_policy)
-        is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
-        if not is_hidden:
-            change_buttons(view, dial, changes, now)
+    name = controls.choice(view, "Dial", "dial", labels, list(labels)[1], form="menu")
+    usual = world.dial(name)
+    dial = zoomed(view, usual.reaching(setting.dials[name]))
+    # Only a zoom changes the slider. One that stretched would shrink again in mid-drag.
+    now = view.dial(usual if dial.step == usual.step else dial)
+    # They don't depend on this dial, but each change of another has to find them anew.
+    is_draft = bool(view.visit.turning - {name}) and view.takes_a_draft()
+    changes = sweep_1d.changes(setting, name, is_draft)
+    passed = sum(change.at < now for change in changes.of_policy)
+    is_hidden = view.asks(f"At what {dial.word} will the agent behave differently?", name)
+    if not is_hidden:
+        change_buttons(view, dial, changes, now)
     scene, value = Scene(), math.nan
     if setting.has_answer:
         latest = changes.of_policy[passed - 1].states if passed else []
@@ -175,11 +171,10 @@ def drag(view: View) -> None:
             setting.start_value,
         )
     if is_hidden:
-        pose(view, scene, spare=3)
-        return
+        return question_only(view, scene, spare=3)
     if later := [at for at in changes.flips if now <= at < usual.high]:
         past = math.ceil(later[0] / usual.step + 0.01) * usual.step
-        view.then("To the next flip", partial(view.address.put, **{name: min(past, usual.high)}))
+        view.then("To the next flip", None, **{name: min(past, usual.high)})
     curve = sweep_1d.value_curve(setting, name, dial.low, dial.high)
     places = [change.at for change in changes.of_policy]
     chart = sweep_chart(curve.points, curve.starts, places, changes.flips, dial.word)
@@ -188,15 +183,16 @@ def drag(view: View) -> None:
         "Values and best actions at this setting.",
         f"The start value over {dial.word}, and where the policy changes.",
     ]
-    plot.show_row(view, "drag", [view.draw(scene), chart], alts, spare=3 if view.presenting else 13)
-    say(
+    sentence = say(
         view,
         f"At {setting.describe(name)} the agent <b>{doing(setting)}</b>.",
         flips_in_words(changes, dial.word),
         latest_change(model, changes, passed) if passed else "",
     )
-    if not view.presenting:
-        st.container(key="changes").html(changes_table(model, changes, dial.word, passed))
+    if view.presenting:
+        return [side_by_side([view.draw(scene), chart], alts, spare=3), sentence]
+    listing = Html(changes_table(model, changes, dial.word, passed), look="last-on-phone")
+    return [side_by_side([view.draw(scene), chart], alts, spare=13), sentence, listing]
 
 
 def simulated(scenario: Setting, seed: int) -> str:
@@ -210,32 +206,32 @@ def simulated(scenario: Setting, seed: int) -> str:
     return f"<small>{'<br>'.join(lines)}</small>"
 
 
-def show_character(view: View, title: str, case: Setting, scale: float, is_checked: bool) -> None:
+def character(view: View, title: str, case: Setting, scale: float, is_checked: bool) -> Parts:
     if not case.has_answer:
-        st.html('<p class="facts">No finite values at these settings.</p>')
-        return
+        return ['<p class="facts">No finite values at these settings.</p>']
     solution, episodes = case.solution, optimal_outcomes(case)
     scene = Scene(
         solution.values, scale=scale, actions=solution.best, route=episodes.route, compact=True
     )
     alt = f"{title}: the agent {doing(case)}."
-    plot.show(view, title.replace(" ", "_"), draw(case, scene), alt, spare=14)
     facts = [f"Value {value_text(case.start_value)}"]
     facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, episodes)]
     checked = simulated(case, view.seed) if is_checked else ""
-    st.html(f'<p class="facts">{"&ensp;".join(span("term", fact) for fact in facts)}{checked}</p>')
+    return [
+        picture(draw(case, scene), alt, spare=14),
+        f'<p class="facts">{"&ensp;".join(span("term", fact) for fact in facts)}{checked}</p>',
+    ]
 
 
 @lesson.step("Characters", DIAL_NAMES)
-def scenarios(view: View) -> None:
+def scenarios(view: View) -> Parts:
     setting, world = view.setting, view.world
     characters = [
         f"{title.lower()} ({Setting.default(world).but(**changes).describe(*changes)})"
         for title, changes in world.scenarios.items()
     ]
     if view.asks(f"How does the agent act in each case: {listed(characters)}?"):
-        pose(view)
-        return
+        return question_only(view)
     is_checked = controls.toggle(view, "Check by simulation", "check")
     usual = Setting.default(world)
     cases = {"Yours": setting} | {
@@ -243,23 +239,23 @@ def scenarios(view: View) -> None:
     }
     varied = [name for name in usual.dials if len({c.dials[name] for c in cases.values()}) > 1]
     scale = max(scale_of(each.solution.values) for each in cases.values() if each.has_answer)
-    columns = st.container(key="scenarios").columns(len(cases))
-    for column, (title, case) in zip(columns, cases.items(), strict=True):
-        with column:
-            settings = case.describe(*varied)
-            st.html(f'<p class="facts scenario"><b>{title}</b> <small>{settings}</small></p>')
-            show_character(view, title, case, scale, is_checked)
-    say(
+    columns = []
+    for title, case in cases.items():
+        heading = f'<p class="facts"><b>{title}</b> <small>{case.describe(*varied)}</small></p>'
+        parts = character(view, title, case, scale, is_checked)
+        columns.append(Box([heading, *parts], look="scenario"))
+    sentence = say(
         view,
         f"At your own settings ({setting.describe()}) the agent <b>{doing(setting)}</b>.",
         f"Start value: {value_text(setting.start_value)}.",
         *(f"{label}: <b>{chance}</b>." for label, chance in risk(world, optimal_outcomes(setting))),
     )
     view.mention(episodes=f"{sampling.EPISODES:,}")
+    return [Box(columns, look="scenarios"), sentence]
 
 
 @lesson.step("The wrong plan", ["gamma"])
-def wrong_plan(view: View) -> None:
+def wrong_plan(view: View) -> Parts:
     setting, model, world = view.setting, view.model, view.world
     name, guess = world.wrong_guess
     dial = world.dial(name)
@@ -270,65 +266,59 @@ def wrong_plan(view: View) -> None:
     plan = transfer(setting.but(**{name: assumed}), setting)
     question = f"This policy was planned for {dial.word} {short(assumed)}. How does it fare here?"
     if view.asks(question):
-        pose(view, Scene(actions=marks(model, plan.policy), focus=view.state()))
-        return
+        return question_only(view, Scene(actions=marks(model, plan.policy), focus=view.state()))
     scale, focus = max(scale_of(plan.values), scale_of(best.values)), view.state()
-    pictures = [
+    boards = [
         view.draw(Scene(each.values, scale=scale, actions=marks(model, each.policy), focus=focus))
         for each in (plan, best)
     ]
     true = setting.describe(name)
     headings = [f"Planned for {dial.word} {short(assumed)}", f"Planned for the true {true}"]
-    plot.show_row(view, "wrong", pictures, headings, view.pick_state, headed=True)
+    both = side_by_side(boards, headings, view.pick_state, headed=True)
     worth, optimum = plan.values[model.start], value_text(setting.start_value)
     if plan.is_as_good:
-        say(
-            view,
-            f"From the start this policy does as well as any, at {optimum}. Try other settings.",
-        )
-        return
+        as_good = f"From the start this policy does as well as any, at {optimum}."
+        return [both, say(view, as_good, "Try other settings.")]
     risks = zip(risk(world, plan.episodes), risk(world, optimal_outcomes(setting)), strict=True)
-    say(
+    sentence = say(
         view,
         f"With the true {true}, the policy made for {short(assumed)} is worth {value_text(worth)}, "
         f"against the best policy's {optimum}.",
         *(f"{label}: <b>{chance}</b> against {other}." for (label, chance), (_, other) in risks),
     )
+    return [both, sentence]
 
 
 @lesson.step("The map", [])
-def atlas(view: View) -> None:
+def atlas(view: View) -> Parts:
     setting, world = view.setting, view.world
     dials = swept_dials(world)
     pairs = {f"{a.name}-{b.name}": (a, b) for i, a in enumerate(dials) for b in dials[i + 1 :]}
-    with layout.toolbar():
-        labels = {key: f"{a.word} and {b.word}" for key, (a, b) in pairs.items()}
-        across, up = pairs[controls.choice(view, "Map of", "axes", labels, menu=True, width=330)]
+    labels = {key: f"{a.word} and {b.word}" for key, (a, b) in pairs.items()}
+    across, up = pairs[controls.choice(view, "Map of", "axes", labels, form="menu")]
     view.dial(across)
     view.dial(up)
-    figure, key, letters, regions = region_map(setting, across, up)
+    # The map doesn't depend on its own two dials, but each change of another needs a new one.
+    is_draft = bool(view.visit.turning - {across.name, up.name}) and view.takes_a_draft()
+    figure, key, letters, regions = region_map(setting, across, up, is_draft)
 
     def go(point: list[float]) -> None:
         view.address.put(**{across.name: float(point[0]), up.name: float(point[1])})
 
-    left, right = layout.split(6, 5)
-    with left:
-        seen = dict.fromkeys(each for row in regions.behaviours for each in row)
-        words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
-        alt = f"A map over {across.word} and {up.word}. The agent {words}."
-        plot.show(view, "atlas", figure, alt, go, spare=6)
-        entries = (f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
-        st.html(f'<p class="note key">{"&ensp; ".join(entries)}</p>')
-    with right:
-        show_best_policy(view, spare=7)
+    seen = dict.fromkeys(each for row in regions.behaviours for each in row)
+    words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
+    alt = f"A map over {across.word} and {up.word}. The agent {words}."
+    entries = "&ensp; ".join(f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
+    left: Parts = [picture(figure, alt, go, spare=6), f'<p class="note key">{entries}</p>']
     letter = letters.get(optimal_behaviour(setting))
-    say(
+    sentence = say(
         view,
         f"At the dot ({setting.describe(across.name, up.name)}) the agent <b>{doing(setting)}</b>.",
         f"That is region <b>{letter}</b>." if letter else "",
         "Click the map to go anywhere.",
     )
     view.mention(settings=f"{len(regions.x) * len(regions.y):,}")
+    return [split(left, best_policy(view, spare=7), (6, 5)), sentence]
 
 
 if __name__ == "__main__":

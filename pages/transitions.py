@@ -1,7 +1,8 @@
 """What an action can lead to, and the five parts of an MDP."""
 
+from functools import partial
+
 import numpy as np
-import streamlit as st
 
 from mdp_core import MDP, listings
 from mdp_core.simulation import sample_outcomes
@@ -9,8 +10,10 @@ from mdp_plots.names import abbreviations, action_name, escape, listed, state_na
 from mdp_plots.numbers import count, fixed, short, signed
 from mdp_plots.scene import Scene
 from mdp_ui.layout import router
-from mdp_ui.stage import layout, pickers, plot
+from mdp_ui.stage import pickers
 from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
+from mdp_ui.stage.parts import Button, Parts, split
+from mdp_ui.stage.pictures import picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import written_expected_reward
@@ -64,20 +67,14 @@ def outcomes_table(model: MDP, pair: int, drawn: list[int]) -> str:
 @lesson.step(
     "One move", [FIRST], Code([listings.expected_reward], 'expected_reward(dice, "in", "stay")')
 )
-def move(view: View) -> None:
+def move(view: View) -> Parts:
     model, address = view.model, view.address
-    with layout.toolbar():
-        pair = pickers.example_pair(view)
-        st.button("Sample once", on_click=sample, args=(view, 1))
-        st.button(f"Sample {MANY:,} times", on_click=sample, args=(view, MANY))
-    picture, panel = layout.split()
-    with panel:
-        times, attempt = (
-            address.option("samples", (0, 1, MANY), 0),
-            address.number("draw", 0, 0, 10**6),
-        )
-        drawn = sample_outcomes(model, pair, times, [view.seed, attempt]).tolist()
-        st.html(outcomes_table(model, pair, drawn))
+    pair = pickers.example_pair(view)
+    once = Button("Sample once", partial(sample, view, 1))
+    many = Button(f"Sample {MANY:,} times", partial(sample, view, MANY))
+    view.add(once, many)
+    times, attempt = address.option("samples", (0, 1, MANY), 0), address.number("draw", 0, 0, 10**6)
+    drawn = sample_outcomes(model, pair, times, [view.seed, attempt]).tolist()
 
     state, outcomes = int(model.pair_state[pair]), model.outcomes(pair)
     chances = np.bincount(model.next_state[outcomes], model.probability[outcomes])
@@ -89,35 +86,33 @@ def move(view: View) -> None:
         route=drawn if times == 1 else (),
     )
     what = f"<b>{action_name(model, pair)}</b> from <b>{state_name(model, state)}</b>"
-    with picture:
-        alt = f"Where {what} may land, as listed in the table."
-        plot.show(view, "move", view.draw(scene), alt, view.pick_state, spare=3)
+    alt = f"Where {what} may land, as listed in the table."
+    landings = picture(view.draw(scene), alt, view.pick_state, spare=3)
 
     view.asks(f"What is the expected reward of {what}?", pair)
     if times < MANY:
-        label, size = (f"Sample {MANY:,} times", MANY) if times else ("Sample once", 1)
-        view.then(label, lambda: sample(view, size))
+        button = many if times else once
+        view.then(button.label, button.act)
     sampled = ""
     if times == 1:
         landing = state_name(model, model.next_state[drawn[0]])
         sampled = f"This time it landed in {landing} and paid {signed(model.reward[drawn[0]])}."
     elif times:
         sampled = f"The {times:,} samples paid {fixed(model.reward[drawn].mean())} on average."
-    say(
+    sentence = say(
         view,
         f"The expected reward of {what} is {written_expected_reward(model, pair)} = "
         f"<b>{fixed(model.expected_reward[pair])}</b>.",
         sampled,
     )
+    return [split([landings], [outcomes_table(model, pair, drawn)]), sentence]
 
 
 @lesson.step("The five parts", [FIRST])
-def parts(view: View) -> None:
+def parts(view: View) -> Parts:
     model = view.model
-    picture, panel = layout.split()
-    with picture:
-        alt = f"{escape(view.world.title)}, and its start."
-        plot.show(view, "parts", view.draw(Scene(agent=model.start)), alt)
+    alt = f"{escape(view.world.title)}, and its start."
+    world = picture(view.draw(Scene(agent=model.start)), alt)
     most, fewest = model.action_count.max(), model.action_count[model.live].min()
     actions = listed([escape(name) for name in abbreviations(model.actions, 20)], most=5)
     if fewest < most:
@@ -135,17 +130,16 @@ def parts(view: View) -> None:
         (span("reward", "<i>R</i>"), "Rewards", rewards),
         ("<i>γ</i>", "Discount", short(view.gamma)),
     ]
-    panel.html(table(("Symbol", "Part", "In this world"), rows))
     if (outcomes > 1).all():
-        say(view, "Every action here has more than one outcome, so no path is sure to be walked.")
+        luck = "Every action here has more than one outcome, so no path is sure to be walked."
     elif (outcomes > 1).any():
-        say(view, "Some actions here have more than one outcome, so chance has a say in your path.")
+        luck = "Some actions here have more than one outcome, so chance has a say in your path."
     else:
-        say(
-            view,
+        luck = (
             "At these settings every action has just one outcome, so this is an ordinary search "
-            "problem.",
+            "problem."
         )
+    return [split([world], [table(("Symbol", "Part", "In this world"), rows)]), say(view, luck)]
 
 
 if __name__ == "__main__":

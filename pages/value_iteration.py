@@ -1,29 +1,30 @@
 """Value iteration, round by round, and why it converges."""
 
 import numpy as np
-import streamlit as st
 
 from mdp_core import MDP, listings
+from mdp_core.arrays import Floats
 from mdp_core.files.writing import write_rounds
 from mdp_plots.curves import convergence_chart
 from mdp_plots.names import action_name, marked_actions, state_name
 from mdp_plots.numbers import at_most, bounding, count, fixed, rounded, short
 from mdp_plots.scene import Scene
-from mdp_ui.cache import cached
 from mdp_ui.experiments import films, value_rounds
 from mdp_ui.experiments.value_rounds import TOLERANCE, Method, Rounds, Snapshot
 from mdp_ui.layout import router
-from mdp_ui.stage import backups, controls, files, layout, pickers, plot
+from mdp_ui.stage import backups, controls, pickers, pictures
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
-from mdp_ui.stage.hidden_answer import pose
+from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
+from mdp_ui.stage.parts import Download, Parts
+from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film, picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table, shown_q
+from mdp_ui.text.exports import CSV_ENCODING
 from mdp_ui.text.markup import span, table, value_text
 from mdp_ui.text.problems import WAYS_OUT
 from mdp_ui.text.sums import pen_for
-from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
 ROUNDS_IN_CLASS = 3
@@ -96,66 +97,48 @@ def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot,
     return f"{moved} No value changes by more than {bound.text}."
 
 
-@cached
-def film(
-    setting: Setting,
-    method: Method,
-    state: int,
-    wanted: tuple[tuple[int, int], ...],
-    is_in_class: bool,
-) -> bytes:
-    model, run = setting.model, value_rounds.rounds(setting, method)
-    known, frames = value_rounds.snapshots(setting, method, (k for _, k in wanted)), []
-    for earlier, number in wanted:
-        now, pairs = known[number], model.pairs(state) if number else []
-        question = f" <b>What will {state_name(model, state)} be after round {number + 1}?</b>"
-        before = Scene(now.values_before, scale=run.scale)
-        after = Scene(now.values, scale=run.scale, actions=now.best)
-        frames.append(
-            plot.Frame(
-                number,
-                plot.position("Round", number, None if is_in_class else run.last),
-                backups.reads_and_writes(setting, before, after, state, pairs),
-                caption(model, run, method, number, now, state)
-                + (question if is_in_class and number < min(ROUNDS_IN_CLASS, run.last) else "")
-                + plot.skipped(earlier, number, "round"),
-                working=backup_table(model, setting.gamma, now.values_before, pairs, now.best),
-                headings=backups.headings("round", number),
-            )
-        )
-    return plot.encode(frames)
-
-
-def reel_of_rounds(view: View, last: int) -> plot.Reel:
-    return plot.reel(
+def round_in_view(view: View, last: int) -> FilmPosition:
+    return pictures.film_position(
         view,
         "round",
         lambda at: films.thinned(last, films.room(view.model), [at]),
-        plot.first_and_last("Round", last, ROUNDS_IN_CLASS),
+        pictures.first_and_last("Round", last, ROUNDS_IN_CLASS),
     )
 
 
 @lesson.step("One round", code=SYNCHRONOUS)
-def rounds(view: View) -> None:
+def rounds(view: View) -> Parts:
     # Links of release 1 have the positions of some states in place of one name.
     followed = view.address.read("follow", -1, lambda text: int(text.split("-")[-1]))
     view.address.put(follow=None)
     view.pick_state(followed)
     method, state = method_of(view, is_in_view=False), view.state(view.world.watched)
-    with layout.toolbar():
-        has_picker = pickers.state_picker_if_needed(view, state)
-    last = value_rounds.rounds(view.setting, method).last
-    reel = reel_of_rounds(view, last)
+    has_picker = pickers.state_picker_if_needed(view, state)
+    setting, model = view.setting, view.model
+    run = value_rounds.rounds(setting, method)
+    position = round_in_view(view, run.last)
+
+    def frame(earlier: int, number: int, now: Snapshot) -> Frame:
+        pairs = model.pairs(state) if number else []
+        before = Scene(now.values_before, scale=run.scale)
+        after = Scene(now.values, scale=run.scale, actions=now.best)
+        news = caption(model, run, method, number, now, state)
+        if view.presenting and number < min(ROUNDS_IN_CLASS, run.last):
+            news += f" <b>What will {state_name(model, state)} be after round {number + 1}?</b>"
+        return Frame(
+            pictures.frame_label("Round", number, run.last, position),
+            backups.reads_and_writes(setting, before, after, state, pairs),
+            news + pictures.skipped(earlier, number, "round"),
+            working=backup_table(model, setting.gamma, now.values_before, pairs, now.best),
+            headings=backups.headings("round", number),
+        )
+
+    def frames(wanted: Wanted) -> list[Frame]:
+        known = value_rounds.snapshots(setting, method, (number for _, number in wanted))
+        return [frame(earlier, number, known[number]) for earlier, number in wanted]
+
     alts = ["The values of the round before.", "Values and best actions at this round."]
-    plot.play(
-        view,
-        "rounds",
-        film(view.setting, method, state, reel.wanted, view.presenting),
-        alts,
-        reel,
-        view.pick_state,
-        spare=4.8 if has_picker else 1.8,
-    )
+    return [film(position, frames, alts, view.pick_state, spare=4.8 if has_picker else 1.8)]
 
 
 def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
@@ -191,7 +174,7 @@ def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
 
 
 @lesson.step("Every round", ["gamma", "terminals"], SYNCHRONOUS)
-def every_round(view: View) -> None:
+def every_round(view: View) -> Parts:
     model, method = view.model, method_of(view, is_in_view=False)
     run = value_rounds.rounds(view.setting, method)
     first = TABLE_ROUNDS - 1 if view.is_for_notes else 1
@@ -202,17 +185,11 @@ def every_round(view: View) -> None:
     def as_csv() -> bytes:
         setting = view.setting.but()
         values, q = value_rounds.every_round(setting, method)
-        return write_rounds(setting.model, values, q).encode(files.CSV_ENCODING)
+        return write_rounds(setting.model, values, q).encode(CSV_ENCODING)
 
-    with layout.toolbar():
-        shows_q = controls.choice(view, "Show", "show", {"v": "Values", "q": "Q-values"}) == "q"
-        room = value_rounds.room_in_table(model)
-        files.offer(
-            "All rounds" if run.last <= room else f"The first {room} rounds", "rounds.csv", as_csv
-        )
+    shows_q = controls.choice(view, "Show", "show", {"v": "Values", "q": "Q-values"}) == "q"
     if number < min(ROUNDS_IN_CLASS, run.last):
         view.then(f"Round {number + 1}", round=number + 1)
-    st.html(rounds_table(view, method, number, shows_q))
     if number == 0:
         news = f"Every value starts as a guess of {short(method.initial)}."
     elif number == run.last:
@@ -220,12 +197,16 @@ def every_round(view: View) -> None:
     else:
         change = at_most(run.changes[number - 1], 3)
         news = f"Round {number} changes no value by more than <b>{change}</b>."
-    is_cut = (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS
-    say(
-        view,
-        news,
-        f"The first {TABLE_ROWS} rows are shown, and the download has them all." if is_cut else "",
-    )
+    room, notes = value_rounds.room_in_table(model), []
+    if (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS:
+        notes.append(f"The first {TABLE_ROWS} rows are shown, and the download has them all.")
+    if run.last > room:
+        notes.append(f"The download stops at round {room:,}.")
+    return [
+        rounds_table(view, method, number, shows_q),
+        say(view, news, *notes),
+        Download("The rounds as a table", "rounds.csv", as_csv),
+    ]
 
 
 def how_it_went(name: str, run: Rounds) -> str:
@@ -243,7 +224,7 @@ def how_it_went(name: str, run: Rounds) -> str:
         [listings.value_iteration_in_place, *LOOP_CHECK], "value_iteration_in_place(dice, gamma=1)"
     ),
 )
-def order(view: View) -> None:
+def order(view: View) -> Parts:
     method = method_of(view, is_in_view=True)
     is_backwards = controls.toggle(
         view, "In place, go from the last state to the first", "backwards"
@@ -254,16 +235,10 @@ def order(view: View) -> None:
     }
     runs = {name: value_rounds.rounds(view.setting, each) for name, each in methods.items()}
     last, scale = max(run.last for run in runs.values()), runs["Synchronous"].scale
-    reel = reel_of_rounds(view, last)
-    known = {
-        name: value_rounds.values_at(
-            view.setting, each, (min(k, runs[name].last) for _, k in reel.wanted)
-        )
-        for name, each in methods.items()
-    }
-    frames = []
-    for earlier, number in reel.wanted:
-        now = [known[name][min(number, run.last)] for name, run in runs.items()]
+    position = round_in_view(view, last)
+    outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
+
+    def frame(earlier: int, number: int, now: list[Floats]) -> Frame:
         if number == 0:
             news = f"Both start from a guess of {short(method.initial)}."
         elif np.abs(now[0] - now[1]).max() < 5e-4:
@@ -273,48 +248,50 @@ def order(view: View) -> None:
             one, other = (value_text(values[state]) for values in now)
             name = state_name(view.model, state)
             news = f"After round {number} they differ most at {name}: {one}, against {other}."
-        outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
-        if view.presenting and number < last:
-            outcomes = "<b>Which will stop first?</b>"
-        frames.append(
-            plot.Frame(
-                number,
-                plot.position("Round", number, None if view.presenting else last),
-                [view.draw(Scene(values, scale=scale, focus=view.state())) for values in now],
-                f"{news} {outcomes}{plot.skipped(earlier, number, 'round')}",
-                headings=list(methods),
-            )
+        end = "<b>Which will stop first?</b>" if view.presenting and number < last else outcomes
+        return Frame(
+            pictures.frame_label("Round", number, last, position),
+            [view.draw(Scene(values, scale=scale, focus=view.state())) for values in now],
+            f"{news} {end}{pictures.skipped(earlier, number, 'round')}",
+            headings=list(methods),
         )
-    plot.play(view, "order", plot.encode(frames), list(methods), reel, view.pick_state, spare=5)
+
+    def values_after(name: str, wanted: Wanted) -> list[Floats]:
+        """The one that stops first keeps its last values."""
+        numbers = [min(number, runs[name].last) for _, number in wanted]
+        known = value_rounds.values_at(view.setting, methods[name], numbers)
+        return [known[number] for number in numbers]
+
+    def frames(wanted: Wanted) -> list[Frame]:
+        both = (values_after(name, wanted) for name in methods)
+        return [frame(earlier, k, now) for (earlier, k), *now in zip(wanted, *both, strict=True)]
+
+    return [film(position, frames, list(methods), view.pick_state, spare=5)]
 
 
 @lesson.step("Convergence", ["gamma"])
-def converge(view: View) -> None:
+def converge(view: View) -> Parts:
     setting, gamma = view.setting, view.gamma
     view.dial(view.world.dial("gamma"))
     tolerance = view.dial(tolerance_dial(TOLERANCE))
-    with layout.toolbar():
-        with_error = controls.toggle(view, "True error", "error")
-        is_asked_for = view.address.number("other", -1.0, 0, 1) >= 0
-        compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
+    with_error = controls.toggle(view, "True error", "error")
+    is_asked_for = view.address.number("other", -1.0, 0, 1) >= 0
+    compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
     if view.asks("Which settles first, the policy or the values? By how many rounds?"):
-        pose(view, spare=3)
-        return
+        return question_only(view, spare=3)
     if not compares:
         view.then("Compare two γ", both=True)
     gammas = [gamma, other] if compares else [gamma]
     runs = [(each, value_rounds.convergence(setting.but(gamma=each), tolerance)) for each in gammas]
     figure = convergence_chart(runs, view.model.reward_bound, tolerance, with_error)
-    plot.show(
-        view, "converge", figure, "The largest change in each round, under its bound.", spare=3
-    )
+    alt = "The largest change in each round, under its bound."
     run, second = runs[0][1], runs[-1][1]
     settling = f"Up to then, the policy last changed in <b>round {run.settled}</b>."
     compared = f"At γ = {short(other)} it takes {count(second.rounds, 'round')}."
     if not second.converged:
         compared = f"At γ = {short(other)} it is still going at round {second.rounds:,}."
-    say(
+    sentence = say(
         view,
         ending(
             run.rounds, run.converged, None if run.errors is None else run.errors[-1], tolerance
@@ -324,6 +301,7 @@ def converge(view: View) -> None:
         compared if compares else "",
         "At γ = 1 the bound is flat, and promises nothing." if 1 in gammas else "",
     )
+    return [picture(figure, alt, spare=3), sentence]
 
 
 if __name__ == "__main__":

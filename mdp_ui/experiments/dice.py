@@ -12,13 +12,6 @@ from mdp_ui.worlds.setting import Setting
 Verdict = Literal["stay", "quit", "tie"]
 
 
-@dataclass
-class Bet:
-    """What the reader expects to earn most."""
-
-    guess: str | None = None
-
-
 @dataclass(frozen=True)
 class Dice:
     gamma: float
