@@ -1,7 +1,8 @@
 """Use the app as a browser does, through a `Tab`, and read what it shows as data."""
 
 import re
-from urllib.parse import parse_qsl
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 import orjson
 
@@ -15,6 +16,8 @@ from mdp_ui.stage.parts import Control, Download, Html, Markdown, Native, Upload
 from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.markup import plain
 
+ROOT = Path(__file__).parents[2]
+
 
 def steps_of(page):
     return [step.name for step in declared(course.BY_NAME[page]).steps]
@@ -27,16 +30,25 @@ def views():
 class Reader:
     """After each action the page has settled: no draft is left on it."""
 
-    def __init__(self, page, **parameters):
+    def __init__(self, page, /, **parameters):
         address = Address(course.BY_NAME[page], {k: str(v) for k, v in parameters.items()})
         self.visit = Visit(address)
         self.tab, self.sent = Tab(self.visit), 0
+        #: What the browser keeps, as it would tell a new visit.
+        self.record = {"stamp": "", "listing": "", "texts": {}}
         self.settle()
 
     @classmethod
     def at(cls, link):
         page, _, query = link.rpartition("/")[2].partition("?")
-        return cls(page, **dict(parse_qsl(query)))
+        return cls(page or "start", **dict(parse_qsl(query)))
+
+    def reload(self, link=None):
+        """A new visit by the same browser, to the same address unless another is given."""
+        again = Reader.at(link or self.link)
+        again.record = self.record
+        again.tell(("storage", {"kind": "found", "agreed": "", **self.record}))
+        return again.settle()
 
     def settle(self):
         self.effects = {}
@@ -47,10 +59,23 @@ class Reader:
             self.reply = orjson.loads(self.tab.reply())
             for _, effects in self.reply["effects"]:
                 self.effects |= effects
+            self._store(self.reply["storage"])
             if not self.reply["is_draft"]:
                 return self
             self.tell(("rest", {}))
         raise AssertionError("The page stays a draft.")
+
+    def _store(self, instructions):
+        if record := instructions["record"]:
+            known = self.record["texts"] | record["texts"]
+            texts = {name: known[name] for name in record["names"]}
+            self.record = {
+                "stamp": instructions["stamp"],
+                "listing": record["listing"],
+                "texts": texts,
+            }
+        elif instructions["stamp"] == "":
+            self.record = {"stamp": "", "listing": "", "texts": {}}
 
     def tell(self, *events):
         numbered = [[self.sent + n, *event] for n, event in enumerate(events, 1)]
@@ -96,6 +121,16 @@ class Reader:
     @property
     def address(self):
         return self.visit.address.values
+
+    @property
+    def link(self):
+        return f"{self.visit.address.page.name}?{urlencode(self.address)}"
+
+    @property
+    def frames(self):
+        """Every frame of the step's film, by its place."""
+        (film,) = (each for each in self.all(Pictures) if each.position)
+        return dict(zip(film.position.places, film.frames(), strict=True))
 
     @property
     def dials(self):
