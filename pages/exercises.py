@@ -1,13 +1,8 @@
-"""Practice questions, design puzzles and printable worksheets."""
+"""Practice questions, design puzzles, printable worksheets and homework."""
 
 import re
 from dataclasses import replace
-from typing import Any
-from zlib import crc32
-
-import streamlit as st
-from mdp_ui.stage.scrolling import scroll_to
-from streamlit.delta_generator import DeltaGenerator
+from functools import partial
 
 from mdp_plots.names import escape
 from mdp_plots.numbers import short
@@ -22,9 +17,12 @@ from mdp_ui.exercises.variants import chance_dials
 from mdp_ui.exercises.worksheet import KINDS, paper_setting, worksheet
 from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outcomes
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, files, layout, plot
+from mdp_ui.session import own_answers
+from mdp_ui.stage import controls
 from mdp_ui.stage.dials import SEED
 from mdp_ui.stage.lesson import Lesson
+from mdp_ui.stage.parts import Box, Button, Choice, Download, Html, Parts, Row, Toggle, row, split
+from mdp_ui.stage.pictures import picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.markup import table
@@ -46,133 +44,134 @@ def new_set(view: View) -> None:
 
 def go_to_kind(view: View, kind: int, attempt: int | None = None) -> None:
     view.address.put(question=kind + 1, attempt=attempt or None)
+    view.visit.effects.look_at = ".ask"
 
 
-def show_score(view: View, score: Score) -> None:
+def add_score(view: View, score: Score) -> None:
     if score.verdicts:
         right, tried = sum(score.verdicts.values()), len(score.verdicts)
-        st.html(f"<span><b>{right} of {tried}</b> right</span>", width="content")
+        view.add(Html(f"<b>{right} of {tried}</b> right", name="score"))
     for kind in score.missed[-2:]:
-        label, attempt = f"Try another: {kinds.TITLES[kind]}", score.next_attempt(kind)
-        st.button(label, on_click=go_to_kind, args=(view, kind, attempt))
+        another = partial(go_to_kind, view, kind, score.next_attempt(kind))
+        view.add(Button(f"Try another: {kinds.TITLES[kind]}", another))
 
 
-def beside_its_picture(view: View, paper: Setting, asked: Exercise) -> DeltaGenerator:
-    """Draws the picture, if there is one, and gives the place for the words."""
+def beside_its_picture(view: View, paper: Setting, asked: Exercise, words: Parts) -> Parts:
     if asked.scene is None:
-        return st.container()
-    panel, picture = st.columns([3, 2], gap="medium")
-    with picture:
-        if cells := close_up(view.world, asked):
-            st.html(cells)
-        else:
-            alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
-            plot.show(view, "question", draw(paper, asked.scene), alt, spare=3)
-    return panel
+        return words
+    alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
+    shown = close_up(view.world, asked) or picture(draw(paper, asked.scene), alt, spare=3)
+    return [split(words, [shown], (3, 2), look="words-first")]
 
 
-def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> None:
+def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> Parts:
     """The question or, with no `ask`, its solution. A long solution takes the whole width."""
+    answer = say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
     if ask is None and len(asked.parts) > 1:
-        st.html(f'<div class="exercise long" tabindex="0">{asked.solution}</div>')
+        return [f'<div class="exercise long" tabindex="0">{asked.solution}</div>', answer]
+    words = asked.solution if ask is None else ask + asked.given
+    look = "exercise long" if len(asked.parts) > 1 and "<table" in asked.given else "exercise"
+    words = f'<div class="{look}" tabindex="0">{words}</div>'
+    return [*beside_its_picture(view, paper, asked, [words]), answer]
+
+
+def practise(
+    view: View, paper: Setting, asked: Exercise, ask: str, kind: int, attempt: int
+) -> Parts:
+    """The question with a place for its answer, and then the verdict and the ways on."""
+    visit, question_set = view.visit, f"{view.world.identity} {view.seed}"
+    score, key = own_answers.score(visit, question_set), f"answer {question_set} {kind} {attempt}"
+    add_score(view, score)
+
+    def count(verdict: answering.Verdict) -> None:
+        visit.effects.look_at = ".verdict"
+        if verdict.right is not None:
+            new = score.with_verdict(kind, attempt, verdict.right)
+            own_answers.keep_score(visit, question_set, new)
+
+    if asked.model:
+        form, verdict = answering.write_model(visit, asked.model, key, count)
     else:
-        words = asked.solution if ask is None else ask + asked.given
-        kind = "exercise long" if len(asked.parts) > 1 and "<table" in asked.given else "exercise"
-        beside_its_picture(view, paper, asked).html(
-            f'<div class="{kind}" tabindex="0">{words}</div>'
-        )
-    say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
+        form, verdict = answering.fill_in(visit, asked.parts, key, count)
+    is_tried = (kind, attempt) in score.verdicts
+    marks = verdict.remarks + (asked.solution if is_tried and not verdict.is_still_open else "")
+    ways_on = [
+        Button("Another like this", partial(go_to_kind, view, kind, score.next_attempt(kind)))
+    ]
+    if kind + 1 < len(kinds.TITLES):
+        ways_on.append(Button("Next question", partial(go_to_kind, view, kind + 1)))
+    return [
+        *beside_its_picture(view, paper, asked, [ask + asked.given, *form]),
+        Html(marks, "status", look="say verdict"),
+        row(*ways_on) if is_tried else None,
+    ]
 
 
 @lesson.step("Questions", dials=None)
-def questions(view: View) -> None:
-    world, seed, address = view.world, view.seed, view.address
+def questions(view: View) -> Parts:
+    seed, address = view.seed, view.address
     kind = address.number("question", 1, 1, len(kinds.TITLES)) - 1
-    attempt, score = address.number("attempt", 0, 0, 999), Score.read(address.text("tried"))
-    toolbar = layout.toolbar()
-    with toolbar:
-        tie = controls.tie(view.visit, "kind", kind, lambda new: go_to_kind(view, new))
-        titles = [f"{number}. {title}" for number, title in enumerate(kinds.TITLES, 1)]
-        look: dict[str, Any] = {"width": 215, "label_visibility": "collapsed"}
-        st.selectbox("Question", range(len(titles)), kind, titles.__getitem__, **look, **tie)
-        st.button("New set", on_click=new_set, args=(view,))
-    paper = paper_setting(world, seed)
+    attempt = address.number("attempt", 0, 0, 999)
+    titles = {str(n): f"{n}. {title}" for n, title in enumerate(kinds.TITLES, 1)}
+    menu = Choice(
+        "Question", titles, str(kind + 1), lambda n: address.put(question=n, attempt=None)
+    )
+    view.add(menu, Button("New set", partial(new_set, view)))
+    paper = paper_setting(view.world, seed)
     asked = practice.question(paper, seed, kind, attempt)
     rules = f'<p class="muted">{paper.rules} <b>γ = {short(paper.gamma)}.</b></p>'
     ask = f'{rules if asked.scene else ""}<p class="ask">{asked.ask}</p>'
-    if view.presenting:
-        is_hidden = view.asks("What is your answer?", seed, kind, attempt)
-        project(view, paper, asked, ask if is_hidden else None)
-        if kind + 1 < len(KINDS):
-            view.then("Next question", lambda: go_to_kind(view, kind + 1))
-        return
-
-    with beside_its_picture(view, paper, asked):
-        st.html(ask + asked.given)
-        key = f"answer {world.identity} {seed} {kind} {attempt}"
-        if asked.model:
-            right, remarks, is_still_open = answering.write_model(view, asked.model, key)
-        else:
-            right, remarks, is_still_open = answering.fill_in(asked, key)
-    if right is not None:
-        score = score.with_verdict(kind, attempt, right)
-        address.put(tried=score)
-    is_tried = (kind, attempt) in score.verdicts
-    solution = asked.solution if is_tried and not is_still_open else ""
-    if remarks or solution:
-        st.html(f'<div class="say verdict" role="status">{remarks}{solution}</div>')
-        scroll_to(".verdict", f"verdict_{crc32((key + remarks + solution).encode())}")
-    if is_tried:
-        with st.container(horizontal=True):
-            arguments = view, kind, score.next_attempt(kind)
-            st.button("Another like this", on_click=go_to_kind, args=arguments)
-            if kind + 1 < len(titles):
-                st.button("Next question", on_click=go_to_kind, args=(view, kind + 1))
-    with toolbar:
-        show_score(view, score)
+    if not view.presenting:
+        return practise(view, paper, asked, ask, kind, attempt)
+    is_hidden = view.asks("What is your answer?", seed, kind, attempt)
+    if kind + 1 < len(KINDS):
+        view.then("Next question", question=kind + 2, attempt=None)
+    return project(view, paper, asked, ask if is_hidden else None)
 
 
 @lesson.step("Design puzzles", dials=DIAL_NAMES)
-def design(view: View) -> None:
+def design(view: View) -> Parts:
     setting = view.setting
     goals = [puzzle.goal for puzzle in puzzles(Setting.default(view.world))]
     now = optimal_behaviour(setting)
-    picture, panel = layout.split()
     if goals:
         rows = [(f"…{goal.words}", "✓ solved" if goal.is_met(now) else "not yet") for goal in goals]
-        solved = [row for row, goal in enumerate(goals) if goal.is_met(now)]
-        panel.html(table(("Move the dials until the agent…", "Now"), rows, "lr", solved))
+        solved = [place for place, goal in enumerate(goals) if goal.is_met(now)]
+        panel = table(("Move the dials until the agent…", "Now"), rows, "lr", solved)
     else:
-        panel.html(
+        panel = (
             "This world has no puzzles: its agent behaves alike at every setting that was tried."
         )
     scene = Scene()
     if now:
         solution, route = setting.solution, optimal_outcomes(setting).route
         scene = Scene(solution.values, actions=solution.best, route=route)
-    with picture:
-        alt = "Values, best actions and the likeliest route at your settings."
-        plot.show(view, "design", view.draw(scene), alt)
+    alt = "Values, best actions and the likeliest route at your settings."
     words = view.world.behaviour_words(view.model, now)
-    say(view, f"At {setting.describe()}, the agent <b>{words}</b>.")
+    return [
+        split([picture(view.draw(scene), alt)], [panel]),
+        say(view, f"At {setting.describe()}, the agent <b>{words}</b>."),
+    ]
 
 
 @lesson.step("Worksheet", dials=None)
-def printable(view: View) -> None:
+def printable(view: View) -> Parts:
     world, seed = view.world, view.dial(SEED)
     where = ", here and on paper" if practice.follows_worksheet(paper_setting(world, seed)) else ""
-    st.markdown(
-        f"This one has the questions and design puzzles for this world at seed **{seed}**. "
-        f"The same world and seed always give the same questions{where}.\n\n"
-        "Open either file in a browser and print it. Nothing about students or their answers is "
-        "stored."
-    )
-    name = f"{world.key}-{seed}.html"
-    with st.container(horizontal=True):
-        files.offer(
-            "Worksheet", f"worksheet-{name}", lambda: worksheet(world, seed, False).encode()
-        )
-        files.offer("Answer key", f"key-{name}", lambda: worksheet(world, seed, True).encode())
+
+    def download(label: str, name: str, with_answers: bool) -> Download:
+        def make() -> bytes:
+            return worksheet(world, seed, with_answers).encode()
+
+        return Download(label, f"{name}-{world.key}-{seed}.html", make, name=f"{name}_download")
+
+    return [
+        f"<p>This one has the questions and design puzzles for this world at seed <b>{seed}</b>. "
+        f"The same world and seed always give the same questions{where}.</p>"
+        "<p>Open either file in a browser and print it. Nothing about students or their answers "
+        "is stored.</p>",
+        Row([download("Worksheet", "worksheet", False), download("Answer key", "key", True)]),
+    ]
 
 
 def chosen_kinds(view: View) -> tuple[str, ...]:
@@ -185,18 +184,20 @@ def chosen_kinds(view: View) -> tuple[str, ...]:
 
     chosen = view.address.read("kinds", USUAL_KINDS, parse)
 
-    def choose(new: list[int]) -> None:
+    def choose(position: int, is_wanted: bool) -> None:
+        new = {*chosen, position} if is_wanted else {*chosen} - {position}
         view.address.put(kinds="".join(map(str, sorted(new))) or "none")
 
-    st.pills(
-        "Kinds of question", range(len(kinds.TITLES)), selection_mode="multi", default=chosen,
-        format_func=kinds.TITLES.__getitem__, **controls.tie(view.visit, "kinds", chosen, choose),
-    )  # fmt: skip
+    toggles = [
+        Toggle(title, position in chosen, partial(choose, position))
+        for position, title in enumerate(kinds.TITLES)
+    ]
+    view.add(Box([Html("Kinds of question"), *toggles], name="kinds", look="row kinds"))
     return tuple(kinds.KEYS[position] for position in chosen)
 
 
 @lesson.step("Homework", dials=None, is_long_job=True)
-def assignment(view: View) -> None:
+def assignment(view: View) -> Parts:
     world, chosen = view.world, chosen_kinds(view)
     gamma = view.dial(replace(discount(0.9), low=recipe.LEAST_GAMMA))
     least = len(chosen) or 1
@@ -209,7 +210,7 @@ def assignment(view: View) -> None:
     }
     own_world = view.visit.work[world.key].shown.good if world.digest else ""
     terminals = world.conventions.chosen if world.conventions else None
-    homework.show(
+    return homework.parts(
         view,
         recipe.Choices(world.key, own_world, terminals, settings, chosen, number, variants, vary),
     )

@@ -1,24 +1,28 @@
-"""Take a student's answer to a question, and show its marks."""
+"""Take a student's answer to a question, and mark it."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
-
-import streamlit as st
 
 from mdp_core import MDP, MDPError
 from mdp_core.files.sources import Cells
-from mdp_plots.names import as_markdown
 from mdp_ui.editors import table_grid
 from mdp_ui.editors.table_draft import PLAIN, Draft
-from mdp_ui.exercises.forms import Exercise, Part
+from mdp_ui.exercises import forms
 from mdp_ui.exercises.marking import Mark, mark
 from mdp_ui.exercises.modelling import compare, in_lower_case
-from mdp_ui.session.history import Version
-from mdp_ui.stage.view import View
-from mdp_ui.text.markup import table
+from mdp_ui.session import own_answers
+from mdp_ui.session.history import EMPTY, Version
+from mdp_ui.session.own_answers import Answer
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage.parts import Box, Button, Choice, Part, Parts, TextBox
+from mdp_ui.text.markup import plain, table
 from mdp_ui.text.problems import explained
 from mdp_ui.worlds import links
+
+LONGEST_ANSWER = 40
 
 
 class Verdict(NamedTuple):
@@ -30,23 +34,22 @@ class Verdict(NamedTuple):
     is_still_open: bool = False
 
 
-UNCHECKED = Verdict(is_still_open=True)
+GAVE_UP = Verdict(right=False)
+#: Hears each verdict as it is given.
+OnVerdict = Callable[[Verdict], object]
 
 
-@dataclass
-class _LastVerdict:
-    """On a story's table. It stays while the table is mended."""
+def _buttons(
+    visit: Visit, key: str, answer: Answer, judge: Callable[[Answer], Verdict], tell: OnVerdict
+) -> list[Button]:
+    def hand_in(new: Answer) -> None:
+        own_answers.keep_answer(visit, key, new)
+        tell(judge(new))
 
-    question: str = ""
-    verdict: Verdict = UNCHECKED
-
-
-def _box(part: Part, is_alone: bool) -> str:
-    label = f"{part.symbol}({as_markdown(part.of)})" if part.of else part.symbol
-    label = "Your answer" if is_alone else label
-    if part.options:
-        return st.selectbox(label, part.options, None, placeholder="An action", width=150) or ""
-    return st.text_input(label, max_chars=40, autocomplete="off", width=150)
+    return [
+        Button("Check", partial(hand_in, Answer(answer.typed, answer.typed)), look="primary"),
+        Button("Show me", partial(hand_in, answer._replace(gave_up=True))),
+    ]
 
 
 def _marks_in_words(marks: dict[str, Mark]) -> str:
@@ -61,42 +64,76 @@ def _marks_in_words(marks: dict[str, Mark]) -> str:
     )
 
 
-def fill_in(asked: Exercise, key: str) -> Verdict:
-    """Nothing that was typed outlasts the question."""
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = [_box(part, len(asked.parts) == 1) for part in asked.parts]
-        is_checked = st.form_submit_button("Check", type="primary")
-        if st.form_submit_button("Show me"):
-            return Verdict(False)
-    if not all(typed):
-        empty = "Enter an answer first." if len(typed) == 1 else "Fill in every part first."
-        return Verdict(None, empty if is_checked else "")
-    marks = {part.label: mark(part, text) for part, text in zip(asked.parts, typed, strict=True)}
+def fill_in(
+    visit: Visit, blanks: Sequence[forms.Part], key: str, tell: OnVerdict
+) -> tuple[Parts, Verdict]:
+    """A box for each blank, and the verdict on what they held at the last Check."""
+    answer = own_answers.answer(visit, key)
+    if len(answer.typed) != len(blanks):
+        answer = Answer(("",) * len(blanks))
+
+    def keep(place: int, text: str) -> None:
+        typed = (*answer.typed[:place], text, *answer.typed[place + 1 :])
+        own_answers.keep_answer(visit, key, answer._replace(typed=typed))
+
+    def box(place: int, blank: forms.Part) -> Part:
+        label = plain(blank.label) if len(blanks) > 1 else "Your answer"
+        text, act, name = answer.typed[place], partial(keep, place), f"answer {place + 1}"
+        if options := {action: action for action in blank.options}:
+            return Choice(
+                label, options, text, act, shows_label=True, placeholder="An action", name=name
+            )
+        return TextBox(label, text, act, LONGEST_ANSWER, submit="Check", name=name)
+
+    judge = partial(_judge_blanks, blanks)
+    boxes = [box(place, blank) for place, blank in enumerate(blanks)]
+    form = Box([*boxes, *_buttons(visit, key, answer, judge, tell)], look="row answers")
+    return [form], judge(answer)
+
+
+def _judge_blanks(blanks: Sequence[forms.Part], answer: Answer) -> Verdict:
+    if answer.gave_up:
+        return GAVE_UP
+    if len(answer.checked) != len(blanks):
+        return Verdict()
+    if not all(answer.checked):
+        is_alone = len(blanks) == 1
+        return Verdict(None, "Enter an answer first." if is_alone else "Fill in every part first.")
+    given = zip(blanks, answer.checked, strict=True)
+    marks = {blank.label: mark(blank, text) for blank, text in given}
     if unread := [label for label, each in marks.items() if each.right is None]:
         place = f"{unread[0]}: " if len(marks) > 1 else ""
         return Verdict(None, place + marks[unread[0]].remark)
     return Verdict(all(each.right for each in marks.values()), _marks_in_words(marks))
 
 
-def write_model(view: View, right: MDP, key: str) -> Verdict:
-    """The table is kept like other work, and can be checked until it is right."""
-    history, key = view.visit.work["answer"], links.digest(key)
-    is_begun = history.own.remarks == (key,)
-    draft = Draft(PLAIN, json.loads(links.unpack(history.own.typed)) if is_begun else [])
+def write_model(visit: Visit, right: MDP, key: str, tell: OnVerdict) -> tuple[Parts, Verdict]:
+    """A table, which can be checked until it is right. Its verdict stays while it is mended.
+
+    The history "answer" holds the table's versions, and the `Answer` names them by their digests.
+    """
+    history, tag = visit.work["answer"], (links.digest(key),)
+    versions = [EMPTY, *(each for each in history.versions if each.remarks == tag)]
+    answer = own_answers.answer(visit, key)._replace(typed=(links.digest(versions[-1].typed),))
 
     def keep(cells: list[Cells]) -> None:
-        history.push(Version(typed=links.pack(json.dumps(cells)), remarks=(key,)))
+        history.append(Version(typed=links.pack(json.dumps(cells)), remarks=tag))
 
-    table_grid.show(view.visit, draft, keep)
-    with st.container(horizontal=True):
-        is_checked, gave_up = st.button("Check", type="primary"), st.button("Show me")
-    last = view.visit.part(_LastVerdict)
-    if is_checked or gave_up:
-        last.question, last.verdict = key, _checked(right, draft) if is_checked else Verdict(False)
-    return last.verdict if last.question == key else UNCHECKED
+    def judge(answer: Answer) -> Verdict:
+        if answer.gave_up:
+            return GAVE_UP
+        checked = [each for each in versions if links.digest(each.typed) in answer.checked]
+        return _judge_table(right, _draft(checked[0])) if checked else Verdict(is_still_open=True)
+
+    buttons = Box(_buttons(visit, key, answer, judge, tell), look="row")
+    return [table_grid.grid(visit, _draft(versions[-1]), keep), buttons], judge(answer)
 
 
-def _checked(right: MDP, draft: Draft) -> Verdict:
+def _draft(version: Version) -> Draft:
+    return Draft(PLAIN, json.loads(links.unpack(version.typed)) if version.typed else [])
+
+
+def _judge_table(right: MDP, draft: Draft) -> Verdict:
     when = '<p class="note">Your table, as it was when you pressed Check:</p>'
     try:
         marks = compare(right, replace(draft, cells=in_lower_case(draft.cells)).read())

@@ -1,4 +1,4 @@
-"""Which questions a student has tried. It is kept in their address, and nowhere else."""
+"""Which questions of a set a student has tried, and how they fared."""
 
 import re
 from typing import NamedTuple

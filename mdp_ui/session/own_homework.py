@@ -86,14 +86,19 @@ def keep(visit: Visit, recipe: Recipe) -> None:
     visit.address.put(**{HOMEWORK: recipe.label})
 
 
-def choose(visit: Visit, choices: Choices) -> None:
+def recipe_for(visit: Visit, choices: Choices) -> Recipe:
     """Choices that the browser has seen give their homework again. Others get a new secret.
 
     No two share a secret, or a practice homework's recipe would give away the graded one.
     """
-    history, label = visit.work[HOMEWORK], visit.address.text(HOMEWORK)
+    history = visit.work[HOMEWORK]
     known = _readable([*history.versions, history.own])
-    recipe = next((each for each in known if each.choices == choices), Recipe(choices))
+    return next((each for each in known if each.choices == choices), Recipe(choices))
+
+
+def choose(visit: Visit, recipe: Recipe) -> None:
+    """Keep it. If its choices came with a link, the reader's own homework stays their own."""
+    history, label = visit.work[HOMEWORK], visit.address.text(HOMEWORK)
     is_from_link, before = not named(visit), history.own
     keep(visit, recipe)
     if is_from_link and before.good:

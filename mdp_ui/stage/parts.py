@@ -150,7 +150,7 @@ class Download(Native):
     act: Callable[[], object] = field(default=list, compare=False)
 
     def __post_init__(self) -> None:
-        self.name = re.sub(r"\W", "_", f"download {self.file_name}", flags=re.ASCII)
+        self.name = self.name or re.sub(r"\W", "_", f"download {self.file_name}", flags=re.ASCII)
 
     def handler(self) -> Callable[[Any], object]:
         return lambda _: self.act()

@@ -1,9 +1,12 @@
 """Recipes for the tests of homework."""
 
+from pathlib import Path
+
 from mdp_ui.exercises.kinds import KEYS
 from mdp_ui.exercises.recipe import Choices, Recipe, fixed_dials
 from mdp_ui.worlds import links
-from tests.pages.visiting import ROOT
+
+ROOT = Path(__file__).parents[2]
 
 
 def upkeep(unit):

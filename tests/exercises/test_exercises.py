@@ -13,11 +13,9 @@ from mdp_ui.exercises.puzzles import puzzles
 from mdp_ui.exercises.worksheet import paper_setting, worksheet
 from mdp_ui.experiments.episode_outcomes import optimal_behaviour
 from mdp_ui.text.markup import plain
-from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 from tests.calculator import wrong_sums
-from tests.pages.visiting import dials, markup, press, visit, words
 
 
 def six(world, seed):
@@ -143,15 +141,6 @@ def test_puzzles_are_checked_by_solving(number, dials):
     assert not any(p.goal.is_met(optimal_behaviour(usual)) for p in puzzles(usual))
 
 
-def test_answering_on_the_page():
-    q, app = six("cliff", 1)[2], visit("exercises", question=3)
-    assert plain(q.solution) not in words(app)
-    app.text_input[0].set_value(str(q.parts[0].mistakes[Mistake.FORGOT_GAMMA]))
-    assert "You left out γ" in words(press(app, "Check"))
-    app.text_input[0].set_value(q.answer_text)
-    assert "Right." in words(press(app, "Check"))
-
-
 @pytest.mark.parametrize("world", WORLDS)
 def test_every_puzzle_is_solved_by_its_key(world):
     usual = Setting.default(WORLDS[world])
@@ -197,30 +186,3 @@ def test_the_worksheets_of_release_1_keep_their_questions():
 def test_a_seed_keeps_its_story_for_the_answer_that_a_browser_holds():
     asked = question(paper_setting(WORLDS["cliff"], 1), 1, 9)
     assert re.findall(r"\d+", asked.ask) == ["1", "7", "20", "7", "40", "13"]
-
-
-def test_a_student_sees_their_score_and_can_try_another():
-    app = visit("exercises", question=3)
-    assert "gamma" not in dials(app)
-    app.text_input[0].set_value("1000")
-    assert "0 of 1 right" in words(press(app, "Check"))
-    app.text_input[0].set_value(six("cliff", 1)[2].answer_text)
-    assert "0 of 1 right" in words(press(app, "Check"))
-    another = question(paper_setting(WORLDS["cliff"], 1), 1, 2, 1)
-    assert plain(another.ask) in words(press(app, "Try another: Q-value"))
-    app.text_input[0].set_value(another.answer_text)
-    assert "1 of 2 right" in words(press(app, "Check"))
-    assert "1 of 2 right" in words(visit("exercises", **app.session_state["visit"].address.values))
-    assert "tried" not in app.session_state["visit"].showing.settings
-
-
-def test_a_large_map_shows_the_cells_that_a_question_needs():
-    rows = ["S" + " ~-2" * 19, *[" ~-2" * 20] * 19]
-    shown = markup(visit("exercises", question=3, world="map", map=links.pack("\n".join(rows))))
-    assert "(−2)" in shown
-    assert "A number in brackets is a bonus" in shown
-
-
-def test_a_solution_that_was_asked_for_stays():
-    app = press(visit("exercises", question=4), "Show me")
-    assert "The new value is the largest Q" in words(app.run())

@@ -14,13 +14,14 @@ from mdp_ui.exercises.kinds import KEYS
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.mistakes import Mistake
 from mdp_ui.exercises.worksheet import paper_setting, worksheet
+from mdp_ui.stage.parts import Download
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import number, wrong_sums
 from tests.exercises.setting_homework import OWN, recipe, upkeep
 from tests.exercises.test_long_questions import rows_of
-from tests.pages.visiting import markup, visit, words
+from tests.pages.visiting import Reader
 
 
 def unzipped(chosen):
@@ -82,7 +83,7 @@ def test_guessing_does_not_pay_or_the_teacher_is_told(world):
 
 
 def test_the_page_says_beforehand_what_can_be_guessed():
-    said = words(visit("exercises", step="assignment", world="dice", kinds="25"))
+    said = Reader("exercises", step="assignment", world="dice", kinds="25").words
     assert re.search(r"many of the 30 sheets: 1[56] in question 2 \(Improvement\)\.", said)
 
 
@@ -224,16 +225,16 @@ def test_a_sheet_says_which_actions_are_allowed(world, rule):
     ],
 )
 def test_homework_that_only_some_variants_could_have_is_made(choices):
-    app = visit("exercises", step="assignment", **choices)
-    assert "has 100 variants" in words(app)
-    assert app.get("download_button")
+    reader = Reader("exercises", step="assignment", **choices)
+    assert "has 100 variants" in reader.words
+    assert reader.all(Download)
 
 
 def test_there_is_no_preview_without_a_download():
-    app = visit("exercises", step="assignment", world="dice", kinds=1, count=8)
-    assert "no more questions of the kind “Return”" in words(app)
-    assert 'class="preview"' not in markup(app)
-    assert not app.get("download_button")
+    reader = Reader("exercises", step="assignment", world="dice", kinds=1, count=8)
+    assert "no more questions of the kind “Return”" in reader.words
+    assert 'class="preview"' not in reader.markup
+    assert not reader.all(Download)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """The longer questions can be worked from what they print."""
 
-import json
 import re
-from itertools import cycle
 
 import numpy as np
 import pytest
@@ -12,12 +10,9 @@ from mdp_ui.exercises import kinds, practice
 from mdp_ui.exercises.marking import mark
 from mdp_ui.exercises.modelling import compare
 from mdp_ui.exercises.worksheet import paper_setting
-from mdp_ui.session.history import Version
 from mdp_ui.text.markup import plain
-from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import wrong_sums
-from tests.pages.visiting import press, visit, words
 
 every_world = pytest.mark.parametrize("world", WORLDS)
 
@@ -131,24 +126,3 @@ QUIZ = [("hard", "answer", "over", 0.7, 37), ("hard", "answer", "over", 0.3, -3)
 def test_a_remark_on_two_outcomes_in_one_state_quotes_what_was_typed(typed, remark):
     given = MDP.from_rows([("hard", "answer", "over", *numbers) for numbers in typed])
     assert plain(compare(MDP.from_rows(QUIZ), given)["hard, answer"].remark).startswith(remark)
-
-
-def test_letter_case_does_not_count_in_a_story():
-    right = practice.question(paper_setting(WORLDS["cliff"], 1), 1, 9).model
-    cases = cycle([str.upper, str.title, str.lower, str.title])
-    cells = [[next(cases)(str(cell)) for cell in row] for row in right.rows()]
-    app = visit("exercises", question=10)
-    key = links.digest(f"answer {WORLDS['cliff'].identity} 1 9 0")
-    typed = Version(typed=links.pack(json.dumps(cells)), remarks=(key,))
-    app.session_state["visit"].work["answer"].push(typed)
-    assert "3 of 3 parts are right" in words(press(app, "Check"))
-
-
-def test_a_long_question_is_marked_part_by_part():
-    app = visit("exercises", question=7)
-    parts = practice.question(paper_setting(WORLDS["cliff"], 1), 1, 6).parts
-    for box, part in zip(app.text_input[1:], parts[1:], strict=True):
-        box.set_value(part.answer_text)
-    assert "Fill in every part" in words(press(app, "Check"))
-    app.text_input[0].set_value("99")
-    assert "5 of 6 parts are right" in words(press(app, "Check"))

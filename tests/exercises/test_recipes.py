@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+from urllib.parse import urlencode
 from zipfile import ZipFile
 
 import numpy as np
@@ -15,9 +16,10 @@ from mdp_ui.exercises.recipe import read_recipe, write_recipe
 from mdp_ui.session import own_homework
 from mdp_ui.session.history import Version
 from mdp_ui.session.work import read_record
+from mdp_ui.stage.parts import Download
 from mdp_ui.worlds import custom, links
-from tests.exercises.setting_homework import OWN, recipe
-from tests.pages.visiting import ROOT, checked, choose_world, markup, press, revisit, visit, words
+from tests.exercises.setting_homework import OWN, ROOT, recipe
+from tests.pages.visiting import Reader
 
 #: Recipes as teachers hold them. Never change this file: add a format instead.
 FROZEN = json.loads((ROOT / "tests/data/recipes.json").read_text("utf-8"))
@@ -118,55 +120,96 @@ def test_a_bad_recipe_is_refused_with_its_cause(cause):
         read_recipe(BAD[cause])
 
 
-def label(app):
-    return re.search(r"Homework (\w+) has", words(app))[1]
+def label(reader):
+    return re.search(r"Homework (\w+) has", reader.words)[1]
 
 
 def homework_page(**choices):
-    return visit("exercises", step="assignment", kinds=2, variants=2, **choices)
+    return Reader("exercises", step="assignment", kinds=2, variants=2, **choices)
+
+
+def follow(reader, **choices):
+    query = urlencode({"step": "assignment"} | choices)
+    return reader.send("address", page="exercises", query=query)
 
 
 def test_each_visitor_and_each_change_has_a_secret_of_its_own():
-    app, other = homework_page(), homework_page()
-    first, reader = label(app), app.session_state["visit"]
-    assert first != label(other)
-    secret = own_homework.own(reader).secret
-    assert secret not in markup(app) + str(app.query_params)
-    assert "homework" not in reader.showing.settings
-    assert label(choose_world(app, "dice")) != first
-    assert own_homework.own(reader).secret != secret
-    assert label(choose_world(app, "cliff")) == first
-    assert label(press(app, "New numbers")) != first
-    assert label(press(app, "Undo")) == first
+    reader = homework_page()
+    first, secret = label(reader), own_homework.own(reader.visit).secret
+    assert first != label(homework_page())
+    assert secret not in reader.markup + str(reader.address)
+    assert "homework" not in reader.visit.lecture.showing.settings
+    assert label(reader.do("open", world="dice")) != first
+    assert own_homework.own(reader.visit).secret != secret
+    assert label(reader.do("open", world="cliff")) == first
+    assert label(reader.use("New numbers")) != first
+    assert label(reader.use("Undo")) == first
 
 
 def test_a_link_shows_other_choices_and_replaces_nothing():
-    app = homework_page()
-    first = label(app)
-    linked = label(revisit(app, step="assignment", world="dice", kinds=1))
+    reader = homework_page()
+    first = label(reader)
+    linked = label(follow(reader, world="dice", kinds=1, variants=2))
     assert linked != first
-    assert label(revisit(app, step="assignment")) == first
-    assert label(revisit(app, step="assignment", world="dice", kinds=1)) == linked
-    assert label(press(app, f"Back to {first}")) == first
+    assert label(follow(reader)) == first
+    assert label(follow(reader, world="dice", kinds=1, variants=2)) == linked
+    assert label(reader.use(f"Back to {first}")) == first
+
+
+def test_the_browser_is_sent_a_recipe_before_its_homework_is_made(monkeypatch):
+    reader, make, made = homework_page(), homework.make, []
+
+    def make_once_sent(recipe):
+        made.append(any(recipe.label in each.get("listing", "") for each in sent))
+        return make(recipe)
+
+    def reply(send=reader.tab.reply):
+        sent.append(json.loads(data := send())["storage"]["record"] or {})
+        return data
+
+    sent = []
+    monkeypatch.setattr(homework, "make", make_once_sent)
+    monkeypatch.setattr(reader.tab, "reply", reply)
+    reader.turn(variants=3).use("New numbers").use("Return", True)
+    assert made == [True] * 3
+
+
+def test_a_moving_dial_keeps_no_recipe_and_offers_no_old_download():
+    reader = homework_page()
+    first = label(reader)
+    for variants in (3, 4):
+        reader.tell(("turn", {"variants": variants}))
+        (offered,) = (part for part in reader.tab.screen().parts() if isinstance(part, Download))
+        assert read_recipe(offered.make()).choices.variants == variants
+    assert len(reader.visit.work["homework"].versions) == 1
+    reader.tell(("use", {"place": reader.place, "name": "Undo"}))
+    assert label(reader.settle()) == first
+    assert read_recipe(reader.download("Homework and key")).label == first
+
+
+def test_choosing_no_kind_is_refused_and_can_be_undone():
+    reader = homework_page()
+    first = label(reader)
+    assert "at least one kind" in reader.use("Q-value", False).words
+    assert not reader.all(Download)
+    assert label(reader.use("Undo")) == first
 
 
 def test_a_homework_keeps_its_map_when_the_readers_own_changes():
-    app, chosen = homework_page(), recipe("swamp", kinds=("return",), terminals="entry")
-    reader = app.session_state["visit"]
-    own_homework.open_file(reader, write_recipe(chosen).encode())
-    assert label(checked(app.run())) == chosen.label
-    reader.work["map"].push(mine := Version(links.pack("S . +1")))
-    assert label(checked(app.run())) == chosen.label
-    assert reader.work["map"].own == mine
-    assert read_record(reader.work.record())["homework"] == reader.work["homework"].saved
+    reader, chosen = homework_page(), recipe("swamp", kinds=("return",), terminals="entry")
+    assert label(reader.upload(write_recipe(chosen).encode())) == chosen.label
+    work = reader.visit.work
+    work["map"].push(mine := Version(links.pack("S . +1")))
+    assert label(reader.settle()) == chosen.label
+    assert work["map"].own == mine
+    assert read_record(work.record())["homework"] == work["homework"].saved
 
 
 def test_a_refused_file_loses_nothing():
-    app = homework_page(world="table", table=OWN["machine"][1])
-    first = label(app)
-    own_homework.open_file(app.session_state["visit"], changed(cliffside_homework=2))
-    assert "newer Cliffside" in words(checked(app.run()))
-    assert label(app) == first
+    reader = homework_page(world="table", table=OWN["machine"][1])
+    first = label(reader)
+    assert "newer Cliffside" in reader.upload(changed(cliffside_homework=2)).words
+    assert label(reader) == first
 
 
 def test_a_recipe_with_too_much_work_is_refused():
