@@ -1,12 +1,22 @@
-"""Recipes for the tests of homework."""
+"""Recipes and worlds for the tests of exercises."""
 
 from pathlib import Path
+
+import pytest
 
 from mdp_ui.exercises.kinds import KEYS
 from mdp_ui.exercises.recipe import Choices, Recipe, fixed_dials
 from mdp_ui.worlds import links
+from mdp_ui.worlds.catalogue import WORLDS
 
 ROOT = Path(__file__).parents[2]
+
+
+def slow_but_for(quick, cases):
+    return [pytest.param(each, marks=[] if each in quick else pytest.mark.slow) for each in cases]
+
+
+every_world = pytest.mark.parametrize("world", slow_but_for(("cliff", "dice", "tram"), WORLDS))
 
 
 def upkeep(unit):

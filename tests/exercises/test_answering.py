@@ -54,7 +54,7 @@ def test_a_student_sees_their_score_and_can_try_another():
     assert reader.find("Your answer").value == ""
     assert "1 of 2 right" in check(reader, asked(3, 1).answer_text).words
     assert "1 of 2 right" in reloaded(reader).words
-    assert "1 of 2 right" in reader.do("open", page="bellman").do("open", page="exercises").words
+    assert "1 of 2 right" in reader.do("open", page="start").do("open", page="exercises").words
     assert "of 2 right" not in reader.do("open", world="dice").words
     assert "of 2 right" not in reader.do("open", world="cliff").use("New set").words
 

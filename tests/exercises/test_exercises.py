@@ -16,6 +16,7 @@ from mdp_ui.text.markup import plain
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 from tests.calculator import wrong_sums
+from tests.exercises.setting_homework import every_world
 
 
 def six(world, seed):
@@ -23,7 +24,7 @@ def six(world, seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("world", WORLDS)
+@every_world
 def test_questions_can_be_worked_from_what_they_show(world, seed):
     setting = paper_setting(WORLDS[world], seed)
     assert not np.isclose(setting.model.probability, setting.gamma).any()
@@ -121,7 +122,7 @@ def test_a_seed_always_gives_the_same_questions():
     assert worksheet(WORLDS["cliff"], 1, False) != worksheet(WORLDS["cliff"], 2, False)
 
 
-@pytest.mark.parametrize("world", WORLDS)
+@every_world
 def test_only_the_key_has_the_answers(world):
     sheet, key = (worksheet(WORLDS[world], 3, with_answers) for with_answers in (False, True))
     for q in six(world, 3):
@@ -141,7 +142,7 @@ def test_puzzles_are_checked_by_solving(number, dials):
     assert not any(p.goal.is_met(optimal_behaviour(usual)) for p in puzzles(usual))
 
 
-@pytest.mark.parametrize("world", WORLDS)
+@every_world
 def test_every_puzzle_is_solved_by_its_key(world):
     usual = Setting.default(WORLDS[world])
     for goal, solution in puzzles(usual):
@@ -153,7 +154,7 @@ def test_only_a_grid_speaks_of_slipping():
     assert not any("slip" in mistake.value for mistake in Mistake)
 
 
-@pytest.mark.parametrize("world", WORLDS)
+@every_world
 def test_no_listed_mistake_is_marked_right(world):
     parts = [
         q.parts[0] for seed in range(1, 21) for q in six(world, seed) if not q.parts[0].options
@@ -167,6 +168,7 @@ def test_no_listed_mistake_is_marked_right(world):
                 assert not mark(part, f"{wrong:.12g}").right
 
 
+@pytest.mark.slow
 def test_the_worksheets_of_release_1_keep_their_questions():
     """The digest is of what commit 1b4ee1b gives."""
     released = "cliff dice tram volcano four_by_three corners frozen_lake gambler forest"

@@ -19,7 +19,7 @@ from mdp_ui.text.markup import plain
 from mdp_ui.worlds import custom, links
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import number, wrong_sums
-from tests.exercises.setting_homework import OWN, recipe, upkeep
+from tests.exercises.setting_homework import OWN, recipe, slow_but_for, upkeep
 from tests.exercises.test_long_questions import rows_of
 from tests.pages.visiting import Reader
 
@@ -64,13 +64,7 @@ def best_guess(exercises):
 FEW_ACTIONS = {"dice", "tram", "racecar", "forest", "machine", "upkeep"}
 
 
-@pytest.mark.parametrize(
-    "world",
-    [
-        pytest.param(world, marks=[] if world in ("cliff", "dice") else pytest.mark.slow)
-        for world in [*WORLDS, *OWN]
-    ],
-)
+@pytest.mark.parametrize("world", slow_but_for(["dice"], [*WORLDS, *OWN]))
 def test_guessing_does_not_pay_or_the_teacher_is_told(world):
     made = homework.make(recipe(world, variants=30))
     warned = {each.kind for each in made.guessable}
@@ -106,7 +100,7 @@ def test_homeworks_with_one_secret_and_different_labels_are_unrelated():
     assert not asked[0] & asked[1]
 
 
-@pytest.mark.parametrize("unit", [1e-6, 1000, 1e12])
+@pytest.mark.parametrize("unit", slow_but_for([1000], [1e-6, 1000, 1e12]))
 def test_mistakes_are_told_at_any_size_of_reward(unit):
     sheets = homework.make(recipe(upkeep(unit), variants=2)).sheets
     setting = paper_setting(custom.table_world(upkeep(unit)[1]), 1)
@@ -174,6 +168,7 @@ def test_the_key_of_a_table_follows_from_what_its_sheets_print():
         assert answers == pytest.approx([missing, max(q.values())], abs=6e-4)
 
 
+@pytest.mark.slow
 def test_a_hundred_sheets_match_their_key_and_lead_to_no_answer():
     chosen = recipe(kinds=("q_value", "story"), variants=100)
     (files, key), made = unzipped(chosen), homework.make(chosen)

@@ -13,8 +13,7 @@ from mdp_ui.exercises.worksheet import paper_setting
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds.catalogue import WORLDS
 from tests.calculator import wrong_sums
-
-every_world = pytest.mark.parametrize("world", WORLDS)
+from tests.exercises.setting_homework import every_world
 
 
 def asked(world, title, seeds=3):

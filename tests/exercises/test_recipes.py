@@ -18,12 +18,11 @@ from mdp_ui.session.history import Version
 from mdp_ui.session.work import read_record
 from mdp_ui.stage.parts import Download
 from mdp_ui.worlds import custom, links
-from tests.exercises.setting_homework import OWN, ROOT, recipe
+from tests.exercises.setting_homework import OWN, ROOT, recipe, slow_but_for
 from tests.pages.visiting import Reader
 
 #: Recipes as teachers hold them. Never change this file: add a format instead.
 FROZEN = json.loads((ROOT / "tests/data/recipes.json").read_text("utf-8"))
-QUICK = ("cliff", "table")
 
 
 def contents(sheets):
@@ -39,9 +38,7 @@ def made_from(frozen):
     return contents(homework.make(read_recipe(json.dumps(frozen["recipe"]).encode())).sheets)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in FROZEN]
-)
+@pytest.mark.parametrize("name", slow_but_for(("cliff", "table"), FROZEN))
 def test_a_saved_recipe_gives_its_sheets_and_key(name):
     assert made_from(FROZEN[name]) == (FROZEN[name]["key"], FROZEN[name]["sheets"])
 
