@@ -1,13 +1,10 @@
 """Bring your own problem: a map or a transition table."""
 
-from mdp_ui.stage.links import link
-
 from mdp_ui.editors import map_editor, map_edits, table_editor, table_edits
 from mdp_ui.layout import router
-from mdp_ui.session import course
 from mdp_ui.session.visit import Visit
-from mdp_ui.stage import layout
 from mdp_ui.stage.lesson import Lesson
+from mdp_ui.stage.parts import Parts
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import custom
 from mdp_ui.worlds.catalogue import DIAL_NAMES
@@ -16,40 +13,25 @@ from mdp_ui.worlds.world import World
 
 def edited_world(visit: Visit) -> World:
     address = visit.address
-    if address.is_arriving and address.world == "table" and not address.text("step"):
+    if address.world == "table" and not address.text("step"):
         address.put(step="table")
     edits = table_edits if address.text("step") == "table" else map_edits
     return edits.edited_world(visit)
 
 
-lesson = Lesson(
-    __file__,
-    world=edited_world,
-)
-
-
-def invitation(view: View) -> None:
-    world = view.world
-    is_sample = world.key == "table" and not table_edits.shown(view.visit).good
-    if not (is_sample or view.presenting):
-        with layout.toolbar():
-            link(
-                view, course.PAGES[0], "**Take this world through the lessons →**", world=world.key
-            )
+lesson = Lesson(__file__, world=edited_world)
 
 
 @lesson.step("A map", [*DIAL_NAMES, "terminals"])
-def grid(view: View) -> None:
-    invitation(view)
-    map_editor.show(view)
+def grid(view: View) -> Parts:
     view.mention(side=str(custom.MAX_SIDE))
+    return map_editor.describe(view)
 
 
 @lesson.step("A table")
-def table(view: View) -> None:
-    invitation(view)
-    table_editor.show(view)
+def table(view: View) -> Parts:
     view.mention(states=f"{custom.MAX_STATES:,}", megabytes=str(custom.MAX_BYTES // 2**20))
+    return table_editor.describe(view)
 
 
 if __name__ == "__main__":

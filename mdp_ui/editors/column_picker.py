@@ -1,81 +1,106 @@
 """Show the first rows of a file, and let the reader say which column is which."""
 
-import streamlit as st
+from dataclasses import dataclass, field
+from functools import partial
 
 from mdp_core.files.columns import COLUMNS, IMPLIED, SAMPLE_COLUMNS, ColumnLayout, filled
 from mdp_plots.names import escape
 from mdp_ui.editors import table_edits
 from mdp_ui.editors.table_draft import Unclear
+from mdp_ui.session.visit import Visit
+from mdp_ui.stage.parts import Box, Button, Choice, Parts, Toggle, row
 from mdp_ui.stage.sentences import problem
-from mdp_ui.stage.view import View
 from mdp_ui.text.markup import table
 from mdp_ui.worlds.links import digest
 
-LABELS = ("State", "Action", "Next state", "Probability", "Reward")
+#: By the column's usual name.
+LABELS = {
+    "state": "State",
+    "action": "Action",
+    "next_state": "Next state",
+    "probability": "Probability",
+    "reward": "Reward",
+    "done": "Ends the episode",
+}
 SHOWN_ROWS = 5
-NO_COLUMN = -1
 
 
-def _first_guess(layout: ColumnLayout) -> list[int | None]:
+@dataclass
+class _Picks:
+    """What the reader has chosen so far, for the file with this digest."""
+
+    file: str = ""
+    #: Each column's position from 1, or 0 if the file has no such column.
+    positions: dict[str, int] = field(default_factory=dict)
+    are_costs: bool = False
+
+    def choose(self, name: str, position: str) -> None:
+        self.positions[name] = int(position)
+
+    def call_costs(self, are_costs: bool) -> None:
+        self.are_costs = are_costs
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """As the readers take them."""
+        return tuple(
+            -position if name == "reward" and self.are_costs else position
+            for name, position in self.positions.items()
+        )
+
+
+def _first_guess(layout: ColumnLayout) -> dict[str, int]:
     """The columns that were recognised, with the others filling the gaps in order."""
-    known = {**layout.places, "reward": layout.places.get("reward", layout.places.get("cost"))}
+    known = {"reward": layout.places["cost"]} if "cost" in layout.places else {}
+    known |= layout.places
     others = [
         place
         for place in range(min(len(layout.header), SAMPLE_COLUMNS))
         if place not in known.values()
     ]
-    unknown = [name for name in COLUMNS if known.get(name) is None]
+    unknown = [name for name in COLUMNS if name not in known]
     for name in reversed(IMPLIED):
         if name in unknown and len(unknown) > len(others):
             unknown.remove(name)
     known |= zip(unknown, others, strict=False)
-    return [known.get(name) for name in COLUMNS]
+    return {name: known[name] + 1 if name in known else int(_is_needed(name)) for name in LABELS}
 
 
-def show(view: View, unclear: Unclear) -> None:
-    history, layout = view.visit.work["table"], unclear.guess
+def _is_needed(name: str) -> bool:
+    return name in COLUMNS and name not in IMPLIED
+
+
+def describe(visit: Visit, unclear: Unclear) -> Box:
+    history, layout, picks = visit.work["table"], unclear.guess, visit.part(_Picks)
+    if picks.file != digest(history.shown.file):
+        picks.file, picks.positions = digest(history.shown.file), _first_guess(layout)
+        picks.are_costs = "cost" in layout.places and "reward" not in layout.places
     header = layout.header[:SAMPLE_COLUMNS]
     titles = [f"{n}: {title[:40]}" if title else f"Column {n}" for n, title in enumerate(header, 1)]
     rows = [
-        [escape(cell, 40) for cell in [*row, *[""] * len(header)][: len(header)]]
-        for number, row in unclear.sample
-        if number > layout.header_row and filled(row)
+        [escape(cell, 40) for cell in [*cells, *[""] * len(header)][: len(header)]]
+        for number, cells in unclear.sample
+        if number > layout.header_row and filled(cells)
     ]
-    problem(history.refusal or unclear.message)
-    st.html(table([escape(title) for title in titles], rows[:SHOWN_ROWS]))
 
-    places, key = range(len(titles)), f"column_{digest(history.shown.file)}"
+    def menu(name: str) -> Choice:
+        options = {} if _is_needed(name) else {"0": "No such column"}
+        options |= {str(position): title for position, title in enumerate(titles, 1)}
+        chosen = str(picks.positions[name])
+        return Choice(LABELS[name], options, chosen, partial(picks.choose, name), shows_label=True)
 
-    def pick(label: str, guess: int | None, is_optional: bool) -> int:
-        options = [NO_COLUMN, *places] if is_optional else [*places]
-        return st.selectbox(
-            label,
-            options,
-            0 if guess is None else options.index(guess),
-            lambda place: "No such column" if place == NO_COLUMN else titles[place],
-            key=f"{key}_{label}",
-            width=170,
-        )
-
-    with st.container(horizontal=True):
-        optional = [name in IMPLIED for name in COLUMNS]
-        chosen = list(map(pick, LABELS, _first_guess(layout), optional))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        done = pick("Ends the episode", layout.places.get("done"), is_optional=True)
-        are_costs = st.checkbox("The rewards are costs", key=f"{key}_costs")
-    columns = [place + 1 for place in (*chosen, done)]
-    if are_costs:
-        columns[len(COLUMNS) - 1] *= -1
-    used = [abs(column) for column in columns if column]
+    used = [position for position in picks.positions.values() if position]
     is_repeated = len({*used}) < len(used)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Read the table",
-            type="primary",
-            disabled=is_repeated,
-            on_click=table_edits.name_columns,
-            args=(view.visit, tuple(columns)),
-        )
-        st.button("Cancel", on_click=table_edits.put_file_aside, args=(view.visit,))
-        if is_repeated:
-            st.caption("One column is chosen twice.")
+    read = partial(table_edits.name_columns, visit, picks.columns)
+    parts: Parts = [
+        problem(history.refusal or unclear.message),
+        table([escape(title) for title in titles], rows[:SHOWN_ROWS]),
+        row(*map(menu, LABELS)),
+        Toggle("The rewards are costs", picks.are_costs, picks.call_costs),
+        row(
+            Button("Read the table", read, is_disabled=is_repeated, look="primary"),
+            Button("Cancel", partial(table_edits.cancel, visit), is_single=True),
+            '<p class="note">One column is chosen twice.</p>' if is_repeated else None,
+        ),
+    ]
+    return Box(parts, look="column-picker")

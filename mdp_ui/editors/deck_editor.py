@@ -2,17 +2,92 @@
 
 from functools import partial
 
-import streamlit as st
-
 from mdp_plots.names import escape
 from mdp_plots.numbers import count
+from mdp_ui.editors import outcome
 from mdp_ui.session import course, own_deck
 from mdp_ui.session.decks import LONGEST_TITLE, Deck, Slide, read_deck, tidy, write_deck
 from mdp_ui.session.visit import Visit
-from mdp_ui.stage import controls, files, lecture, sentences, undoing
-from mdp_ui.stage.links import address_of
+from mdp_ui.stage import controls, lecture, sentences, undoing
+from mdp_ui.stage.parts import Box, Button, Choice, Download, Html, Link, Parts, TextBox, row
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import catalogue, custom, links
+
+DECKS = {"own": "Your own deck"} | {name: f"{name} minutes" for name in own_deck.READY_MADE}
+
+
+def describe(view: View) -> Parts:
+    visit, history = view.visit, view.visit.work["deck"]
+    deck, named = own_deck.shown_or_empty(visit), view.address.text("deck")
+    if history.refusal:
+        sentence = sentences.problem(f"{history.refusal} Your deck is as it was.")
+    else:
+        sentence = sentences.narrate(_whereabouts(visit, deck))
+    verdict = Box([sentence, outcome.cancel_refusal(history)], look="verdict")
+
+    def take(data: bytes) -> None:
+        own_deck.change(visit, lambda _: read_deck(data))
+
+    upload = controls.upload(view, "Upload a deck", take)
+    if not deck.slides:
+        return [_tools(visit, deck), verdict, upload]
+    rows = (_row(visit, deck, place) for place in range(len(deck.slides)))
+    link = visit.link_to(course.DECK.name, {"deck": named, "present": "true"})
+    caption = '<p class="note">This link starts the lecture:</p>'
+    return [
+        _tools(visit, deck),
+        verdict,
+        TextBox("The deck's title", deck.title, partial(_retitle, visit, None), LONGEST_TITLE),
+        Box(list(rows), look="slide-list"),
+        *(() if named.startswith(links.BY_DIGEST) else (caption, Link(link))),
+        Download("Deck", "lecture.deck.json", lambda: write_deck(deck, indent=1).encode()),
+        upload,
+    ]
+
+
+def _tools(visit: Visit, deck: Deck) -> Box:
+    named = visit.address.text("deck")
+    chosen = named if named in own_deck.READY_MADE else "own"
+
+    def choose(name: str) -> None:
+        visit.address.put(deck=None if name == "own" else name)
+        visit.work["deck"].forget_refusal()
+
+    begin = partial(lecture.begin, visit)
+    undo = undoing.buttons(visit.work["deck"], "deck", partial(own_deck.show_own, visit))
+    return row(
+        Choice("Deck", DECKS, chosen, choose, "buttons"),
+        Button("Present this deck", begin, is_disabled=not deck.slides, look="primary"),
+        *(undo if chosen == "own" else ()),
+    )
+
+
+def _row(visit: Visit, deck: Deck, place: int) -> Box:
+    slide, number = deck.slides[place], place + 1
+    retitle, move = partial(_retitle, visit, place), partial(_move, visit, place)
+    is_last = number == len(deck.slides)
+    parts = [
+        Html(f"<b>{number}</b>", look="slide-number"),
+        TextBox(f"Title of slide {number}", slide.title, retitle, LONGEST_TITLE, shows_label=False),
+        Button("Up", partial(move, place - 1), name=f"up {number}", is_disabled=not place),
+        Button("Down", partial(move, place + 1), name=f"down {number}", is_disabled=is_last),
+        Button("Open", partial(lecture.look_at, visit, place), name=f"open {number}"),
+        Button("Remove", partial(move, None), is_single=True, name=f"remove {number}"),
+        Html(f'<p class="note">{_description(slide)}</p>', look="slide-settings"),
+    ]
+    return Box(parts, look="row slide")
+
+
+def _whereabouts(visit: Visit, deck: Deck) -> str:
+    named, slides = visit.address.text("deck"), count(len(deck.slides), "slide")
+    if not deck.slides:
+        return "Your deck is empty. Press <b>Add to deck</b> on any view, or open a ready-made one."
+    if own_deck.is_borrowed(visit):
+        source = "ready-made" if named in own_deck.READY_MADE else "from the link"
+        has_own = visit.work["deck"].own.good
+        then = "it takes the place of yours, which Undo brings back" if has_own else "it is yours"
+        return f"This deck of {slides} is {source}. Change anything, and {then}."
+    return f"This is a deck of {slides}. {outcome.how_to_keep(visit, 'deck')}"
 
 
 def _move(visit: Visit, place: int, to: int | None) -> None:
@@ -59,75 +134,3 @@ def _description(slide: Slide) -> str:
         if name not in ("world", "own", "done", "draw", *custom.TITLES)
     )
     return escape(" · ".join(filter(None, [page.title, world, *rest, *code])), 160)
-
-
-def _row(visit: Visit, place: int, slide: Slide, is_last: bool) -> None:
-    number = place + 1
-    with st.container(horizontal=True, vertical_alignment="center", key=f"slide_{number}"):
-        st.html(f"<b>{number}</b>", width=24)
-        tie = controls.tie(visit, f"title_{number}", slide.title, partial(_retitle, visit, place))
-        label = f"Title of slide {number}"
-        st.text_input(label, slide.title, LONGEST_TITLE, label_visibility="collapsed", **tie)
-        st.button(
-            "Up", f"up_{number}", on_click=_move, args=(visit, place, place - 1), disabled=not place
-        )
-        st.button(
-            "Down", f"down_{number}", on_click=_move, args=(visit, place, number), disabled=is_last
-        )
-        st.button("Open", f"open_{number}", on_click=lecture.show, args=(visit, slide))
-        st.button("Remove", f"remove_{number}", on_click=_move, args=(visit, place, None))
-        st.html(f'<p class="note">{_description(slide)}</p>')
-
-
-def _whereabouts(visit: Visit, deck: Deck) -> str:
-    named, slides = visit.address.text("deck"), count(len(deck.slides), "slide")
-    if not deck.slides:
-        return "Your deck is empty. Press <b>Add to deck</b> on any view, or open a ready-made one."
-    if named in own_deck.READY_MADE or visit.work["deck"].linked:
-        source = "ready-made" if named in own_deck.READY_MADE else "from the link"
-        has_own = visit.work["deck"].own.good
-        then = "it takes the place of yours, which Undo brings back" if has_own else "it is yours"
-        return f"This deck of {slides} is {source}. Change anything, and {then}."
-    if named.startswith(links.BY_DIGEST):
-        return (
-            f"This browser keeps your deck of {slides}. It is <b>too large for a link to carry</b>"
-            ", so download it to take it to another computer."
-        )
-    return f"This browser keeps your deck of {slides}, and the link holds it too."
-
-
-def show(view: View) -> None:
-    visit, history = view.visit, view.visit.work["deck"]
-    deck, named = own_deck.shown_or_empty(visit), view.address.text("deck")
-    choices = {"": "Your own deck"} | {name: f"{name} minutes" for name in own_deck.READY_MADE}
-    chosen = named if named in choices else ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        tie = controls.tie(visit, "which_deck", chosen, lambda new: view.address.put(deck=new))
-        st.segmented_control(
-            "Deck", choices, default=chosen, required=True, format_func=choices.__getitem__,
-            label_visibility="collapsed", **tie,
-        )  # fmt: skip
-        label, is_empty = "Present this deck", not deck.slides
-        st.button(label, type="primary", on_click=lecture.begin, args=(visit,), disabled=is_empty)
-        if not chosen:
-            undoing.buttons(history, "deck", lambda: own_deck.show_own(visit))
-    if history.refusal:
-        sentences.problem(f"{history.refusal} Your deck is as it was.")
-    else:
-        sentences.narrate(_whereabouts(visit, deck))
-    with st.container():
-        if deck.slides:
-            tie = controls.tie(visit, "deck_title", deck.title, partial(_retitle, visit, None))
-            st.text_input("The deck's title", deck.title, LONGEST_TITLE, **tie)
-        for place, slide in enumerate(deck.slides):
-            _row(visit, place, slide, is_last=place == len(deck.slides) - 1)
-    if deck.slides:
-        files.offer("Deck", "lecture.deck.json", lambda: write_deck(deck, indent=1).encode())
-        if not named.startswith(links.BY_DIGEST):
-            st.caption("This link starts the lecture:")
-            st.code(address_of(course.DECK.name, {"deck": named, "present": "true"}), None)
-
-    def take(data: bytes) -> None:
-        own_deck.change(visit, lambda _: read_deck(data))
-
-    files.upload(view, "Upload a deck", take)

@@ -13,6 +13,9 @@ from mdp_ui.worlds import catalogue, custom, links
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
+#: In characters. It is far more than the largest map needs, and a browser cuts a paste off there.
+LONGEST_TEXT = 200_000
+
 
 def edited_world(visit: Visit) -> World:
     """The reader's map if they have one, or else the grid world that they came from."""
@@ -78,6 +81,8 @@ def retype(visit: Visit, text: str) -> None:
 
 
 def fault_in(text: str) -> str:
+    if len(text.encode("utf-16-le", "replace")) // 2 >= LONGEST_TEXT - 1:  # As a browser counts.
+        return "The text is too long for this box, and has been cut short. Upload it as a file."
     try:
         read(text)
     except MDPError as error:

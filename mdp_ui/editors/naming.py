@@ -3,25 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-import streamlit as st
-
 from mdp_core.about import LONGEST_STORY, LONGEST_TITLE, About
-from mdp_ui.stage import controls
-from mdp_ui.stage.view import View
+from mdp_ui.stage.parts import Box, TextBox
 
 
-def show(view: View, rename: Callable[[str, str], None], disabled: bool = False) -> None:
+def boxes(about: About, rename: Callable[[str, str], None], is_disabled: bool) -> Box:
     """`rename` is given "title" or "story", and the new text."""
-    boxes = zip(
-        st.columns([2, 5]),
-        About._fields,
-        view.model.about,
-        (LONGEST_TITLE, LONGEST_STORY),
-        ("For the menu of worlds", "A sentence that says what it is about"),
-        strict=True,
-    )
-    for column, part, text, longest, hint in boxes:
-        tie = controls.tie(view.visit, f"{view.world.key}_{part}", text, partial(rename, part))
-        column.text_input(
-            part.capitalize(), text, longest, placeholder=hint, disabled=disabled, **tie
-        )
+    title = TextBox(
+        "Title", about.title, partial(rename, "title"), LONGEST_TITLE,
+        placeholder="For the menu of worlds", is_disabled=is_disabled,
+    )  # fmt: skip
+    story = TextBox(
+        "Story", about.story, partial(rename, "story"), LONGEST_STORY,
+        placeholder="A sentence that says what it is about", is_disabled=is_disabled,
+    )  # fmt: skip
+    return Box([Box([title], 2), Box([story], 5)], look="row naming")

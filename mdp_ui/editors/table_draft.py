@@ -6,15 +6,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from mdp_core import MDP, ColumnsError, MDPError
+from mdp_core.about import About
 from mdp_core.files.columns import COLUMNS, ColumnLayout
+from mdp_core.files.labels import about_lines
 from mdp_core.files.numbers import number_text
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import Cells, Line
-from mdp_core.files.tables import open_table
 from mdp_core.files.transitions import read_model
-from mdp_core.files.writing import literal
+from mdp_core.files.writing import as_csv, literal
 from mdp_plots.numbers import as_given
 from mdp_ui.cache import cached
+from mdp_ui.editors.zips import open_upload
 from mdp_ui.session.history import Version
 from mdp_ui.worlds import custom, links
 
@@ -55,6 +57,11 @@ class Draft:
         model = read_model(self.as_table())
         custom.check_size(model)
         return model
+
+    def as_typed(self, about: About) -> str:
+        """As CSV, faults and all."""
+        heading = [[f"# {line}"] for line in about_lines(about)]
+        return as_csv([*heading, self.table.layout.header, *self.cells])
 
     def holding(self, cells: list[Cells]) -> "Draft":
         """A workbook's cell knows whether it is a number or a formula, so keep those unchanged."""
@@ -97,7 +104,7 @@ def _as_typed(number: float) -> str:
 def _of_refused_file(version: Version) -> Draft | None:
     table = None
     try:
-        table = open_table(links.unpack(version.file), custom.MAX_BYTES, version.columns or None)
+        table = open_upload(links.unpack(version.file), version.columns)
         read_model(table)
     except MDPError as error:
         return draft_for_mending(table, error)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from mdp_core import MDP, MDPError
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import Cells, ForeignFileError
-from mdp_core.files.tables import open_table
 from mdp_core.files.transitions import read_model
 from mdp_core.remarks import rescaled_actions
 from mdp_ui.editors.table_draft import EDITABLE_ROWS, draft_for_mending, draft_of
+from mdp_ui.editors.zips import open_upload
 from mdp_ui.session import own_worlds
 from mdp_ui.session.history import Version
 from mdp_ui.session.scheduler import reading
@@ -93,7 +93,7 @@ def read_file(visit: Visit, data: bytes, columns: tuple[int, ...] = ()) -> None:
     """Take a file as the reader's table, or else put up what is needed to mend it."""
     table = None
     try:
-        table = open_table(data, custom.MAX_BYTES, columns or None)
+        table = open_upload(data, columns)
         _take_file(visit, table)
     except MDPError as error:
         if draft_for_mending(table, error):
@@ -113,10 +113,11 @@ def ask_for_columns(visit: Visit) -> None:
     _commit(visit, replace(shown(visit), typed="", columns=()))
 
 
-def put_file_aside(visit: Visit) -> None:
-    """Go on from what was there before it."""
+def cancel(visit: Visit) -> None:
+    """Put away a refusal or, with none, go on from what there was before any refused file."""
     history = visit.work["table"]
-    earlier = (
-        each for each in history.versions[history.place :: -1] if each.file != history.own.file
-    )
-    _commit(visit, next(earlier, Version(history.own.good)))
+    if history.refusal:
+        return history.forget_refusal()
+    good, earlier = history.own.good, history.versions[history.place :: -1]
+    without_file = (each for each in earlier if each.good == good and not each.file)
+    return _commit(visit, next(without_file, Version(good)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mdp_ui.layout import downloads, sharing, tools
+from mdp_ui.layout import downloads, my_work, sharing, tools
 from mdp_ui.session import course, own_deck, own_worlds, storage
 from mdp_ui.session.decks import Slide
 from mdp_ui.session.visit import Visit
@@ -33,6 +33,10 @@ def act(visit: Visit, action: str, detail: dict[str, Any]) -> None:
             _add_to_deck(visit, showing)
         case "add code" if showing:
             _add_to_deck(visit, sharing.code_slide(showing))
+        case "work":
+            my_work.forget_news(visit)
+        case "undo opening":
+            my_work.undo_opening(visit)
         case "forget":
             storage.forget(visit)
         case "download":
@@ -47,8 +51,12 @@ def act(visit: Visit, action: str, detail: dict[str, Any]) -> None:
 
 
 def _add_to_deck(visit: Visit, slide: Slide) -> None:
+    replaces_own = own_deck.is_borrowed(visit) and visit.work["deck"].own.good
     if deck := own_deck.change(visit, lambda deck: deck._replace(slides=(*deck.slides, slide))):
-        visit.effects.notice = f"Added as slide {len(deck.slides)}. Your deck is under More."
+        where = "Your deck is under More."
+        if replaces_own:
+            where = "This is now your deck. Undo, on its page, brings back the one before."
+        visit.effects.notice = f"Added as slide {len(deck.slides)}. {where}"
     else:
         visit.effects.notice = visit.work["deck"].refusal
 

@@ -65,6 +65,6 @@ def dialog(view: View) -> Dialog:
     if "//localhost" in address or "//127." in address:
         parts.append(Markdown(LOCAL))
     parts.append(Markdown(EMBEDDING))
-    if not (is_deck or view.address.text("deck")):
+    if not (is_deck or (view.presenting and view.address.text("deck"))):
         parts.append(Html(bar.button("add code", "Add this code to your deck", 'class="button"')))
     return Dialog("Share this view", parts)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from mdp_ui.layout import bar, downloads, notation, sharing
+from mdp_ui.layout import bar, downloads, my_work, notation, sharing
 from mdp_ui.layout.article import Dialog
 from mdp_ui.layout.world_menu import world_menu
-from mdp_ui.session import course, storage
-from mdp_ui.stage.parts import Html, Markdown
+from mdp_ui.session import course
 from mdp_ui.stage.view import View
 
 
@@ -24,6 +23,8 @@ def buttons(view: View, can_change_world: bool) -> str:
         row = [world_menu(visit, view.world)] if can_change_world else []
         if view.address.page != course.DECK:
             movable.append(("add", "Add to deck"))
+            if view.address.text("deck"):  # One of its slides has been opened.
+                row.append(button("exit", "Back to the deck"))
             more += [
                 button("print", "Print this lesson"),
                 bar.link(visit, course.DECK, None, "Your deck"),
@@ -31,8 +32,7 @@ def buttons(view: View, can_change_world: bool) -> str:
         row += [button(*each, 'class="roomy"') for each in movable]
         row += [button("share", "Share"), button("present", "Present")]
         more += [button(*each, 'class="roomless"') for each in movable]
-        if visit.work.made or visit.part(storage.Storage).trouble:
-            more.append(button("clear", "Clear my work"))
+    more.append(button("work", "My work"))
     menu = f'<summary>More</summary><div class="outline">{"".join(more)}</div>'
     return f'<div class="tools">{"".join(row)}<details class="menu more">{menu}</details></div>'
 
@@ -41,18 +41,10 @@ def dialog(view: View) -> Dialog | None:
     return DIALOGS[view.visit.dialog](view) if view.visit.dialog else None
 
 
-def _confirm_clearing(view: View) -> Dialog:
-    warning = Markdown(
-        "This removes your maps, tables, drafts, policies, deck and homework from this browser, "
-        "for good. A link in the browser's history may still hold a small one."
-    )
-    button = Html(bar.button("forget", "Clear it", 'class="button primary"'))
-    return Dialog("Clear my work", [warning, button])
-
-
 DIALOGS: dict[str, Callable[[View], Dialog]] = {
     "share": sharing.dialog,
     "notation": lambda _: notation.dialog(),
     "download": downloads.dialog,
-    "clear": _confirm_clearing,
+    "work": my_work.dialog,
+    "clear": my_work.confirm_clearing,
 }

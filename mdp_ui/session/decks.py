@@ -50,10 +50,13 @@ def write_deck(deck: Deck, indent: int | None = None) -> str:
     _check_length(len(deck.slides))
     slides = list(map(entry, deck.slides))
     record = {"cliffside_deck": FORMAT, "title": deck.title, "slides": slides, "worlds": [*worlds]}
-    text = json.dumps(record, ensure_ascii=False, indent=indent)
-    if len(text) > custom.MAX_BYTES * 0.95:  # The rest is for the file's indentation.
+    # As a file it is indented, and it must still fit an upload.
+    if (
+        len(json.dumps(record, ensure_ascii=False, indent=1).encode(errors="replace"))
+        > custom.LARGEST_UPLOAD
+    ):
         raise ModelError("With its worlds, the deck would be over 5 MB, which is the limit.")
-    return text
+    return json.dumps(record, ensure_ascii=False, indent=indent)
 
 
 def read_deck(data: bytes | str) -> Deck:
@@ -85,10 +88,14 @@ def _check_length(slides: int) -> None:
         raise ModelError(f"A deck can have up to {MOST_SLIDES} slides.")
 
 
+def _is_packed(world: str) -> bool:
+    return world.startswith(links.FORMAT) and world.isascii()
+
+
 def _slide(number: int, entry: Any, worlds: Any) -> Slide:
     def setting(name: str, value: object) -> str:
         if name in custom.TITLES:
-            if not (isinstance(value, int) and worlds[value].startswith(links.FORMAT)):
+            if not (isinstance(value, int) and _is_packed(worlds[value])):
                 raise LookupError
             return str(worlds[value])
         text = as_text(value)

@@ -97,6 +97,18 @@ class History:
         self.versions = [*(each for each in self.versions if each not in (version, EMPTY)), version]
         self._trim()
 
+    def take_in(self, versions: list[Version], chosen: Version) -> None:
+        """From a file. `chosen` becomes the present version, and Undo goes back from it."""
+        own, self.linked, self.refusal = self.own, "", ""
+        new = [each for each in versions if each not in self.versions]
+        if new or chosen != own:
+            self.versions = [*new, *self.versions]  # If room runs out, the file still has these.
+            for each in (own, chosen) if own != EMPTY else (chosen,):
+                self.append(each)
+
+    def forget_refusal(self) -> None:
+        self.refusal = ""
+
     def can_step(self, direction: int) -> bool:
         return not self.linked and 0 <= self.place + direction < len(self.versions)
 

@@ -28,7 +28,11 @@ def follow_link(visit: Visit) -> None:
     if not named or named in READY_MADE:
         history.linked = ""
     else:
-        history.follow(named, visit.is_opening)
+        # Back may lead to an earlier version of the reader's own deck, or to someone else's.
+        is_foreign = visit.went_back and all(
+            links.parameter(each.good) != named for each in history.versions
+        )
+        history.follow(named, visit.is_opening or is_foreign)
     is_wanted = named or address.page == course.DECK
     if is_wanted and named not in READY_MADE:
         address.put(deck=links.parameter(history.shown.good) or None)
@@ -47,6 +51,11 @@ def shown_or_empty(visit: Visit) -> Deck:
         return shown(visit)
     except MDPError:
         return Deck()
+
+
+def is_borrowed(visit: Visit) -> bool:
+    """Whether the deck that is shown is ready-made or from a link."""
+    return visit.address.text("deck") in READY_MADE or bool(visit.work["deck"].linked)
 
 
 def is_awaited(visit: Visit) -> bool:

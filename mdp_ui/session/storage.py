@@ -21,11 +21,13 @@ LINKED = (*custom.TITLES, "deck")
 class Trouble(Enum):
     REFUSED = (
         "This browser won't store your work: its storage may be full or turned off. What the link "
-        "doesn't hold will be gone once you close or reload this tab, so download it."
+        "doesn't hold will be gone once you close or reload this tab, so save it under More, "
+        "My work."
     )
     UNREADABLE = (
         "The work saved in this browser is damaged, or comes from a newer Cliffside. It has been "
-        "left as it is, and new work is not being stored. “Clear my work” makes a fresh start."
+        "left as it is, and new work is not being stored. To make a fresh start, clear it under "
+        "More, My work."
     )
 
 
@@ -54,14 +56,16 @@ def is_awaited(visit: Visit) -> bool:
 def forget(visit: Visit) -> None:
     """Clear the reader's work from the browser, the server and the address."""
     visit.work.forget()
-    _unlink(visit, LINKED)
+    visit.game = None
+    unlink(visit, LINKED)
     visit.address.put(**{HOMEWORK: None})
     storage = visit.part(Storage)
     storage.trouble, storage.state, storage.stamp, storage.sent = None, {}, "", set()
     storage.past.clear()
 
 
-def _unlink(visit: Visit, names: Collection[str]) -> None:
+def unlink(visit: Visit, names: Collection[str]) -> None:
+    """Take work that is gone out of the address, which would bring it back."""
     visit.address.put(own=None, **{kind: None for kind in LINKED if kind in names})
     if visit.address.world in names:
         visit.address.put(world=None)
@@ -74,7 +78,7 @@ def _take(visit: Visit, news: dict[str, Any]) -> None:
     before = set(work.made)
     work.merge(theirs, storage.past.get(news["agreed"], {}))
     if cleared := before - set(work.made):
-        _unlink(visit, cleared)
+        unlink(visit, cleared)
     storage.state, storage.stamp, storage.sent = theirs, news["stamp"], set(news["texts"])
     storage.past[news["stamp"]] = theirs
 

@@ -58,19 +58,7 @@ class Work:
         self.histories[f"note {name}"] = History([Version(pack(json.dumps(value)))])
 
     def record(self) -> Record:
-        texts: dict[str, str] = {}
-
-        def entry(version: Version) -> dict[str, Any]:
-            named = dict(zip(("good", "typed", "file"), version.texts, strict=True))
-            texts.update({digest(text): text for text in version.texts if text})
-            parts = {name: digest(text) for name, text in named.items() if text}
-            return parts | {"columns": version.columns, "remarks": version.remarks}
-
-        histories = {
-            name: {"place": place, "versions": list(map(entry, versions))}
-            for name, (place, versions) in self.state.items()
-        }
-        return Record(json.dumps({"format": FORMAT, "histories": histories}), texts)
+        return write_record(self.state)
 
     def merge(self, theirs: Mapping[str, Saved], base: Mapping[str, Saved]) -> None:
         for name in {*theirs, *self.histories}:
@@ -78,6 +66,22 @@ class Work:
 
     def forget(self) -> None:
         self.histories.clear()
+
+
+def write_record(state: Mapping[str, Saved]) -> Record:
+    texts: dict[str, str] = {}
+
+    def entry(version: Version) -> dict[str, Any]:
+        named = dict(zip(("good", "typed", "file"), version.texts, strict=True))
+        texts.update({digest(text): text for text in version.texts if text})
+        parts = {name: digest(text) for name, text in named.items() if text}
+        return parts | {"columns": version.columns, "remarks": version.remarks}
+
+    histories = {
+        name: {"place": place, "versions": list(map(entry, versions))}
+        for name, (place, versions) in state.items()
+    }
+    return Record(json.dumps({"format": FORMAT, "histories": histories}), texts)
 
 
 def read_record(record: Record) -> dict[str, Saved]:

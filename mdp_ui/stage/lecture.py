@@ -99,6 +99,12 @@ def _open(visit: Visit, number: int) -> None:
         show(visit, _in_the_course(visit, slides[number]), None, **place)
 
 
+def look_at(visit: Visit, number: int) -> None:
+    """Open a slide without presenting it. The deck stays in the address."""
+    deck = visit.address.text("deck")
+    show(visit, _deck(visit)[number], None, deck=deck, slide=str(number + 1))
+
+
 def now(visit: Visit) -> Moment:
     address = visit.address
     own = {kind: visit.work[kind].shown.good for kind in custom.TITLES if address.text(kind)}
@@ -153,17 +159,23 @@ def end(visit: Visit) -> None:
         address.put(**dict.fromkeys((*PRESENTING, "reveal", "qr")))
 
 
+def _is_on_slide(visit: Visit) -> bool:
+    if not _deck(visit):
+        return False
+    slides, here = whereabouts(visit)
+    return bool(visit.address.text("slide")) and visit.address.page.name == slides[here].page
+
+
 def follow_link(visit: Visit) -> None:
-    """A deck's link opens its page or, to present it, one of its slides."""
+    """A deck's link opens its page or one of its slides."""
     address = visit.address
     is_presenting, is_on_deck_page = address.flag("present"), address.page == course.DECK
-    if address.text("deck") and not (is_presenting or is_on_deck_page):
+    if address.text("deck") and not (is_presenting or is_on_deck_page or _is_on_slide(visit)):
         address.open(course.DECK, address.only(["deck"]))
     elif is_presenting and _deck(visit):
-        slides, here = whereabouts(visit)
-        is_on_it = address.text("slide") and address.page == course.BY_NAME[slides[here].page]
-        if visit.went_back or not is_on_it:  # Back doesn't bring a slide's own world with it.
-            _open(visit, here)
+        # Back doesn't bring a slide's own world with it.
+        if visit.went_back or not _is_on_slide(visit):
+            _open(visit, whereabouts(visit)[1])
     elif is_on_deck_page and not own_deck.is_awaited(visit):
         address.put(present=None)
     elif is_presenting and not address.text("opening"):

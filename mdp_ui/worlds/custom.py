@@ -22,6 +22,8 @@ from mdp_ui.worlds.world import Parameter, World
 
 TITLES = {"map": "Your map", "table": "Your table"}
 MAX_BYTES = 5 * MEGABYTE
+#: What the app saves stays within this, since some browsers count a megabyte as a million bytes.
+LARGEST_UPLOAD = 5_000_000
 MAX_STATES = 10_000
 MAX_ROWS = 500_000
 MAX_SIDE = 40
