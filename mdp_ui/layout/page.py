@@ -24,7 +24,9 @@ from mdp_ui.session.visit import Visit
 from mdp_ui.stage.parts import Native
 from mdp_ui.text.terms import with_definitions
 
-SHEETS = ("base", "frame", "parts", "steps", "editors", "board", "streamlit", "present", "print")
+#: In order: a later sheet overrules an earlier one.
+SHEETS = ("base", "frame", "parts", "streamlit", "steps", "editors", "exercises", "board")
+SHEETS_OF_MODES = ("present", "print")
 
 
 @dataclass
@@ -49,7 +51,7 @@ def show(page: Page) -> None:
         if article.page != page:
             _switch_page(tab)
         st.set_page_config(f"{page.title} · Cliffside", ICON, layout="wide")
-        st.html(f"<style>{''.join(map(style_sheet, SHEETS))}</style>")
+        st.html(f"<style>{''.join(map(style_sheet, SHEETS + SHEETS_OF_MODES))}</style>")
         engine = st.container(key="engine")
         drawn.is_drawing = True
         try:

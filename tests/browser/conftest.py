@@ -33,14 +33,14 @@ def address(browser):
 
 @pytest.fixture
 def page(browser, request):
-    """A new visitor. The test fails if a script does, or if the page ends on a traceback."""
+    """A new visitor. The test fails if a script does, or if the page ends on an apology."""
     options = {"viewport": {"width": 1366, "height": 768}} | getattr(request, "param", {})
     context = browser.new_context(**options)
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     yield page
     assert not errors
-    assert not page.get_by_test_id("stException").count()
+    assert not page.locator(".stException, .stAlert, .apology").count()
     context.close()
 
 

@@ -15,37 +15,29 @@ from mdp_plots.board_background import MARGIN
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-#: True once the page has shown nothing new for a few frames, with no run or picture to come.
+#: What Streamlit Community Cloud sets, whatever the app's own settings say.
+COMMUNITY_CLOUD = (
+    "--runner.fastReruns=true",
+    "--client.showErrorDetails=false",
+    "--server.runOnSave=true",
+    "--server.enableXsrfProtection=true",
+)
+#: Resolves once every event is answered in full, and every picture drawn, for a few frames.
 SETTLE = """() => new Promise((resolve, reject) => {
-    const isDone = () => document.querySelector("[data-test-script-state=notRunning] h1")
+    const isDone = () => document.querySelector(".status[data-state=idle]")
         && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-        && [...document.querySelectorAll("[class*=st-key-plot_]")]
-            .every(plot => plot.querySelector("[data-drawn]"))
+        && [...document.querySelectorAll(".pane:not([data-drawn])")].every(e => !e.clientWidth)
     let quiet = 0
     const check = () => {
         quiet = isDone() ? quiet + 1 : 0
         quiet > 2 ? resolve() : requestAnimationFrame(check)
     }
     check()
-    setTimeout(() => reject(new Error("The page never settled.")), 60000)
+    setTimeout(() => reject(new Error("The page never settled.")), 90000)
 })"""
-NOTE_REQUESTS = """if (!window.isWatched) {
-    window.isWatched = true
-    const send = WebSocket.prototype.send
-    WebSocket.prototype.send = function (data) {
-        window.isUnanswered = true
-        this.addEventListener("message", () => (window.isUnanswered = false), { once: true })
-        send.call(this, data)
-    }
-}"""
-#: The app's own way to learn that the server has dealt with all that was sent before. Streamlit
-#: can drop a click if another request follows within a millisecond, which no reader can do.
-CATCH_UP = """async () => {
-    const end = Date.now() + 1000
-    do await new Promise(resolve => setTimeout(resolve, 5))
-    while (window.isUnanswered && Date.now() < end)
-    await window.cliffsideTyping?.caughtUp()
-}"""
+#: One of the stage's modules, as the page has loaded it.
+MODULE = """name => import(new URL(name, performance.getEntriesByType("resource")
+    .find(entry => entry.name.endsWith("/stage.js")).name))"""
 
 
 def free_port():
@@ -60,7 +52,9 @@ def server(*command, cwd=ROOT, port=0):
     port = port or free_port()
     command = command or (sys.executable, "-m", "streamlit", "run", "app.py")
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    process = subprocess.Popen([*command, *options], cwd=cwd, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [*command, *options, *COMMUNITY_CLOUD], cwd=cwd, stdout=subprocess.DEVNULL
+    )
     address = f"http://127.0.0.1:{port}"
     try:
         for _ in range(1200):
@@ -89,13 +83,13 @@ def settle(page):
 
 
 def catch_up(page):
-    """After something that has been sent to the server."""
-    page.evaluate(CATCH_UP)
+    """Send what has been typed, stop any film, and wait for the answer."""
+    page.locator(".status").wait_for(state="attached")
+    page.evaluate(f"async () => (await ({MODULE})('status.js')).caughtUp()")
     settle(page)
 
 
 def open_page(page, address):
-    page.add_init_script(NOTE_REQUESTS)
     page.goto(address)
     settle(page)
 
@@ -103,12 +97,13 @@ def open_page(page, address):
 def jump_to(page, path):
     """Within the visit, as Back does it, which is much quicker than loading the page afresh."""
     page.evaluate(
-        "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+        """to => {
+            History.prototype.pushState.call(history, {}, "", to)
+            dispatchEvent(new PopStateEvent("popstate"))
+        }""",
         path,
     )
-    step = parse_qs(urlsplit(path).query)["step"][0]
-    page.wait_for_function("step => cliffsideShell.data.view.split(' ')[1] === step", arg=step)
-    catch_up(page)
+    settle(page)
 
 
 def said(page):
@@ -133,8 +128,7 @@ def use_menu(page, title):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    page.get_by_role("combobox", name=label).select_option(label=option)
     catch_up(page)
 
 

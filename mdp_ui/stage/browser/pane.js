@@ -1,4 +1,7 @@
-// One Plotly figure of a player (plot.js): draws it in place, and takes clicks, strokes and keys.
+// One Plotly figure of a player: draws it in place, and takes clicks, strokes and keys.
+
+import { assign, make, setMarkup } from "./markup.js"
+import { Plotly, readLook } from "./plotly.js"
 
 const CLICK_SLACK_PX = 12
 const MOST_ENLARGED = 1.15 // For text in a graph, which has been given only so much room.
@@ -6,12 +9,7 @@ const PAPER = { width: 720, height: 620, em: 16, smallest: 9, family: "Helvetica
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
-function add(parent, tag, className, attributes = {}) {
-  const element = parent.appendChild(document.createElement(tag))
-  element.className = className
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
-  return element
-}
+const classes = flags => Object.keys(flags).filter(name => flags[name]).join(" ")
 
 // Turn the theme's colours and relative sizes into what Plotly understands.
 function resolved(value, context, key = "") {
@@ -50,45 +48,45 @@ function identity(trace, index) {
   return `t${index}${trace.mode ?? ""}${hash}`.replace(/\W/g, "_")
 }
 
-class Pane {
-  constructor(parent, player) {
-    this.player = player
-    this.slot = add(parent, "div", "slot")
-    this.heading = add(this.slot, "p", "heading")
-    this.box = add(this.slot, "div", "pane")
-    this.box.pane = this
-    this.graph = add(this.box, "div", "graph", { "aria-hidden": "true" })
-    this.cursor = add(this.box, "div", "cursor")
-    this.marker = add(this.box, "div", "marker", { hidden: "" })
-    this.readout = add(this.box, "div", "readout", { "aria-hidden": "true" })
+export class Pane {
+  constructor(parent, onPick, redraw) {
+    this.onPick = onPick
+    this.slot = make(parent, "div")
+    this.heading = make(this.slot, "p", { className: "heading" })
+    this.box = make(this.slot, "div", { pane: this, onkeydown: event => this.key(event) })
+    this.graph = make(this.box, "div", { className: "graph", ariaHidden: "true" })
+    this.cursor = make(this.box, "div", { className: "cursor" })
+    this.marker = make(this.box, "div", { className: "marker", hidden: true })
+    this.readout = make(this.box, "div", { className: "readout", ariaHidden: "true" })
     // Hover labels make every redraw slower, so they are set up only once a pointer comes.
     this.box.addEventListener("pointerenter", () => {
-      this.pointedAt = player.stale = true
-      this.picture = null
-      player.draw()
+      this.isPointedAt = true
+      redraw()
     }, { once: true })
     // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
     this.box.onpointerdown = press => this.press(press)
-    player.observer.observe(this.box)
-    this.box.onkeydown = event => this.key(event)
   }
 
-  prepare(figure, alt, heading, { pickable }) {
-    this.heading.innerHTML = heading ?? ""
-    this.slot.classList.toggle("narrow", Boolean(figure.isNarrow))
-    this.slot.classList.toggle("wide-only", Boolean(figure.isWideOnly))
-    Object.assign(this, { figure, alt })
-    this.pickable = pickable && Boolean(figure.targets?.length || figure.lattice)
-    this.box.classList.toggle("shaped", Boolean(figure.span))
-    this.box.classList.toggle("pickable", this.pickable)
-    this.box.classList.toggle("paintable", Boolean(figure.isPaintable))
-    this.box.style.setProperty("--shape", figure.span ? figure.span[0] / figure.span[1] : 1)
-    this.box.style.setProperty("--lines", figure.lines ?? 0)
-    this.box.setAttribute("role", this.pickable ? "application" : "img")
+  prepare(figure, alt, heading, pickable) {
+    Object.assign(this, { figure, alt, pickable: pickable && Boolean(figure.targets?.length || figure.lattice) })
+    const { span, isNarrow, isWideOnly, isPaintable } = figure
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
-    this.box.setAttribute("aria-label", alt + help)
-    if (this.pickable) this.box.tabIndex = 0
+    setMarkup(this.heading, heading ?? "")
+    assign(this.slot, { className: classes({ slot: true, narrow: isNarrow, "wide-only": isWideOnly, "of-shape": span }) })
+    assign(this.box, {
+      className: classes({ pane: true, shaped: span, pickable: this.pickable, paintable: isPaintable }),
+      role: this.pickable ? "application" : "img",
+      ariaLabel: alt + help,
+    })
+    this.box.style.setProperty("--shape", span ? span[0] / span[1] : 1)
+    this.box.style.setProperty("--lines", figure.lines ?? 0)
+    if (this.pickable) assign(this.box, { tabIndex: 0 })
     else this.box.removeAttribute("tabindex")
+  }
+
+  remove() {
+    this.drawing?.then(() => Plotly.purge(this.graph)) // Plotly fails if purged in mid-draw.
+    this.slot.remove()
   }
 
   // The figure as Plotly takes it.
@@ -112,7 +110,7 @@ class Pane {
 
   // An image for white paper, whatever the theme and the size of the screen. Resolves to its URL.
   onPaper(format) {
-    const look = { ...this.player.readLook("light"), ...PAPER }
+    const look = { ...readLook("light"), ...PAPER }
     const [across, down] = this.figure.span ?? [16, 10]
     const scale = Math.min(PAPER.width / across, PAPER.height / down)
     const [width, height] = [Math.round(scale * across), Math.round(scale * down)]
@@ -125,19 +123,19 @@ class Pane {
     const room = 1.4 * look.em * key.length
     Object.assign(layout, { paper_bgcolor: "white", margin: { ...layout.margin, t: layout.margin.t + room } })
     layout.annotations = [{ text: key.join("<br>"), xref: "paper", yref: "paper", x: 0, y: 1, yanchor: "bottom", align: "left", showarrow: false }]
-    return this.player.Plotly.toImage({ data, layout }, { format, width, height: height + room, scale: format === "png" ? 3 : 1 })
+    return Plotly.toImage({ data, layout }, { format, width, height: height + room, scale: format === "png" ? 3 : 1 })
   }
 
-  draw(Plotly, look) {
-    const { clientWidth: width, clientHeight: height } = this.box
+  draw(look, width, height) {
     if (!width || !height) return
-    const picture = JSON.stringify([this.figure.data, this.figure.layout, width, height, look.signature])
-    if (picture === this.picture) return this.mark()
+    const picture = [this.figure.data, this.figure.layout, width, height, look, this.isPointedAt]
+    if (picture.every((each, i) => each === this.picture?.[i])) return this.mark()
     this.picture = picture
     this.readout.textContent = ""
     const { data, layout } = this.plotted(look, width, height)
-    this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.pointedAt })
+    this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.isPointedAt })
     this.drawing.then(() => this.mark())
+    this.box.dataset.drawn = Number(this.box.dataset.drawn ?? 0) + 1
     // So that it can shrink to fit a printed page.
     this.box.style.setProperty("--drawn", width / height)
     this.graph.querySelectorAll(".main-svg").forEach(svg => svg.setAttribute("viewBox", `0 0 ${width} ${height}`))
@@ -152,7 +150,7 @@ class Pane {
 
   mark() {
     const [[x, y], { xaxis, yaxis }] = [this.figure.marker ?? [], this.graph._fullLayout ?? {}]
-    this.marker.hidden = !(xaxis && Number.isFinite(y))
+    assign(this.marker, { hidden: !(xaxis && Number.isFinite(y)) })
     if (!this.marker.hidden) this.marker.style.translate = `${xaxis._offset + xaxis.l2p(x)}px ${yaxis._offset + yaxis.l2p(y)}px`
   }
 
@@ -170,8 +168,6 @@ class Pane {
 
   press(start) {
     if (start.button !== 0 || !this.pickable || !this.graph._fullLayout) return
-    // A tap leaves the focus where it was, and with it anything that has just been typed.
-    if (document.activeElement?.matches("input, textarea")) document.activeElement.blur()
     const places = this.places()
     const stroke = new Map()
     let last = start
@@ -197,8 +193,8 @@ class Pane {
       done.abort()
       const place = this.nearest(places, end.x, end.y)
       if (place) this.position = places.indexOf(place)
-      if (stroke.size) this.player.pick([...stroke.keys()].map(each => each.id))
-      else if (place && !this.figure.isPaintable && Math.hypot(end.x - start.x, end.y - start.y) <= CLICK_SLACK_PX) this.player.pick(place.id)
+      if (stroke.size) this.onPick([...stroke.keys()].map(each => each.id))
+      else if (place && !this.figure.isPaintable && Math.hypot(end.x - start.x, end.y - start.y) <= CLICK_SLACK_PX) this.onPick(place.id)
     })
   }
 
@@ -214,7 +210,7 @@ class Pane {
 
   daub({ x, y }) {
     const side = this.box.clientWidth / this.figure.span[0]
-    return add(this.box, "div", "daub", { style: `left:${x}px;top:${y}px;width:${side}px;height:${side}px` })
+    return make(this.box, "div", { className: "daub", style: `left:${x}px;top:${y}px;width:${side}px;height:${side}px` })
   }
 
   key(event) {
@@ -224,7 +220,7 @@ class Pane {
     event.preventDefault()
     const places = this.places()
     let here = places[this.position] ?? places[0]
-    if (chooses) this.player.pick(this.figure.isPaintable ? [here.id] : here.id)
+    if (chooses) this.onPick(this.figure.isPaintable ? [here.id] : here.id)
     else {
       const cost = place => {
         const [dx, dy] = [place.x - here.x, (place.y ?? 0) - (here.y ?? 0)]

@@ -1,8 +1,13 @@
-// The browser's half of mdp_ui/shell/storage.py. One IndexedDB store holds the "record", and each
+// The browser's half of session/storage.py. One IndexedDB store holds the "record", and each
 // text that the record names. A stamp tells records apart; "" stands for none.
 
+import { channel } from "./channel.js"
+
 const STORE = "work"
-const RETRY_MS = 4000
+// `written` is the stamp that the transaction under way has stored, and `checked` what was last acted on.
+const tab = { written: null, checked: null }
+const otherTabs = new BroadcastChannel(STORE)
+let queue = Promise.resolve()
 
 const result = request => new Promise((resolve, reject) => {
   request.onsuccess = request.oncomplete = () => resolve(request.result)
@@ -16,7 +21,7 @@ function open() {
 }
 
 // Runs within one transaction, so that no other tab can write in between. Returns news for Python.
-async function reconcile(store, data, tab) {
+async function reconcile(store, data) {
   const stored = await result(store.get("record"))
   const stamp = stored ? String(stored.stamp) : ""
   // The stamp of the last record that this visit and the browser both held.
@@ -44,37 +49,49 @@ async function reconcile(store, data, tab) {
   if (data.isRefused) return { kind: "stored" }
 }
 
-async function sync(tab, { data, setTriggerValue }) {
+// Without this, a browser may delete a site's storage when it is short of room. Firefox asks the
+// reader, so a mere score is not worth it.
+function askToKeep(listing) {
+  if (tab.hasAsked || Object.keys(JSON.parse(listing).histories).every(name => name.startsWith("note "))) return
+  tab.hasAsked = true
+  navigator.storage?.persist?.()
+}
+
+async function sync(data) {
+  if (channel.awaits("storage") && data.visit === tab.toldVisit) return void (tab.checked = null)
   let news, database
   try {
     database = await open()
     const transaction = database.transaction(STORE, "readwrite")
-    const done = await Promise.all([reconcile(transaction.objectStore(STORE), data, tab), result(transaction)])
+    const done = await Promise.all([reconcile(transaction.objectStore(STORE), data), result(transaction)])
     news = done[0]
     tab.agreed = tab.written ?? tab.agreed
-    if (tab.written !== null) tab.others.postMessage("written")
+    if (tab.written !== null) otherTabs.postMessage("written")
+    if (tab.written) askToKeep(data.record.listing)
   } catch {
     tab.refused = data.stamp
     if (!data.isRefused && (data.stamp || data.isWaiting)) news = { kind: "refused" }
   }
   tab.written = null
   database?.close()
-  if (!news || (news.kind === tab.told?.kind && news.stamp === tab.told.stamp && data.visit === tab.told.visit)) return
-  // Python's answer changes `data`. If none comes, the message was lost.
-  tab.told = { kind: news.kind, stamp: news.stamp, visit: data.visit }
-  tab.patience = 2 * (tab.patience ?? RETRY_MS / 2)
-  setTimeout(() => { tab.told = null; tab.check() }, tab.patience)
-  setTriggerValue("news", news)
+  if (!news) return
+  tab.toldVisit = data.visit
+  channel.send("storage", news)
 }
 
-export default function (component) {
-  const tab = (window.cliffsideStorage ??= { queue: Promise.resolve(), written: null, others: new BroadcastChannel(STORE) })
-  if (!tab.check) {
-    tab.check = (latest = tab.component) => (tab.queue = tab.queue.then(() => sync(tab, latest)))
-    addEventListener("focus", () => tab.check()) // Another tab may have written.
-    tab.others.onmessage = () => document.hasFocus() && tab.check() // Or it may do so just after it is left.
-  }
-  if (component.data.record) Object.assign(tab, { told: null, patience: null })
-  tab.component = component
-  tab.check()
+function check() {
+  const data = { ...channel.reply.storage, visit: channel.reply.visit }
+  return (queue = queue.then(() => sync(data)))
 }
+
+// Most replies have nothing new for the browser to keep.
+export function followStorage() {
+  const { record, ...rest } = channel.reply.storage
+  const state = JSON.stringify([channel.reply.visit, rest])
+  if (!record && state === tab.checked) return queue
+  tab.checked = state
+  return check()
+}
+
+addEventListener("focus", check) // Another tab may have written.
+otherTabs.onmessage = () => document.hasFocus() && check() // Or it may do so just after it is left.
