@@ -17,10 +17,11 @@ from mdp_ui.stage.bundle import small_plotly
 KEY = "stage_channel"
 SCRIPTS = PACKAGE / "stage" / "browser"
 #: Streamlit sends a component's script with every message, so this one only fetches the real one.
-LOADER = (
-    "export default c=>{import(new URL(%s,location.href)).then(stage=>stage.receive(c,%s),"
-    "()=>c.parentElement.textContent='This page could not be loaded. Please reload it.')}"
-)
+LOADER = """export default component => {
+  import(new URL(%s, location.href)).then(
+    stage => stage.receive(component, %s),
+    () => alert("Part of this page could not be loaded. Check your connection, and reload it."))
+}"""
 
 
 @st.cache_resource(show_spinner=False)
@@ -28,7 +29,7 @@ def _registered() -> Callable[..., object]:
     # The folder's address changes with its contents, so a browser may keep what it has fetched.
     version = crc32(b"".join(path.read_bytes() for path in sorted(SCRIPTS.glob("*.js"))))
     folder = declare_component(f"{version:x}", path=SCRIPTS).name
-    addresses = f"component/{folder}/stage.js", internals.serve(_plotly(), "plotly")
+    addresses = f"component/{folder}/stage.js", internals.serve(_plotly())
     loader = LOADER % tuple(map(json.dumps, addresses))
     return st.components.v2.component("cliffside_stage", js=loader, isolate_styles=False)
 

@@ -3,10 +3,9 @@
 stage/browser/streamlit.js and styles/streamlit.css do the same for its page.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-
 import streamlit as st
 from streamlit.runtime import get_instance
+from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
@@ -27,9 +26,8 @@ def discard_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
-def serve(data: bytes, name: str) -> str:
+def serve(data: bytes) -> str:
     """The relative address of a file that is served from memory for as long as the server runs."""
-    # Added from another thread, it belongs to no visit, and so outlasts them all.
-    with ThreadPoolExecutor() as pool:
-        added = pool.submit(get_instance().media_file_mgr.add, data, "application/zip", name)
-    return added.result().lstrip("/")
+    storage = get_instance().media_file_mgr._storage  # The manager would drop it with the visit.
+    file = storage.load_and_get_id(data, "application/zip", MediaFileKind.MEDIA)
+    return storage.get_url(file).lstrip("/")

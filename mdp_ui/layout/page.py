@@ -121,32 +121,36 @@ def _site() -> str:
 
 
 def _draw(tab: Tab, article: Article) -> None:
-    """The containers that are left empty are the regions that the stage fills."""
-    st.container(key="bar")
-    st.container(key="tools")
+    _region("bar")
+    _region("tools")
     with st.container(key="introduction"):
         # A slide's title is the teacher's own text, so it mustn't be read as Markdown.
         st.html(f"<h1>{escape(article.heading)}</h1>")
         _prose(article.introduction, is_plain=article.is_presenting)
-    st.container(key="dials")
+    _region("dials")
     with st.container(key="step"):
         for part in article.step:
             if isinstance(part, str):
-                st.container(key=part)
+                _region(part)
             else:
                 native.draw(tab, part)
-    st.container(key="onward")
+    _region("onward")
     with st.container(key="below"):
         _prose(article.more)
-        st.container(key="extras")
+        _region("extras")
         with st.container(key="theory"):
             if article.proof:
                 _folded(article, "Why this is true", partial(_prose, article.proof))
             if code := article.code:
                 _folded(article, "Show the code", lambda: st.code(prose.source(code), "python"))
-        st.container(key="closing")
+        _region("closing")
     if article.dialog:
         _open_dialog(tab, article.dialog)
+
+
+def _region(name: str) -> None:
+    """For the stage to fill. Streamlit leaves out an empty container unless it has a border."""
+    st.container(key=name, border=True)
 
 
 def _prose(text: str, is_plain: bool = False) -> None:
