@@ -9,6 +9,7 @@ from mdp_core import MDP, ColumnsError, MDPError
 from mdp_core.about import About
 from mdp_core.files.columns import COLUMNS, ColumnLayout
 from mdp_core.files.labels import about_lines
+from mdp_core.files.names import unguard_name
 from mdp_core.files.numbers import number_text
 from mdp_core.files.rows import Table
 from mdp_core.files.sources import Cells, Line
@@ -61,7 +62,8 @@ class Draft:
     def as_typed(self, about: About) -> str:
         """As CSV, faults and all."""
         heading = [[f"# {line}"] for line in about_lines(about)]
-        return as_csv([*heading, self.table.layout.header, *self.cells])
+        rows = ([unguard_name(cell, 1) for cell in row] for row in self.cells)
+        return as_csv([*heading, self.table.layout.header, *rows])
 
     def holding(self, cells: list[Cells]) -> "Draft":
         """A workbook's cell knows whether it is a number or a formula, so keep those unchanged."""
