@@ -6,7 +6,7 @@ from functools import partial
 from mdp_core.files.columns import COLUMNS, IMPLIED, SAMPLE_COLUMNS, ColumnLayout, filled
 from mdp_plots.names import escape
 from mdp_ui.editors import table_edits
-from mdp_ui.editors.table_draft import Unclear
+from mdp_ui.editors.table_draft import Unclear, showable
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage.parts import Box, Button, Choice, Parts, Toggle, row
 from mdp_ui.stage.sentences import problem
@@ -75,10 +75,10 @@ def describe(visit: Visit, unclear: Unclear) -> Box:
     if picks.file != digest(history.shown.file):
         picks.file, picks.positions = digest(history.shown.file), _first_guess(layout)
         picks.are_costs = "cost" in layout.places and "reward" not in layout.places
-    header = layout.header[:SAMPLE_COLUMNS]
+    header = list(map(showable, layout.header[:SAMPLE_COLUMNS]))
     titles = [f"{n}: {title[:40]}" if title else f"Column {n}" for n, title in enumerate(header, 1)]
     rows = [
-        [escape(cell, 40) for cell in [*cells, *[""] * len(header)][: len(header)]]
+        [escape(showable(cell), 40) for cell in [*cells, *[""] * len(header)][: len(header)]]
         for number, cells in unclear.sample
         if number > layout.header_row and filled(cells)
     ]

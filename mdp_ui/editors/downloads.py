@@ -24,7 +24,7 @@ def csv_file(label: str, stem: str, write: Callable[[], str], most_bytes: int = 
     """It comes in a zip if it could be over the limit for uploads."""
 
     def make() -> bytes:
-        return write().encode(CSV_ENCODING)
+        return write().encode(CSV_ENCODING, "replace")
 
     if most_bytes > custom.LARGEST_UPLOAD:
         return Download(

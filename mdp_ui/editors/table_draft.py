@@ -123,6 +123,11 @@ def draft_for_mending(table: Table | None, error: MDPError) -> Draft | None:
     return replace(_opened_at(row, table), error=f"The file was not taken. {error}")
 
 
+def showable(cell: str) -> str:
+    """JSON can hold half of a character, which no browser can be sent."""
+    return cell.encode(errors="replace").decode()
+
+
 def _opened_at(faulty_row: int, table: Table) -> Draft:
     """The file's own rows and columns or, if they are too many to edit, those around the fault."""
     first = table.layout.header_row + 1

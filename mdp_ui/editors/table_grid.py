@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from mdp_core.files.sources import Cells
-from mdp_ui.editors.table_draft import Draft
+from mdp_ui.editors.table_draft import Draft, showable
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage.parts import Grid
 
@@ -80,7 +80,7 @@ def grid(visit: Visit, draft: Draft, on_edit: Callable[[list[Cells]], object]) -
         if sheet.cells != before:
             on_edit(sheet.cells)
 
-    cells = sheet.padded
+    cells = [list(map(showable, row)) for row in sheet.padded]
     columns = _columns(draft, len(cells[0]))
     return Grid(
         cells, columns, draft.first_row, draft.faulty_row, draft.is_editable, edit, name=sheet.name
@@ -106,6 +106,9 @@ def _columns(draft: Draft, count: int) -> list[tuple[str, int]]:
     meanings = {} if layout.next_states else {at: name for name, at in layout.places.items()}
     titles = [*layout.header, *[""] * count]
     return [
-        (meanings.get(at) or titles[at][:40] or " ", WIDTHS.get(meanings.get(at, ""), OTHER_WIDTH))
+        (
+            meanings.get(at) or showable(titles[at][:40]) or " ",
+            WIDTHS.get(meanings.get(at, ""), OTHER_WIDTH),
+        )
         for at in range(count)
     ]

@@ -24,7 +24,7 @@ KINDS = {
     "policy": "policies",
     "deck": "deck",
     HOMEWORK: "homework",
-    "answer": "answer to a story",
+    work_file.ANSWER: "tables for stories",
     "note": "progress (scores, predictions and answers)",
 }
 HOW_LONG = (
@@ -100,8 +100,7 @@ def _open(visit: Visit, data: bytes) -> None:
         opening.refusal = str(error)
         return
     before = work.state
-    for name, (place, versions) in held.items():
-        work[name].take_in(versions, versions[place])
+    work_file.take_in(work, held)
     changes = {name: (before.get(name, BLANK), work[name].saved) for name in held}
     opening.changes = {name: both for name, both in changes.items() if both[0] != both[1]}
     visit.game = None  # It has its own copy of the score.

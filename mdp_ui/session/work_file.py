@@ -17,6 +17,7 @@ from mdp_ui.worlds import custom
 FORMAT = 1
 #: In characters of JSON. It is mostly Base64, which gzip brings down to 76% of its length.
 LONGEST = int(custom.LARGEST_UPLOAD / 0.78)
+ANSWER = "answer"
 _MARK, _GZIP = b'"cliffside_work"', b"\x1f\x8b"
 NOT_WORK = (
     "This is not a file of saved work. Give one that “Save my work” made. A map, a table, a deck "
@@ -44,9 +45,11 @@ def contents(work: Work) -> tuple[Contents, list[str]]:
 
 
 def _latest(name: str, history: History) -> Saved:
-    """Earlier versions stay behind, except that each version of homework is a recipe of its own."""
-    others = [each for each in history.versions if each != history.own] if name == HOMEWORK else []
-    versions = [each for each in (*others, history.own) if each != EMPTY]
+    """Earlier versions stay behind. Two histories hold many things, told apart by their remarks."""
+    own = history.own
+    others = {each.remarks: each for each in history.versions} if name in (HOMEWORK, ANSWER) else {}
+    others.pop(own.remarks, None)
+    versions = [each for each in (*others.values(), own) if each != EMPTY]
     return Saved(len(versions) - 1, versions)
 
 
@@ -87,3 +90,13 @@ def _uncompressed(data: bytes) -> bytes:
     if not reader.eof and _MARK in text:
         raise ModelError(DAMAGED)
     return text
+
+
+def take_in(work: Work, held: Contents) -> None:
+    """What the file holds becomes the reader's own. What was there stays, as earlier versions."""
+    for name, (place, versions) in held.items():
+        if name == ANSWER:  # Each story shows the last version that is its own.
+            for version in versions:
+                work[name].append(version)
+        else:
+            work[name].take_in(versions, versions[place])

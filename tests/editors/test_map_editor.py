@@ -62,7 +62,7 @@ def test_the_box_takes_the_largest_map_and_owns_up_to_cutting_more():
     assert len(text) < Reader("build").find("map text").longest / 4
     reader = with_map("S +2" + "\n" * 200_000 + ". +9")
     assert "has been cut short" in reader.words
-    assert read_map(reader.use("Undo").download("Map")).height == 4
+    assert "2.854" in reader.use("Undo").words
 
 
 def test_starting_from_a_world_takes_its_rules_along():

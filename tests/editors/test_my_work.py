@@ -43,18 +43,31 @@ def test_all_kinds_of_work_come_to_another_browser():
     reader.upload(f"{HEADER}a,go,b,1,7".encode()).upload(f"{HEADER}c,go,d,0.5,7".encode())
     reader = reader.reload("evaluation?step=loss&policy=own").use("picture", 0)
     reader = reader.reload("dice").use("prediction dice", "1")
-    reader = reader.reload("exercises?step=homework&count=1&variants=1")
+    reader = reader.reload("exercises?step=assignment&count=1&variants=1")
     first = reader.address["homework"]
     second = reader.use("New numbers").address["homework"]
     file = saved(reader)
     assert "your map, table, policies, deck, homework and progress" in reader.words
     assert "holds your homework's secrets" in reader.words
 
-    other = opened(Reader("start"), file).reload("exercises?step=homework")
+    other = opened(Reader("start"), file).reload()
     assert present_versions(other) == present_versions(reader)
+    other.do("open", page="exercises", step="assignment")
     assert other.address["homework"] == second
     assert other.use("Undo").address["homework"] == first
     assert other.reload("dice").find("prediction dice").value == "1"
+
+
+def test_each_story_gets_its_latest_table():
+    def work_with(*tables):
+        work = Work()
+        for story, typed in tables:
+            work["answer"].append(Version(typed=typed, remarks=(story,)))
+        return work
+
+    theirs, ours = work_with("a1", "b1", "a2", "c1"), work_with("a0", "d0")
+    work_file.take_in(ours, work_file.read(work_file.write(work_file.contents(theirs)[0])))
+    assert ours["answer"].versions == work_with("a0", "d0", "a2", "b1", "c1")["answer"].versions
 
 
 def test_with_no_work_there_is_only_a_file_to_open():

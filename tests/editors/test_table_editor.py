@@ -87,7 +87,7 @@ def test_results_are_never_larger_than_their_bound():
 def test_downloads_that_could_be_too_large_to_upload_are_zipped(monkeypatch):
     monkeypatch.setattr(custom, "LARGEST_UPLOAD", 3000)
     reader = with_table(chain(100), gamma=1)
-    worth = f"The start, s0, is worth {sum(i * 7919 % 1000 for i in range(100)):,.3f}"
+    worth = f"The start, s0, is worth {sum(i * 7919 % 1000 for i in range(100)):.3f}"
     assert worth in reader.words
     for name in ("table.zip", "results.zip"):
         assert worth in with_table(reader.download(name), gamma=1).words

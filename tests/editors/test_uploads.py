@@ -8,7 +8,6 @@ from mdp_core import solve
 from mdp_core.files.tables import NOT_A_TABLE
 from mdp_ui.editors.column_picker import LABELS
 from mdp_ui.stage.parts import Download, Grid
-from mdp_ui.stage.patches import as_json
 from mdp_ui.worlds import custom, links
 from tests.cases import FOREIGN, HEADER, MAPS, TABLES, Case
 from tests.editors.editing import shown_rows, type_into, with_map, with_table
@@ -105,12 +104,14 @@ def test_a_files_words_stay_text():
         assert tag not in reader.markup
 
 
-@pytest.mark.parametrize("key", ["state", "reward", "note"])
-def test_half_a_character_in_a_file_is_explained(key):
-    record = {"state": "a", "action": "go", "next_state": "b", "probability": 1, "reward": 1}
-    for faulty in (record | {key: "\ud800"}, {"\ud800" if k == key else k: 1 for k in record}):
-        reader = with_table(json.dumps([faulty]))
-        assert as_json([reader.reply, [grid.cells for grid in reader.all(Grid)]])
+@pytest.mark.parametrize(
+    ("key", "says"), [("state", "not taken"), ("\ud800", "which column")], ids=[0, 1]
+)
+def test_half_a_character_in_a_file_is_shown_as_a_question_mark(key, says):
+    record = {key: "a\ud800", "action": "go", "next_state": "b", "probability": 1, "reward": 1}
+    reader = with_table(json.dumps([record]))
+    assert says in reader.words
+    assert "a?" in reader.words + str([grid.cells for grid in reader.all(Grid)])
 
 
 @pytest.mark.parametrize(
