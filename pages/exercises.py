@@ -67,11 +67,13 @@ def beside_its_picture(view: View, paper: Setting, asked: Exercise, words: Parts
 def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> Parts:
     """The question or, with no `ask`, its solution. A long solution takes the whole width."""
     answer = say(view, f"The answer: <b>{asked.answer_text or 'the table above'}</b>.")
-    if ask is None and len(asked.parts) > 1:
-        return [f'<div class="exercise long" tabindex="0">{asked.solution}</div>', answer]
-    words = asked.solution if ask is None else ask + asked.given
-    look = "exercise long" if len(asked.parts) > 1 and "<table" in asked.given else "exercise"
+    words, has_parts = asked.solution if ask is None else ask + asked.given, len(asked.parts) > 1
+    look = "exercise long" if has_parts and (ask is None or "<table" in asked.given) else "exercise"
+    if "long" in look and "data-of" not in words:  # Worked sums are too wide for a column.
+        look += " in-columns"
     words = f'<div class="{look}" tabindex="0">{words}</div>'
+    if ask is None and has_parts:
+        return [words, answer]
     return [*beside_its_picture(view, paper, asked, [words]), answer]
 
 

@@ -78,7 +78,8 @@ def fill_in(
 
     def box(place: int, blank: forms.Part) -> Part:
         label = plain(blank.label) if len(blanks) > 1 else "Your answer"
-        text, act, name = answer.typed[place], partial(keep, place), f"answer {place + 1}"
+        text, act = answer.typed[place], partial(keep, place)
+        name = f"{links.digest(key)} {place}"  # What is being typed belongs to this question.
         if options := {action: action for action in blank.options}:
             return Choice(
                 label, options, text, act, shows_label=True, placeholder="An action", name=name

@@ -14,7 +14,7 @@ from mdp_ui.session import own_homework, storage
 from mdp_ui.session.address import HOMEWORK
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import controls, sentences, undoing
-from mdp_ui.stage.parts import Box, Button, Download, Html, Parts, row
+from mdp_ui.stage.parts import Box, Button, Download, Html, Parts
 from mdp_ui.stage.view import View
 
 
@@ -90,7 +90,10 @@ def _ways_to_another(visit: Visit, choices: Choices) -> Box:
         ways_back = undoing.buttons(visit.work[HOMEWORK], "homework", show_own)
         if named and named.choices != choices:  # The latest change is not in the history.
             ways_back[0] = Button("Undo", show_own)
-    return row(Button("New numbers", renew, is_disabled=not choices.kinds), *ways_back)
+    return Box(
+        [Button("New numbers", renew, is_disabled=not choices.kinds), *ways_back],
+        look="row other-homework",
+    )
 
 
 def _outcome(view: View, recipe: Recipe) -> tuple[list[Html], str | None]:

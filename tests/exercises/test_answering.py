@@ -25,14 +25,6 @@ def check(reader, answer):
     return reader.use("Your answer", str(answer)).use("Check")
 
 
-def reloaded(reader):
-    listing, texts = reader.visit.work.record()
-    news = {"kind": "found", "stamp": "s", "agreed": "", "listing": listing, "texts": texts}
-    again = Reader("exercises", **reader.address)
-    again.tell(("storage", news))
-    return again.settle()
-
-
 def test_a_mistake_is_named_and_a_right_answer_is_told():
     q, reader = asked(3), Reader("exercises", question=3)
     assert q.solution not in reader.markup
@@ -53,7 +45,7 @@ def test_a_student_sees_their_score_and_can_try_another():
     assert plain(asked(3, 1).ask) in reader.use("Try another: Q-value").words
     assert reader.find("Your answer").value == ""
     assert "1 of 2 right" in check(reader, asked(3, 1).answer_text).words
-    assert "1 of 2 right" in reloaded(reader).words
+    assert "1 of 2 right" in reader.reload().words
     assert "1 of 2 right" in reader.do("open", page="start").do("open", page="exercises").words
     assert "of 2 right" not in reader.do("open", world="dice").words
     assert "of 2 right" not in reader.do("open", world="cliff").use("New set").words
@@ -63,23 +55,24 @@ def test_a_link_opens_with_the_score_that_it_carries():
     reader = Reader("exercises", question=3, tried="0.0r-1.0w")
     assert "1 of 2 right" in reader.words
     assert "tried" not in reader.visit.lecture.showing.settings
-    assert "2 of 3 right" in reloaded(check(reader, asked(3).answer_text)).words
+    assert "2 of 3 right" in check(reader, asked(3).answer_text).reload().words
 
 
 def test_a_long_question_is_marked_part_by_part_and_outlasts_a_reload():
     reader, answers = Reader("exercises", question=7), [p.answer_text for p in asked(7).parts]
     for box, answer in zip(reader.all(TextBox)[1:], answers[1:], strict=True):
         reader.use(box.name, answer)
-    reader = reloaded(reader)
+    reader = reader.reload()
     assert [box.value for box in reader.all(TextBox)] == ["", *answers[1:]]
     assert "Fill in every part" in reader.use("Check").words
-    reader.use("answer 1", "99").use("Check").use("answer 1", answers[0])
-    assert "5 of 6 parts are right" in reloaded(reader).words
+    first = reader.all(TextBox)[0].name
+    reader.use(first, "99").use("Check").use(first, answers[0])
+    assert "5 of 6 parts are right" in reader.reload().words
 
 
 def test_a_solution_that_was_asked_for_stays():
     reader = Reader("exercises", question=4).use("Show me")
-    assert "The new value is the largest Q" in reloaded(reader).words
+    assert "The new value is the largest Q" in reader.reload().words
 
 
 def test_only_the_latest_answers_are_kept(monkeypatch):
@@ -120,7 +113,7 @@ def test_the_verdict_on_a_story_stays_while_its_table_is_mended():
 
     reader, rows = Reader("exercises", question=10), list(asked(10).model.rows())
     type_rows([(*rows[0][:4], 999), *rows[1:]]).use("Check")
-    reader = reloaded(type_rows(rows))
+    reader = type_rows(rows).reload()
     assert "2 of 3 parts are right" in reader.words
     assert asked(10).solution not in reader.markup
     assert "3 of 3 parts are right" in reader.use("Check").words
