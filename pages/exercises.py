@@ -61,7 +61,7 @@ def beside_its_picture(view: View, paper: Setting, asked: Exercise, words: Parts
         return words
     alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
     shown = close_up(view.world, asked) or picture(draw(paper, asked.scene), alt, spare=3)
-    return [split(words, [shown], (3, 2), look="words-first")]
+    return [split(words, [shown], (3, 2))]
 
 
 def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> Parts:

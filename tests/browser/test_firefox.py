@@ -78,11 +78,10 @@ def test_a_dial_a_deck_and_the_clicker(firefox, address):
     firefox.press(LEFT)
     assert firefox.find(".pane .textpoint", "5.58")
     firefox.find(".tools > [data-do=add]", then="click()")
-    firefox.find("[data-testid=stToast]", "slide 1")
+    firefox.find(".notice", "slide 1")
     firefox.open(f"{address}/deck")
     firefox.find(".say", "deck of 1 slide")
-    firefox.find(".stButton button", "Present this deck", then="click()")
+    firefox.find(".button", "Present this deck", then="click()")
     firefox.find(".say", "Which action is best?")
-    firefox.wait_for("cliffsideShell.data.presenting")  # The words can come before the script.
     firefox.press(PAGE_DOWN)
     assert firefox.find(".say", "right is best, with Q = 5.584")

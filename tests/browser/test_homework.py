@@ -83,7 +83,6 @@ def test_a_recipe_brings_its_table_to_another_browser_and_server(page, browser):
     assert len(secret) == 32
     assert secret not in page.url + page.content()
     with server(port=urlsplit(address).port), browser.new_context() as fresh:
-        expect(page.locator(".stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
         catch_up(page)
         assert download(page) == files
 

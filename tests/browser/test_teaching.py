@@ -35,12 +35,11 @@ ANSWERS = ["2.854", "−1.000", "0.464", "7.05", "0.800", "0.668", "never"]
 
 def press(page, key="PageDown", frame=None):
     page.keyboard.press(key)
-    catch_up(frame or page)
+    settle(frame or page)
 
 
 def screen(page):
-    if page.locator(".during-film").count():
-        page.wait_for_selector(".player.ended")
+    page.wait_for_selector("body:not(.playing)")
     return page.locator(".stMain").inner_text(), parameters(page)
 
 
@@ -121,16 +120,16 @@ def test_making_a_deck_that_outlasts_a_reload_and_travels_as_a_file(page, go, br
     go(f"bellman?step=answer&world=map&map={links.pack('S . +3')}")
     box(page, "Discount").fill("0.5")
     button(page, "Add to deck").click()
-    expect(page.get_by_test_id("stToast")).to_contain_text("slide 1")
+    expect(page.locator(".notice")).to_contain_text("slide 1")
     go("tram?step=where")
     button(page, "Add to deck").click()
-    expect(page.get_by_test_id("stToast")).to_contain_text("slide 2")
+    expect(page.locator(".notice")).to_contain_text("slide 2")
     go("deck")
     page.get_by_role("textbox", name="Title of slide 2").fill("Trams first")
     button(page, "Up").nth(1).click()
     expect(page.get_by_role("textbox", name="Title of slide 1")).to_have_value("Trams first")
     with page.expect_download() as download:
-        page.locator(".stDownloadButton button").click()
+        page.locator(".st-key-step .stDownloadButton button").click()
     with browser.new_context() as elsewhere:
         other = elsewhere.new_page()
         open_page(other, f"{address}/deck")

@@ -12,6 +12,8 @@ export class Channel extends EventTarget {
   // The latest reply, and the description that it led to.
   reply = null
   shown = null
+  // Whether events must wait, because a new visit has yet to be told of the saved work.
+  isHeld = false
   #descriptions = new Map()
   #unheard = []
   #number = 0
@@ -19,7 +21,6 @@ export class Channel extends EventTarget {
   #waiting = {}
   #isLetGo = false
   #answeredAt = 0
-  #isHeld = false
   #isRestDue = false
   #timer
 
@@ -37,7 +38,7 @@ export class Channel extends EventTarget {
     if (!UNPROMPTED.includes(kind)) this.dispatchEvent(new Event("action"))
     this.#takeWaiting()
     const event = [++this.#number, kind, detail]
-    if (this.#isHeld && kind === "storage") this.#unheard.unshift(event)
+    if (this.isHeld && kind === "storage") this.#unheard.unshift(event)
     else this.#unheard.push(event)
     this.#transmit()
   }
@@ -67,9 +68,9 @@ export class Channel extends EventTarget {
     if (reply.version <= seen) return null
     if (isNewVisit) {
       this.#descriptions.clear()
-      this.#isHeld = true
+      this.isHeld = true
     }
-    if (!this.#isHeld) this.#unheard = this.#unheard.filter(([number]) => number > reply.heard)
+    if (!this.isHeld) this.#unheard = this.#unheard.filter(([number]) => number > reply.heard)
     this.reply = reply
     this.shown = patched(this.#descriptions.get(reply.base), reply.patch)
     this.#descriptions.set(reply.version, this.shown)
@@ -82,8 +83,8 @@ export class Channel extends EventTarget {
 
   // A new visit must have the reader's saved work before it hears what the last one missed.
   release() {
-    if (!this.#isHeld) return
-    this.#isHeld = false
+    if (!this.isHeld) return
+    this.isHeld = false
     this.#unheard.forEach((event, i) => (event[0] = i + 1))
     this.#number = this.#unheard.length
     if (this.#number) this.#transmit()
@@ -103,7 +104,7 @@ export class Channel extends EventTarget {
   #transmit() {
     const delay = streamlit.untilGridReports()
     if (delay > 0) return this.#after(delay, () => this.#transmit())
-    if (!this.#isHeld && streamlit.isConnected()) {
+    if (!this.isHeld && streamlit.isConnected()) {
       this.component.setStateValue("message", { visit: this.reply.visit, shown: this.reply.version, events: this.#unheard })
     }
     this.#carryOn()

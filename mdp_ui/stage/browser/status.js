@@ -20,7 +20,7 @@ streamlit.appendToPage(notice)
 
 function state() {
   if (!streamlit.isConnected()) return "offline"
-  if (channel.isBusy || streamlit.isRunning()) return "busy"
+  if (channel.isBusy || channel.isHeld || streamlit.isRunning()) return "busy"
   return channel.reply.is_draft ? "draft" : "idle"
 }
 
