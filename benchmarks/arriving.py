@@ -7,7 +7,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.repaint import FLOOR
 from tests.browser.driving import catch_up, launch, open_page, server, settle
-from tests.pages.visiting import VIEWS
+from tests.pages.visiting import views
 
 LINE = {"offline": False, "latency": 40, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
 VISITS = 3
@@ -26,7 +26,7 @@ look()"""
 CHANGE = """link => new Promise(resolve => {
     const began = performance.now()
     let changed, painted, blank = 0
-    const hasPicture = () => [...document.querySelectorAll(":is(.pane, .afterimage) .main-svg")]
+    const hasPicture = () => [...document.querySelectorAll(".pane .main-svg")]
         .some(svg => svg.querySelector(".trace, .hm") && svg.checkVisibility())
     const [hadPicture, text] = [hasPicture(), () => document.querySelector(".stMain")?.textContent]
     const before = text()
@@ -92,7 +92,7 @@ def changes(browser: Browser, floor: str, address: str) -> None:
     rows: dict[str, list[tuple[float, float, int, str]]] = {"step": [], "lesson": []}
     for is_timed in (False, True):
         page.locator(".menu a").first.evaluate("link => link.click()")
-        for (before, _), (name, step) in pairwise(VIEWS):
+        for (before, _), (name, step) in pairwise(views()):
             kind = "step" if name == before else "lesson"
             empty.bring_to_front()
             least = empty.get_by_text(f"Next {kind}").evaluate(CHANGE)["ms"]

@@ -21,7 +21,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from tests.browser.driving import launch, open_page, server
-from tests.pages.visiting import VIEWS
+from tests.pages.visiting import views
 
 VISITORS, DRAGGING = 100, 5
 #: The seconds that a browser needs to show an answer, before it can send the next change.
@@ -143,7 +143,7 @@ async def arrive(address: str, files: list[str], visitors: int, within: float) -
 
 async def lesson(address: str, process: psutil.Process, minutes: int) -> None:
     rng, alone, crowd, dragging, views = random.Random(0), Log(), Log(), Log(), []
-    for view in VIEWS:
+    for view in views():
         async with visiting(address, view, alone) as visitor:
             if visitor.dials:
                 views.append(view)

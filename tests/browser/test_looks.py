@@ -4,10 +4,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from mdp_ui.paths import example
+from mdp_ui.session.course import BY_NAME
 from mdp_ui.worlds import links
 from tests.browser.driving import button, jump_to, slider
 from tests.cases import HEADER
-from tests.pages.visiting import ONE_WORLD, VIEWS
+from tests.pages.visiting import views
 
 SMALL_TEXT = """() => {
     const main = document.querySelector(".stMain")
@@ -31,10 +32,10 @@ SIDEWAYS = """() => [document.documentElement, document.querySelector(".stMain")
 def tour(page, go, world, extra=""):
     """Each view of this world. The cliff's tour also takes in the pages about one world."""
     go(f"exercises?{extra}")
-    for name, step in VIEWS:
+    for name, step in views():
         if name == "deck" and "present" in extra:  # It is not a slide.
             continue
-        if name not in ONE_WORLD or world == "cliff":
+        if world == "cliff" or not (BY_NAME[name].world or name in ("build", "deck")):
             to = f"/{name}?world={world}&step={step}&{extra}"
             jump_to(page, to)
             yield to
@@ -65,8 +66,8 @@ OUT_OF_SIGHT = """() => {
     const dials = document.querySelector(".st-key-dials").getBoundingClientRect()
     const floor = dials.width < innerWidth ? innerHeight : dials.top
     const limits = {
-        "h1": floor, ".st-key-stage .pane": floor, ".st-key-stage .say": floor, ".dots a": floor,
-        ".dials .main .dial:last-child": innerHeight, "a.next": innerHeight,
+        "h1": floor, ".st-key-step .pane": floor, ".st-key-step .say": floor, ".dots a": floor,
+        ".dials .main > .dial:nth-child(2), .dials .main > .dial:nth-last-child(2)": innerHeight, "a.next": innerHeight,
     }
     return Object.keys(limits)
         .map(part => [part, Math.round(first(part)?.getBoundingClientRect().bottom - limits[part])])

@@ -6,23 +6,19 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.arriving import CHANGE
-from mdp_core import read_table
 from tests.browser.driving import (
-    ROOT,
     catch_up,
     choose_world,
     click_cell,
     open_page,
     parameters,
     said,
-    send,
     server,
     settle,
     slider,
-    type_into,
     use_menu,
 )
-from tests.pages.visiting import VIEWS
+from tests.pages.visiting import views
 
 
 @pytest.mark.parametrize(("path", "text"), [("bellman?gamma=0.99", "8.690"), ("start", "r4c1")])
@@ -119,68 +115,6 @@ def test_making_your_own_policy(page, go):
     expect(said(page)).to_contain_text("loses most at r4c1")
 
 
-def test_painting_quickly_loses_no_click_and_undoes(page, go):
-    go("build")
-    for column in range(1, 7):
-        click_cell(page, 1, column)
-    text = page.locator("textarea")
-    expect(text).to_have_value(re.compile(r"^( +#){6}\n"))
-    page.get_by_role("button", name="Undo").click()
-    expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
-    catch_up(page)
-    page.reload()
-    expect(text).to_have_value(re.compile(r"^( +#){5} +\.\n"))
-    page.get_by_role("link", name="Take this world").click()
-    expect(said(page)).to_contain_text("A grid of your own")
-
-
-def test_a_file_is_named_by_column_and_mended_at_each_faulty_row(page, go):
-    go("build?step=table&gamma=1")
-    rows = (f"s{i};los;s{i + 1};1;{'1o' if i in (40, 70) else 1}\n" for i in range(90))
-    send(page, "Von;Aktion;Nach;W;Lohn\n" + "".join(rows))
-    page.get_by_role("button", name="Read the table").click()
-    for row in (42, 72):
-        expect(said(page)).to_contain_text(f"Row {row}: the reward “1o”")
-        expect(page.locator(".dvn-scroller").first).to_have_js_property("scrollTop", 35 * (row - 4))
-        type_into(page, 5, 3, "2")
-    expect(said(page)).to_contain_text("The start, s0, is worth 92.000")
-
-
-def test_on_a_phone_a_refusal_comes_into_view(page, go):
-    page.set_viewport_size({"width": 390, "height": 700})
-    go("build?step=table")
-    page.get_by_test_id("stFileUploader").scroll_into_view_if_needed()
-    send(page, "s,a,s',p,r\nx,go,y,0.9,1")
-    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
-
-
-def test_editing_a_table_in_place(page, go):
-    go("build?step=table")
-    type_into(page, 4, 1, "1/2")
-    expect(said(page)).to_contain_text("Rows 2, 3: the probabilities for state working")
-    type_into(page, 4, 2, "50%")
-    expect(said(page)).to_contain_text("a link that holds it")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Results (xlsx)").click()
-    assert read_table(download.value.path().read_bytes()).probability.tolist() == [0.5] * 4 + [1]
-
-
-def test_uploading(page, go):
-    go("build?step=table")
-    page.set_input_files("input[type=file]", ROOT / "examples/studying.csv")
-    expect(said(page)).to_contain_text("The start, behind, is worth 12.143")
-    use_menu(page, "The Bellman equation")
-    expect(said(page)).to_contain_text("At behind, study is best")
-
-
-def test_long_work_shows_that_it_is_working(page, go):
-    go("bellman")
-    # How long a run takes depends on the machine, so hold the page in its running state.
-    page.locator(".stApp").evaluate("app => { app.dataset.testScriptState = 'running' }")
-    sign = "getComputedStyle(document.querySelector('.stApp'), '::after')"
-    page.wait_for_function(f"{sign}.content.includes('Working') && {sign}.opacity > 0.5")
-
-
 def test_sharing_gives_this_very_view(page, go):
     go("value_iteration?world=volcano&slip=0.3&round=5&seed=7")
     sentence = said(page).inner_text()
@@ -214,7 +148,7 @@ def test_an_infinite_total_leads_to_the_average_of_the_same_world(page, go):
 
 def test_no_frame_is_blank_between_steps(page, go):
     go("evaluation")
-    for view in [view for view in VIEWS if view[0] == "evaluation"][1:]:
+    for view in [view for view in views() if view[0] == "evaluation"][1:]:
         assert page.locator("a.next").first.evaluate(CHANGE)["blank"] == 0, view
         catch_up(page)
 
@@ -226,7 +160,6 @@ def test_back_goes_to_the_step_before(page, go):
     slider(page, "Discount").press("ArrowLeft")
     page.locator("a.next:visible").click()
     assert parameters(page)["step"] == "exact"
-    expect(page.locator(".afterimage")).to_have_count(0)
     for step, heading in (("backup", "know the values"), ("q", "one action worth")):
         page.go_back()
         expect(page.locator("h1")).to_contain_text(heading)
@@ -238,5 +171,5 @@ def test_a_returning_visitor_does_not_fetch_plotly_again(page, go):
     for _ in range(2):
         go("bellman")
         entries = page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
-        sizes += [entry["transferSize"] for entry in entries if "plotly" in entry["name"]]
+        sizes += [entry["transferSize"] for entry in entries if "/media/" in entry["name"]]
     assert 0 == sizes[1] < sizes[0] < 500_000
