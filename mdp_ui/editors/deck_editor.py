@@ -23,7 +23,7 @@ def describe(view: View) -> Parts:
         sentence = sentences.problem(f"{history.refusal} Your deck is as it was.")
     else:
         sentence = sentences.narrate(_whereabouts(visit, deck))
-    verdict = Box([sentence, outcome.cancel_refusal(history)], look="verdict")
+    verdict = Box([sentence, outcome.cancel_refusal(history)])
 
     def take(data: bytes) -> None:
         own_deck.change(visit, lambda _: read_deck(data))

@@ -53,7 +53,7 @@ def describe(view: View) -> Parts:
     board = picture(figure, "Your map, with its values and best actions.", partial(_paint, visit))
     parts = [
         split([board], [*_tools(view, grid), box], look="map-editor"),
-        Box(_verdict(view, typed and map_edits.fault_in(text), trouble), look="verdict"),
+        Box(_verdict(view, typed and map_edits.fault_in(text), trouble)),
     ]
     if view.presenting:
         return parts

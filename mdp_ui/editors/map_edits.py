@@ -13,7 +13,7 @@ from mdp_ui.worlds import catalogue, custom, links
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
-#: In characters. It is far more than the largest map needs, and a browser cuts a paste off there.
+#: In characters. It is far more than the largest map needs. The box cuts a paste off there.
 LONGEST_TEXT = 200_000
 
 
@@ -81,7 +81,7 @@ def retype(visit: Visit, text: str) -> None:
 
 
 def fault_in(text: str) -> str:
-    if len(text.encode("utf-16-le", "replace")) // 2 >= LONGEST_TEXT - 1:  # As a browser counts.
+    if len(text) >= LONGEST_TEXT:
         return "The text is too long for this box, and has been cut short. Upload it as a file."
     try:
         read(text)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from mdp_ui.worlds import links
 from tests.browser.driving import (
+    ROOT,
     button,
     catch_up,
     choose_world,
@@ -43,6 +44,12 @@ def upload_large_table(page, address):
 
 def type_map(page, text):
     page.locator("textarea").fill(text)
+    catch_up(page)
+
+
+def open_my_work(page):
+    page.locator(".more summary").click()
+    button(page, "My work").click()
     catch_up(page)
 
 
@@ -159,7 +166,7 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     go("build")
     shows_map(page, "S +2")
 
-    page.locator(".more summary").click()
+    open_my_work(page)
     button(page, "Clear my work").click()
     button(page, "Clear it").click()
     expect(said(page)).to_contain_text("Change anything to make it your own")
@@ -183,7 +190,7 @@ def test_an_idle_tab_brings_nothing_back(page, go, address, retreat):
     shows_map(other, "S +2")
     turn_to(page)
     if "Undo" not in retreat:
-        page.locator(".more summary").click()
+        open_my_work(page)
     for name in retreat:
         button(page, name).click()
     expect(page.locator("textarea")).not_to_have_value(re.compile(r"\+2"))
@@ -215,7 +222,7 @@ def test_a_browser_that_refuses_to_store_is_named(page, go, refusing):
     expect(page.get_by_role("alert")).to_have_count(0)
     type_map(page, "S +2")
     expect(page.get_by_role("alert")).to_contain_text("This browser won't store your work")
-    expect(page.locator(".stMain")).not_to_contain_text("This browser keeps")
+    expect(page.locator(".stMain")).not_to_contain_text("This browser stores")
     type_map(page, "S +3")
     shows_map(page, "S +3")
 
@@ -236,3 +243,42 @@ def test_work_from_a_newer_release_is_left_alone(page, go):
     expect(page.get_by_role("alert")).to_contain_text("newer Cliffside")
     type_map(page, "S +2")
     assert page.evaluate(stored, None) == newer
+
+
+def test_work_travels_as_one_file_to_another_browser(page, go, browser, address):
+    upload_large_table(page, address)
+    go("build")
+    page.locator("textarea").fill("S . +2")
+    open_my_work(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save my work").click()
+    assert started.value.suggested_filename == "my-work.cliffside"
+
+    with browser.new_context() as elsewhere:
+        other = elsewhere.new_page()
+        open_page(other, f"{address}/build")
+        type_map(other, "S +9")
+        open_my_work(other)
+        dialog = other.get_by_role("dialog")
+        dialog.locator("input[type=file]").set_input_files(ROOT / "examples/machine.csv")
+        expect(dialog).to_contain_text("not a file of saved work")
+        dialog.locator("input[type=file]").set_input_files(started.value.path())
+        expect(dialog).to_contain_text("Undo brings back your earlier map")
+        other.keyboard.press("Escape")
+        expect(dialog).to_have_count(0)
+        reload(other)
+        shows_map(other, "S . +2")
+        button(other, "Undo").click()
+        shows_map(other, "S +9")
+        open_page(other, f"{address}/bellman?world=table")
+        expect(said(other)).to_contain_text("At s0")
+
+
+def test_the_browser_is_asked_to_keep_work_but_not_a_mere_prediction(page, go):
+    page.add_init_script("navigator.storage.persist = async () => { window.wasAsked = true }")
+    go("dice")
+    page.locator(".as-list input").first.check()
+    use_menu(page, "Build a world")
+    assert not page.evaluate("window.wasAsked")
+    type_map(page, "S +2")
+    page.wait_for_function("window.wasAsked")
