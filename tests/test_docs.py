@@ -11,7 +11,7 @@ import pytest
 from mdp_core import read_map, read_table
 from mdp_ui.session.decks import read_deck
 from mdp_ui.worlds import links
-from tests.pages.visiting import ROOT, click, markup, visit, words
+from tests.pages.visiting import ROOT, Reader
 
 DOCS = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 
@@ -55,9 +55,9 @@ def test_example_tables_need_no_rescaling(path):
 )
 def test_the_teachers_links_keep_every_parameter(page, query):
     parameters = dict(parse_qsl(query))
-    app = visit(page or "start", **parameters).run()
-    assert app.query_params.items() >= parameters.items()
-    assert 'role="alert"' not in markup(app)
+    reader = Reader(page or "start", **parameters)
+    assert reader.address.items() >= parameters.items()
+    assert not reader.alerts
 
 
 @pytest.mark.parametrize(
@@ -84,8 +84,7 @@ def test_the_teachers_links_keep_every_parameter(page, query):
     ],
 )
 def test_the_addresses_in_the_docs_of_release_1_open_the_same_views(address, shows):
-    page, _, query = address.partition("?")
-    app = visit(page or "start", **dict(parse_qsl(query)))
-    if 'data-do="reveal"' in markup(app) and page:
-        click(app, "forward")
-    assert shows in words(app)
+    reader = Reader.at(address)
+    if 'data-do="reveal"' in reader.markup and not address.startswith("?"):
+        reader.do("forward")
+    assert shows in reader.words

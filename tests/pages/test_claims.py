@@ -11,11 +11,11 @@ import pandas as pd
 import pytest
 
 from mdp_core import listings
-from mdp_core.files.writing import write_rounds
 from mdp_core.returns import crossings
 from mdp_ui.experiments import batch_solve, plans, sweep_1d, sweep_2d, value_rounds
 from mdp_ui.experiments.episode_outcomes import optimal_behaviour, optimal_outcomes
 from mdp_ui.experiments.sweep_2d import region_map
+from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
@@ -23,9 +23,7 @@ from mdp_ui.worlds.setting import Setting
 from tests.calculator import NUMBER, calculate, number, rounds_to, sums, wrong_sums
 from tests.cases import HEADER
 from tests.independent import Plain
-from tests.pages.visiting import dials, films, markup, press, revisit, visit, words
-
-every_world = pytest.mark.parametrize("key", WORLDS)
+from tests.pages.visiting import Reader, every_world
 
 
 def settings(key, count=4):
@@ -39,9 +37,8 @@ def settings(key, count=4):
 
 
 def views(page, key, count=4, **parameters):
-    app = visit(page)
     for setting in settings(key, count):
-        yield setting, revisit(app, world=key, **setting.dials, **parameters)
+        yield setting, Reader(page, world=key, **setting.dials, **parameters)
 
 
 @every_world
@@ -57,12 +54,12 @@ def views(page, key, count=4, **parameters):
     ],
 )
 def test_printed_arithmetic_holds_on_a_calculator(page, step, key):
-    rng, app = random.Random(0), visit(page)
+    rng = random.Random(0)
     for setting in settings(key, 6):
         state = setting.model.states[rng.choice(setting.model.live)]
-        revisit(app, step=step, world=key, state=state, samples=7, **setting.dials)
-        assert list(sums(markup(app))) or "finite" in words(app)
-        assert not list(wrong_sums(markup(app)))
+        reader = Reader(page, step=step, world=key, state=state, samples=7, **setting.dials)
+        assert list(sums(reader.markup)) or "finite" in reader.words
+        assert not list(wrong_sums(reader.markup))
 
 
 def test_the_calculator_catches_a_wrong_sum():
@@ -72,34 +69,34 @@ def test_the_calculator_catches_a_wrong_sum():
 
 @every_world
 def test_value_iteration_keeps_its_bounds_and_shows_its_working(key):
-    for setting, app in views("value_iteration", key):
-        frames, method = films(app)[0]["frames"], Plain(setting.model, setting.gamma)
-        history = method.rounds(frames[-1]["at"])
+    for setting, reader in views("value_iteration", key):
+        frames, method = reader.frames, Plain(setting.model, setting.gamma)
+        *earlier, last = frames
+        history = method.rounds(last)
         state = setting.model.index.get(setting.world.watched, method.start)
         changes = np.abs(np.diff(history, axis=0)).max(axis=1)
         assert changes[-1] < 1e-6 <= changes[:-1].min(initial=1)
-        for before, frame in pairwise(frames[:-1]):
-            at, caption = frame["at"], plain(frame["caption"])
+        for before, at in pairwise(earlier):
+            caption = plain(frames[at].caption)
             bound = number(re.search(f"more than ({NUMBER})", caption)[1])
             assert changes[at - 1] - 1e-12 <= bound <= 1.011 * changes[at - 1]
-            assert rounds_to(
-                history[at][state], re.search(rf" (?:at|to) ({NUMBER})\. ", caption)[1]
-            )
-            assert ("skips" in caption) == (at > before["at"] + 1)
-        for frame in frames[1:4]:
-            assert not list(wrong_sums(frame["working"]))
-            largest = max((result for _, result in sums(frame["working"])), key=number)
-            assert rounds_to(history[frame["at"]][state], largest)
+            printed = re.search(rf" (?:at|to) ({NUMBER})\. ", caption)[1]
+            assert rounds_to(history[at][state], printed)
+            assert ("skips" in caption) == (at > before + 1)
+        for at in list(frames)[1:4]:
+            assert not list(wrong_sums(frames[at].working))
+            largest = max((result for _, result in sums(frames[at].working)), key=number)
+            assert rounds_to(history[at][state], largest)
         error = np.abs(history[-1] - method.optimum()).max()
-        bound = number(re.search(f"within ({NUMBER})", plain(frames[-1]["caption"]))[1])
+        bound = number(re.search(f"within ({NUMBER})", plain(frames[last].caption))[1])
         assert error - 1e-11 <= bound <= 1.11 * error + 1e-11
 
 
 @every_world
-def test_the_policy_holds_from_its_last_change_to_the_last_round(key):
-    for setting, app in views("value_iteration", key, step="converge"):
+def test_the_policy_changes_in_the_round_that_is_named_and_never_again(key):
+    for setting, reader in views("value_iteration", key, step="converge"):
         last, since = map(
-            int, re.search(r"at round (\d+).*changed in round (\d+)", words(app)).groups()
+            int, re.search(r"at round (\d+).*changed in round (\d+)", reader.words).groups()
         )
         method = Plain(setting.model, setting.gamma)
         history = method.rounds(last)
@@ -107,19 +104,24 @@ def test_the_policy_holds_from_its_last_change_to_the_last_round(key):
         assert all(
             method.greedy(values, 1e-8)[clearly_best].all() for values in history[since - 1 : last]
         )
+        if since > 1:  # Some action is best in one of the two rounds, and not in the other.
+            old, new = history[since - 2 : since]
+            gained = method.greedy(new, 1e-8) & ~method.greedy(old, 1e-13)
+            lost = method.greedy(old, 1e-8) & ~method.greedy(new, 1e-13)
+            assert (gained | lost).any()
 
 
 def test_no_promise_is_made_about_rounds_after_the_last():
-    app = visit("value_iteration", world="gambler", heads=0.6, round=640)
-    assert "In round 640" in words(app)
-    assert not any("never" in frame["caption"] for frame in films(app)[0]["frames"])
+    reader = Reader("value_iteration", world="gambler", heads=0.6, round=640)
+    assert "In round 640" in reader.words
+    assert not any("never" in frame.caption for frame in reader.frames.values())
 
 
 @every_world
 def test_the_table_of_rounds_downloads_whole(key):
-    for setting in settings(key, 2):
-        model, method = setting.model, Plain(setting.model, setting.gamma)
-        text = write_rounds(model, *value_rounds.every_round(setting, value_rounds.Method()))
+    for setting, reader in views("value_iteration", key, 2, step="every_round"):
+        method = Plain(setting.model, setting.gamma)
+        text = reader.download("rounds.csv").decode("utf-8-sig")
         table = pd.read_csv(io.StringIO(text)).set_index("quantity").filter(like="round")
         history = method.rounds(table.shape[1] - 1)
         assert np.allclose(table.loc["V"].to_numpy().T, history)
@@ -136,8 +138,8 @@ def test_sweeps_in_place_are_those_of_the_listing(key):
 
 @pytest.mark.parametrize("key", ["cliff", "dice", "volcano", "corners", "frozen_lake", "forest"])
 def test_the_printed_equations_have_the_printed_solution(key):
-    for _, app in views("evaluation", key, 3, step="system", policy="random"):
-        rows = re.findall(r"<td>(.*? = .*?)</td><td[^>]*>(.*?)</td>", markup(app))
+    for _, reader in views("evaluation", key, 3, step="system", policy="random"):
+        rows = re.findall(r"<td>(.*? = .*?)</td><td[^>]*>(.*?)</td>", reader.markup)
         names = [plain(equation).split(" = ")[0] for equation, _ in rows]
         left, right = np.eye(len(rows)), np.zeros(len(rows))
         for row, (equation, _) in enumerate(rows):
@@ -154,14 +156,14 @@ def test_the_printed_equations_have_the_printed_solution(key):
 @every_world
 def test_policy_evaluation_keeps_its_bound(key):
     view = {"step": "exact", "policy": "optimal", "initial": 50, "round": 9999}
-    for setting, app in views("evaluation", key, **view):
-        method, sweeps = Plain(setting.model, setting.gamma), films(app)[0]["frames"][-1]["at"]
+    for setting, reader in views("evaluation", key, **view):
+        method, sweeps = Plain(setting.model, setting.gamma), reader.all(Pictures)[0].position.at
         policy = setting.solution.policy_by_name
         rows = [method.row[pair] for pair in policy.items()]
         values = np.where(setting.model.terminal, 0.0, 50)
         for _ in range(sweeps):
             values[method.owner[rows]] = method.q(values)[rows]
-        bound = number(re.search(f"off by more than ({NUMBER})", words(app))[1])
+        bound = number(re.search(f"off by more than ({NUMBER})", reader.words)[1])
         assert np.abs(values - method.optimum()).max() <= bound + 1e-11
 
 
@@ -216,30 +218,30 @@ def test_the_dot_on_the_map_lies_in_the_region_that_the_sentence_names(key):
 
 
 def test_a_narrow_region_is_named_by_its_letter():
-    text = words(visit("sweep", world="gambler", step="atlas", gamma=0.99, heads=0.55))
+    text = Reader("sweep", world="gambler", step="atlas", gamma=0.99, heads=0.55).words
     does, letter = re.search(r"the agent (stakes some [^.]*)\. That is region (...)", text).groups()
     assert f"{letter} {does}" in " ".join(text.split())
 
 
 def test_long_episodes_give_an_estimate_that_agrees_or_none():
     gambler = {"world": "gambler", "heads": 0.5}
-    text = words(visit("evaluation", step="episodes", episodes=10_000, **gambler))
+    text = Reader("evaluation", step="episodes", episodes=10_000, **gambler).words
     mean, margin = re.search(rf"average ({NUMBER}) ± ({NUMBER})", text).groups()
     assert abs(number(mean) - 0.25) < 2 * number(margin) < 0.02
     checks = re.findall(
         rf"Value ({NUMBER}).*?simulated: ({NUMBER}) ± ({NUMBER})",
-        words(visit("sweep", step="scenarios", check=True, **gambler)),
+        Reader("sweep", step="scenarios", check=True, **gambler).words,
     )
     assert len(checks) == 5
     assert all(abs(number(a) - number(b)) < 2 * number(c) + 0.001 for a, b, c in checks)
 
     slow = {"world": "table", "gamma": 1}
     slow["table"] = links.pack(HEADER + "a,go,a,0.9999,1\na,go,end,0.0001,1\n")
-    text = words(visit("evaluation", step="episodes", **slow))
+    text = Reader("evaluation", step="episodes", **slow).words
     assert "estimates nothing" in text
     assert "10000.000" in text
     assert "±" not in text
-    assert "simulated: no estimate" in words(visit("sweep", step="scenarios", check=True, **slow))
+    assert "simulated: no estimate" in Reader("sweep", step="scenarios", check=True, **slow).words
 
 
 def table_rows(html):
@@ -253,8 +255,8 @@ def table_rows(html):
 def test_the_loss_table_holds_on_a_calculator(key, policy):
     rows = [
         row
-        for _, app in views("evaluation", key, step="loss", policy=policy)
-        for row in table_rows(markup(app))
+        for _, reader in views("evaluation", key, step="loss", policy=policy)
+        for row in table_rows(reader.markup)
         if len(row) == 5 and row[1]
     ]
     assert len(rows) >= 12
@@ -263,9 +265,9 @@ def test_the_loss_table_holds_on_a_calculator(key, policy):
 
 @pytest.mark.parametrize("key", ["cliff", "dice", "tram"])
 def test_an_episodes_table_adds_up_to_its_return(key):
-    for _, app in views("evaluation", key, step="episode"):
-        for frame in films(app)[0]["frames"][1:8]:
-            rows = table_rows(frame["aside"])
+    for _, reader in views("evaluation", key, step="episode"):
+        for frame in list(reader.frames.values())[1:8]:
+            rows = table_rows(frame.aside)
             assert rounds_to(sum(number(row[2]) * number(row[3]) for row in rows), rows[-1][4])
 
 
@@ -273,9 +275,9 @@ def test_a_printed_change_is_within_the_largest_change():
     pattern = rf"from ({NUMBER}) to ({NUMBER})\..* more than ({NUMBER})"
     moves = [
         [*map(number, found.groups())]
-        for _, app in views("value_iteration", "dice", step="rounds")
-        for frame in films(app)[0]["frames"]
-        if (found := re.search(pattern, plain(frame["caption"])))
+        for _, reader in views("value_iteration", "dice", step="rounds")
+        for frame in reader.frames.values()
+        if (found := re.search(pattern, plain(frame.caption)))
     ]
     assert len(moves) > 10
     assert all(abs(new - old) <= bound + 1e-9 for old, new, bound in moves)
@@ -289,16 +291,16 @@ def test_a_border_on_the_map_runs_where_the_behaviour_flips():
 
 
 def test_the_4_by_3_world_changes_its_policy_at_eight_step_costs():
-    app = visit(
+    reader = Reader(
         "sweep", step="drag", world="four_by_three", dial="step_cost", step_cost=0, zoom=100
     )
     places = ["0.0221", "0.0274", "0.0448", "0.0850", "0.4526", "0.7311", "1.5643", "1.6497"]
-    assert re.findall(r"<td>(\d\.\d{4})</td>", markup(app)) == places
+    assert re.findall(r"<td>(\d\.\d{4})</td>", reader.markup) == places
     for place in places:
-        press(app, "Next change")
-        assert re.search(r'class="marked"><td>(.*?)<', markup(app))[1] == place
-        dial = dials(app)["step_cost"]
-        assert dial["low"] <= dial["value"] <= dial["high"] < dial["low"] + 0.051
+        reader.use("Next change")
+        assert re.search(r'class="marked"><td>(.*?)<', reader.markup)[1] == place
+        dial = reader.dials["step_cost"]
+        assert dial.low <= dial.value <= dial.high < dial.low + 0.051
 
 
 @every_world
@@ -319,28 +321,28 @@ def test_a_lack_of_answers_stays_at_the_maps_edge():
 
 
 def test_the_characters_captions_name_every_setting_that_differs():
-    app = visit("sweep", step="scenarios", world="four_by_three", gamma=0.5)
-    assert re.search("<b>Yours</b> <small>γ 0.5, ", markup(app))
+    reader = Reader("sweep", step="scenarios", world="four_by_three", gamma=0.5)
+    assert re.search("<b>Yours</b> <small>γ 0.5, ", reader.markup)
 
 
 def test_a_solution_of_the_equation_that_is_not_optimal_is_called_so():
-    assert "not optimal: at γ = 1" in markup(
-        visit("bellman", step="fixed_policy", world="corners", step_cost=0)
+    assert (
+        "not optimal: at γ = 1"
+        in Reader("bellman", step="fixed_policy", world="corners", step_cost=0).markup
     )
 
 
 def test_previous_crosses_the_first_change_too():
-    app = visit("sweep", step="drag", world="racecar")
+    reader = Reader("sweep", step="drag", world="racecar")
     for label, pay in (("Previous", 1.0001), ("Previous", 0.9999), ("Next change", 1.0001)):
-        press(app, label)
-        (dial,) = (dial for dial in dials(app).values() if dial["isInView"])
-        assert dial["value"] == pay
+        reader.use(label)
+        assert next(iter(reader.dials.values())).value == pay
 
 
 @pytest.mark.parametrize(("gamma", "slip"), [(1, 0.02), (1, 0.2), (0.9, 0.1), (1, 0.6)])
 def test_a_cliff_walker_who_waits_for_a_slip_is_still_on_its_way(gamma, slip):
-    app = visit("sweep", step="one", world="cliff_walking", gamma=gamma, slip=slip)
-    assert "keeps one row from the edge" in markup(app)
+    reader = Reader("sweep", step="one", world="cliff_walking", gamma=gamma, slip=slip)
+    assert "keeps one row from the edge" in reader.markup
 
 
 @every_world
@@ -378,15 +380,17 @@ def test_long_names_are_never_taken_for_one_another():
         "plan,work very hard on another,project finished late,1,1\n"
     )
     own = {"world": "table", "table": table}
-    assert "on time in 60%" in words(visit("discount", step="policy", **own))
+    assert "on time in 60%" in Reader("discount", step="policy", **own).words
     board, bars = (
-        film["frames"][0]["figures"][0] for film in films(visit("bellman", step="q", **own))
+        each.frame.figures[0] for each in Reader("bellman", step="q", **own).all(Pictures)
     )
     assert len(set(bars["layout"]["xaxis"]["ticktext"])) == 2
     assert len({*board["data"][-1]["text"]}) == 3
 
 
 def test_a_graph_shows_the_round_that_the_formula_reads():
-    app = visit("value_iteration", world="table", table=links.pack(HEADER + "a,go,a,1,1"), round=2)
-    texts = [figure["data"][-1]["text"] for figure in films(app)[0]["frames"][2]["figures"]]
+    reader = Reader(
+        "value_iteration", world="table", table=links.pack(HEADER + "a,go,a,1,1"), round=2
+    )
+    texts = [figure["data"][-1]["text"] for figure in reader.frames[2].figures]
     assert texts == [["<b>a</b><br>1.00"], ["<b>a</b><br>1.90"]]

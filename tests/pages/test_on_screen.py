@@ -6,7 +6,8 @@ import pytest
 
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
-from tests.pages.visiting import choose_world, dials, markup, press, visit, words
+from tests.calculator import rounds_to
+from tests.pages.visiting import Reader, every_world
 
 CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost": 0}
 
@@ -157,35 +158,35 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         ("horizon", {"step": "patience", "world": "forest"}, ["26.244 = 2.624", "gain is 3.240"]),
         (
             "q_learning",
-            {"step": "sarsa"},
+            {"step": "sarsa", "runs": True},
             ["takes 13 moves in 20 of 20 runs", "17 moves in 15 of 20"],
         ),
         ("build", {"step": "table"}, ["27.143", "Terminal, having no actions: broken"]),
     ],
 )
 def test_numbers(page, parameters, expected):
-    text = words(visit(page, **parameters))
+    text = Reader(page, **parameters).words
     for phrase in expected:
         assert phrase in text
 
 
 def test_a_game_on_a_firm_floor():
-    app = visit("start", slip=0)
+    reader = Reader("start", slip=0)
     for label in ["→ right"] * 5 + ["↑ up"]:
-        press(app, label)
-    assert "over after 6 moves, with a return of 5.905" in words(app)
-    assert "Your average (1 game) 5.905" in words(app)
+        reader.use(label)
+    assert "over after 6 moves, with a return of 5.905" in reader.words
+    assert "Your average (1 game) 5.905" in reader.words
 
 
 def test_changing_world_brings_its_own_defaults():
-    app = visit("bellman", gamma=0.5, slip=0.4)
-    choose_world(app, "volcano")
-    assert (dials(app)["gamma"]["value"], dials(app)["slip"]["value"]) == (1, 0.1)
-    assert "13.776" in words(app)
+    reader = Reader("bellman", gamma=0.5, slip=0.4)
+    reader.do("open", world="volcano")
+    assert (reader.dials["gamma"].value, reader.dials["slip"].value) == (1, 0.1)
+    assert "13.776" in reader.words
 
 
 def test_the_tram_sources_differ_in_one_line():
-    assert re.findall("<mark> *(.*?)</mark>", markup(visit("tram", step="algorithms"))) == [
+    assert re.findall("<mark> *(.*?)</mark>", Reader("tram", step="algorithms").markup) == [
         "values = chosen_by(model, q, policy)",
         "values = best_of(model, q)",
     ]
@@ -196,26 +197,49 @@ def test_the_tram_sources_differ_in_one_line():
     [("bellman", "check"), ("value_iteration", "converge"), ("evaluation", "q")],
 )
 def test_an_infinite_total_points_to_the_horizons(page, step):
-    app = visit(page, step=step, world="forest", gamma=1)
-    assert 'data-page="horizon" data-step="average"' in markup(app)
+    reader = Reader(page, step=step, world="forest", gamma=1)
+    assert 'data-page="horizon" data-step="average"' in reader.markup
 
 
-@pytest.mark.parametrize("key", WORLDS)
+@every_world
 def test_every_world_has_a_table_of_values(key):
-    frame = visit("bellman", step="answer", world=key).dataframe[0].value
+    reader = Reader("bellman", step="answer", world=key)
+    rows = re.findall(r"<tr><td>(.*?)</td><td[^>]*>(.*?)</td>", reader.markup)
     solution = Setting.default(WORLDS[key]).solution
-    assert frame.iloc[:, 0].tolist() == list(solution.model.states)
-    assert frame["Value"].tolist() == pytest.approx(solution.values)
+    assert [name for name, _ in rows] == list(solution.model.states)
+    assert all(map(rounds_to, solution.values, (value for _, value in rows)))
 
 
 def test_a_step_with_a_world_of_its_own_keeps_its_dials_apart():
-    app = visit("q_learning", gamma=0.5, slip=0.4)
-    app.session_state["visit"].address.turn_to("sarsa")
-    assert (dials(app.run())["gamma"]["value"], dials(app)["slip"]["value"]) == (1, 0)
-    app.session_state["visit"].address.turn_to("training")
-    assert (dials(app.run())["gamma"]["value"], dials(app)["slip"]["value"]) == (0.5, 0.4)
+    reader = Reader("q_learning", gamma=0.5, slip=0.4)
+    reader.do("open", page="q_learning", step="sarsa")
+    assert (reader.dials["gamma"].value, reader.dials["slip"].value) == (1, 0)
+    reader.do("open", page="q_learning", step="training")
+    assert (reader.dials["gamma"].value, reader.dials["slip"].value) == (0.5, 0.4)
 
 
 def test_the_readers_book_stays_from_world_to_world():
-    app = choose_world(visit("bellman", terminals="exit"), "four_by_three")
-    assert "0.705" in words(app)
+    reader = Reader("bellman", terminals="exit").do("open", world="four_by_three")
+    assert "0.705" in reader.words
+
+
+def test_sarsa_averages_many_runs_only_when_asked_and_at_rest():
+    reader = Reader("q_learning", step="sarsa")
+    assert "13 moves in its one run" in reader.words
+    assert "of 20 runs" in reader.use("runs", True).words
+    reader.tell(("turn", {"epsilon": 0.2}))
+    assert b"in its one run" in reader.tab.reply()
+
+
+def test_the_clicker_offers_sarsas_average_after_the_reveal():
+    reader = Reader("q_learning", step="sarsa", present=True)
+    assert "in its one run" in reader.do("forward").words
+    assert "of 20 runs" in reader.do("forward").words
+    assert reader.visit.lecture.cue is None
+
+
+@pytest.mark.parametrize(("dial", "is_coarse"), [("slip", False), ("step_cost", True)])
+def test_the_map_is_coarse_only_while_a_dial_off_its_axes_moves(dial, is_coarse):
+    reader = Reader("sweep", step="atlas")
+    reader.tell(("turn", {dial: 0.3}))
+    assert reader.tab.screen().view.is_draft == is_coarse

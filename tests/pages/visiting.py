@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 import orjson
+import pytest
 
 from mdp_ui.layout.tab import Tab
 from mdp_ui.session import course
@@ -15,8 +16,17 @@ from mdp_ui.stage.lesson import declared
 from mdp_ui.stage.parts import Control, Download, Html, Markdown, Native, Upload
 from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.markup import plain
+from mdp_ui.worlds.catalogue import WORLDS
 
 ROOT = Path(__file__).parents[2]
+#: The quick tests take a board, a line and a graph.
+every_world = pytest.mark.parametrize(
+    "key",
+    [
+        key if key in ("cliff", "tram", "racecar") else pytest.param(key, marks=pytest.mark.slow)
+        for key in WORLDS
+    ],
+)
 
 
 def steps_of(page):
@@ -131,6 +141,10 @@ class Reader:
         """Every frame of the step's film, by its place."""
         (film,) = (each for each in self.all(Pictures) if each.position)
         return dict(zip(film.position.places, film.frames(), strict=True))
+
+    @property
+    def alerts(self):
+        return [plain(part.markup) for part in self.all(Html) if part.role == "alert"]
 
     @property
     def dials(self):

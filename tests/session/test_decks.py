@@ -4,28 +4,17 @@ import json
 import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from mdp_core import ModelError
 from mdp_plots.numbers import fixed
 from mdp_ui.session import own_deck
 from mdp_ui.session.decks import Deck, Slide, pack_deck, read_deck, unpack_deck, write_deck
+from mdp_ui.stage.parts import Html
+from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.exports import csv_table, latex_table
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
-from tests.pages.visiting import (
-    ROOT,
-    VIEWS,
-    checked,
-    click,
-    dials,
-    films,
-    markup,
-    press,
-    revisit,
-    visit,
-    words,
-)
+from tests.pages.visiting import Reader, views
 
 NEAR, FAR = links.pack("S +1"), links.pack("title: Far\nS . . +7")
 TWO_MAPS = Deck(
@@ -73,89 +62,81 @@ def test_a_faulty_deck_is_refused(text, message):
         read_deck(text)
 
 
-def presenting(deck):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
-    return revisit(app.run().switch_page("pages/bellman.py"), deck=deck, present="true")
-
-
 def test_each_slide_has_its_own_world_and_replaces_nothing():
-    app = presenting(pack_deck(TWO_MAPS))
-    assert "<h1>&lt;i&gt;One</h1>" in markup(app)
-    assert "is worth 1.000" in words(app)
-    app.session_state["visit"].address.put(gamma=0.5)
-    assert "is worth 5.670" in words(click(app, "forward"))
-    assert "is worth 2.854" in words(click(app, "forward"))
-    assert "3 / 3" in words(click(app, "forward"))
-    click(click(app, "back"), "back")
-    assert (dials(app)["gamma"]["value"], "is worth 1.000" in words(app)) == (0.5, True)
-    assert dials(click(app, "reset"))["gamma"]["value"] == 0.9
-    assert "is worth 5.670" in words(click(app, "jump", to=1))
-    assert not app.session_state["visit"].work.made
+    reader = Reader("bellman", deck=pack_deck(TWO_MAPS), present=True)
+    assert reader.article.heading == "<i>One"
+    assert "&lt;i&gt;One" in reader.markup
+    assert "is worth 1.000" in reader.words
+    reader.turn(gamma=0.5)
+    assert "is worth 5.670" in reader.do("forward").words
+    assert "is worth 2.854" in reader.do("forward").words
+    assert "3 / 3" in reader.do("forward").words
+    reader.do("back").do("back")
+    assert (reader.dials["gamma"].value, "is worth 1.000" in reader.words) == (0.5, True)
+    assert reader.do("reset").dials["gamma"].value == 0.9
+    assert "is worth 5.670" in reader.do("jump", to=1).words
+    assert not reader.visit.work.made
 
 
 def test_ordering_titling_removing_and_undoing():
-    app = visit("deck", deck=pack_deck(TWO_MAPS))
+    reader = Reader("deck", deck=pack_deck(TWO_MAPS))
 
     def titles():
-        return [slide.title for slide in own_deck.shown(app.session_state["visit"]).slides]
+        return [slide.title for slide in own_deck.shown(reader.visit).slides]
 
-    assert "from the link" in words(app)
-    assert "Far · slip: 0" in words(app)
-    checked(app.button("down_1").click().run())
-    checked(app.text_input("title_3").set_value("Last").run())
-    checked(app.button("remove_2").click().run())
+    assert "from the link" in reader.words
+    assert "Far · slip: 0" in reader.words
+    checked(reader.button("down_1").click().run())
+    checked(reader.text_input("title_3").set_value("Last").run())
+    checked(reader.button("remove_2").click().run())
     assert titles() == ["Two", "Last"]
-    press(app, "Undo")
+    reader.use("Undo")
     assert titles() == ["Two", "<i>One", "Last"]
-    assert unpack_deck(app.session_state["visit"].address.text("deck")).slides[2].title == "Last"
+    assert unpack_deck(reader.visit.address.text("deck")).slides[2].title == "Last"
 
 
 def test_a_slide_takes_the_world_that_is_shown_and_no_other():
-    app = click(
-        visit("bellman", world="map", map=NEAR, table=FAR, gamma=0.5, present="true"), "add"
-    )
-    (slide,) = own_deck.shown(app.session_state["visit"]).slides
+    reader = Reader("bellman", world="map", map=NEAR, table=FAR, gamma=0.5, present=True).do("add")
+    (slide,) = own_deck.shown(reader.visit).slides
     assert slide.settings == {"world": "map", "map": NEAR, "gamma": "0.5", "step": "check"}
 
 
 @pytest.mark.parametrize("deck", ["1.abc", "id.0123", "46"])
 def test_a_link_with_a_bad_deck_says_so(deck):
     assert re.search(
-        "deck in this link can't be|doesn't carry its deck", words(visit("deck", deck=deck))
+        "deck in this link can't be|doesn't carry its deck", Reader("deck", deck=deck).words
     )
 
 
 def test_another_cell_is_another_question():
-    app = click(visit("bellman", present="true"), "forward")
-    assert "up is best" in words(app)
-    app.session_state["visit"].address.put(gamma=0.8)
-    assert "is best, with Q" in words(checked(app.run()))
+    reader = Reader("bellman", present=True).do("forward")
+    assert "up is best" in reader.words
+    assert "is best, with Q" in reader.turn(gamma=0.8).words
     for state in ("r4c2", "r4c1"):
-        app.session_state["visit"].address.put(state=state)
-        assert "is best, with Q" not in words(checked(app.run()))
+        assert "is best, with Q" not in reader.use("Cell", state).words
 
 
-def on_screen(app):
+def on_screen(reader):
     pictures = [
         (trace.get("text"), trace.get("hovertext"), figure["layout"].get("shapes"))
-        for film in films(app)
-        for figure in film["frames"][0]["figures"]
+        for each in reader.all(Pictures)
+        for figure in each.frame.figures
         for trace in figure["data"]
     ]
-    return f"{words(app)} {pictures}"
+    return f"{reader.words} {pictures}"
 
 
 @pytest.mark.parametrize("world", ["cliff", pytest.param("inventory", marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("page", "step"), [view for view in VIEWS if view[0] != "deck"])
+@pytest.mark.parametrize(("page", "step"), [view for view in views() if view[0] != "deck"])
 def test_the_clicker_gets_through_a_step_and_no_answer_shows_early(page, step, world):
-    app = visit(page, step=step, world=world, present="true")
+    reader = Reader(page, step=step, world=world, present="true")
     for _ in range(30):
-        cue, before = app.session_state["visit"].cue, on_screen(app)
+        cue, before = reader.visit.lecture.cue, on_screen(reader)
         if cue is None:
             return
-        click(app, "forward")
+        reader.do("forward")
         if cue.label == "Reveal" and page != "exercises" and step not in ("play", "ride"):
-            said = "".join(re.findall('<p class="say".*?</p>', markup(app)))
+            said = "".join(part.markup for part in reader.all(Html) if part.look == "say")
             answers = re.findall(r"−?\d+\.\d{3}", plain(" ".join(re.findall("<b>.*?</b>", said))))
             if (page, step) == ("bellman", "fixed_policy"):
                 answers = answers[:1]  # The state's value is given.
