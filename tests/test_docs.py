@@ -73,7 +73,7 @@ def test_the_teachers_links_keep_every_parameter(page, query):
         ("sweep?step=drag&dial=step_cost&present=true", "0.668, 1.282 and 4.178"),
         ("exercises?seed=1", "What is the probability"),
         ("exercises?step=design", "jumps off the cliff"),
-        ("exercises?step=printable&seed=7", "seed **7**"),
+        ("exercises?step=printable&seed=7", "at seed 7."),
         ("dice?present=true", "You are at the table"),
         ("evaluation?step=episodes&present=true", "The exact value is 2.854"),
         ("policy_iteration?present=true", "Evaluate."),

@@ -42,7 +42,7 @@ def assert_answers_if_it_can(reader):
     """A lesson may refuse only where the totals of plain value iteration never settle."""
     if not reader.alerts or reader.visit.address.page not in course.LESSONS:
         return
-    setting = reader.tab.screen().view.setting
+    setting = reader.view.setting
     if "assumed" in reader.dials and setting.has_answer:
         setting = setting.but(**{setting.world.wrong_guess[0]: reader.dials["assumed"].value})
     assert not Plain(setting.model, setting.gamma).settles(), (reader.link, reader.alerts)

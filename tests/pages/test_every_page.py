@@ -68,8 +68,9 @@ NONSENSE = "", "nan", "1e999", "9" * 40, "0.5.5", "<b>'\"\x00"
 )
 def test_nonsense_in_the_url_falls_back_to_defaults(nonsense):
     for page, step in views():
-        usual = Reader(page, step=step).words
-        assert Reader(page, step=step, **dict.fromkeys(PARAMETERS.split(), nonsense)).words == usual
+        garbled = Reader(page, step=step, **dict.fromkeys(PARAMETERS.split(), nonsense))
+        if step != "assignment":  # Each visitor's homework has its own secret.
+            assert garbled.words == Reader(page, step=step).words
     assert Reader("bellman", step=nonsense).place == "bellman check"
 
 
@@ -96,10 +97,9 @@ def test_the_policy_on_screen_stays_from_step_to_step():
 
 
 def test_streamlit_draws_the_prose_and_its_own_parts():
-    """A new server runs a page's own script, if its first visit is to that page."""
-    app = AppTest.from_file(ROOT / "pages/value_iteration.py", default_timeout=60)
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
     app.query_params["step"] = "every_round"
-    app.run()
+    app.switch_page("pages/value_iteration.py").run()
     assert not app.exception
     assert any("Try it." in block.value for block in app.markdown)
     assert [button.label for button in app.get("download_button")] == ["The rounds as a table"]

@@ -61,12 +61,14 @@ class Reader:
         return again.settle()
 
     def settle(self):
-        self.effects = {}
+        """Take the replies. `effects` and `received`, a number of bytes, cover all of them."""
+        self.effects, self.received = {}, 0
         for _ in range(5):
             screen = self.tab.screen()
             self.place, self.article, self.parts = screen.place, screen.article, [*screen.parts()]
             self.visit.drawn = {each.name for each in self.article.step if isinstance(each, Native)}
-            self.reply = orjson.loads(self.tab.reply())
+            self.view, self.regions, data = screen.view, screen.regions, self.tab.reply()
+            self.reply, self.received = orjson.loads(data), self.received + len(data)
             for _, effects in self.reply["effects"]:
                 self.effects |= effects
             self._store(self.reply["storage"])

@@ -86,9 +86,7 @@ def test_ordering_titling_removing_and_undoing():
 
     assert "from the link" in reader.words
     assert "Far · slip: 0" in reader.words
-    checked(reader.button("down_1").click().run())
-    checked(reader.text_input("title_3").set_value("Last").run())
-    checked(reader.button("remove_2").click().run())
+    reader.use("down 1").use("Title of slide 3", "Last").use("remove 2")
     assert titles() == ["Two", "Last"]
     reader.use("Undo")
     assert titles() == ["Two", "<i>One", "Last"]
