@@ -21,7 +21,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from tests.browser.driving import launch, open_page, server
-from tests.pages.visiting import views
 
 VISITORS, DRAGGING = 100, 5
 #: The seconds that a browser needs to show an answer, before it can send the next change.

@@ -9,7 +9,7 @@ class About(NamedTuple):
     title: str = ""
     story: str = ""
 
-    def tidied(self) -> "About":
+    def tidied(self) -> About:
         """Both cut to one line and to their limits, so that they read back unchanged."""
 
         def line(text: str, longest: int) -> str:

@@ -123,11 +123,12 @@ def _at_discount(model: MDP, nines: int, policy: Ints) -> tuple[Ints, Floats, Av
         policy, values = exact.iterate_policies(1 - rate, policy)
         # V = g / rate + h at two rates gives two equations for g and h.
         at_double = exact.values(1 - 2 * rate, policy)
-        gain, bias = 2 * rate * (values - at_double), 2 * at_double - values
+        gain = (2 * rate * (values - at_double)).astype(float)
+        bias = 2 * at_double - values
         advantage = exact.advantages(1 - rate, values)
         in_the_limit = 2 * advantage - exact.advantages(1 - 2 * rate, at_double)
-        scaled, gain, bias, advantage, in_the_limit = (
-            each.astype(float) for each in (rate * values, gain, bias, advantage, in_the_limit)
+        scaled, bias, advantage, in_the_limit = (
+            each.astype(float) for each in (rate * values, bias, advantage, in_the_limit)
         )
     negligible = float(rate) * model.reward_bound
     gain[np.abs(gain) <= negligible] = 0

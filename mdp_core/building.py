@@ -56,7 +56,7 @@ def fields_from_rows(
             codes.append(states.setdefault(state, len(states)))
             codes.append(actions.setdefault(action, len(actions)))
             codes.append(states.setdefault(next_state, len(states)))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise fault(
                 "expected three names and two numbers (state, action, next_state, probability, "
                 f"reward), but found {row!r:.80}",
@@ -106,7 +106,7 @@ def fields_from_rows(
     sizes = np.diff(pair_start, append=len(order))
 
     sums = np.add.reduceat(probabilities, pair_start)
-    for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE + FLOAT_ROUNDING)[:1]:
+    for pair in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE + FLOAT_ROUNDING)[:1].tolist():
         at = order[pair_start[pair] :][: sizes[pair]].tolist()
         error = fault(f"the probabilities for {move(at[0])} sum to {sums[pair]:.6g}, not 1", *at)
         question = ""

@@ -33,12 +33,12 @@ class TimeLimited(Solution):
     def best(self) -> Bools:
         return greedy(self.model, self.gamma, self.later)
 
-    def with_one_more(self) -> "TimeLimited":
+    def with_one_more(self) -> TimeLimited:
         values = next(value_sweeps(self.model, self.gamma, self.values))
         return TimeLimited(self.model, self.gamma, values, self.horizon + 1, self.values)
 
     @cached_property
-    def stages(self) -> dict[int, "TimeLimited"]:
+    def stages(self) -> dict[int, TimeLimited]:
         """{moves left: the solution then}, from 1 up to `horizon`. This is the whole policy."""
         stages = {1: finite_horizon(self.model, self.gamma, 1)}
         for left in range(1, self.horizon):

@@ -62,7 +62,7 @@ def gymnasium_outcomes(table: Any) -> Iterator[tuple[Any, ...]]:
             try:
                 for probability, target, reward, terminated in outcomes:
                     yield state, action, target, probability, reward, terminated
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise _malformed(state, action) from None
 
 
@@ -130,7 +130,7 @@ def fields_from_arrays(transitions: Any, rewards: Any, layout: str | None = None
     try:
         slices = [sparse.coo_array(matrix, dtype=float) for matrix in transitions]
         ((height, width),) = {matrix.shape for matrix in slices}
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ModelError(
             "P must have three axes, such as one square matrix for each action, all of one size."
         ) from None
@@ -193,7 +193,7 @@ def _rewards_at(rewards: Any, full: tuple[int, ...], axes: tuple[int, ...], move
     try:
         parts = [part if sparse.issparse(part) else np.array(part, float) for part in rewards]
         (inner,) = {part.shape for part in parts}
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ModelError(f"{rule}.") from None
     shape = (len(parts), *inner)
     is_list = not isinstance(rewards, np.ndarray) or rewards.dtype == object

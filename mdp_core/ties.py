@@ -60,7 +60,8 @@ def size_of_terms(model: MDP, gamma: float, values: Floats) -> Floats:
 
 def allowance(values: Floats) -> Floats:
     """How far each of these values may be off through one source of error."""
-    return ALLOWANCE * np.maximum(np.abs(values), 1)
+    size: Floats = np.abs(values)
+    return ALLOWANCE * size.clip(min=1)
 
 
 def needs_precision(model: MDP, gamma: float) -> bool:

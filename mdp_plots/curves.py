@@ -135,7 +135,7 @@ def convergence_chart(
                 at = min(np.count_nonzero(y > level), np.count_nonzero(x < 0.62 * longest) - 1)
                 side = "bottom left" if is_main and x[at] > 0.25 * longest else "top right"
                 height = y[at] if y[at] > floor else level
-                traces.append(charts.tag(x[at], height, name, colour, side))
+                traces.append(charts.tag(float(x[at]), height, name, colour, side))
         # An empty trace holds the place of a missing one, so that the others need not be resent.
         nothing = charts.dots([], [], colour)
         stop = charts.dots([run.rounds], [tolerance], colour, 11)

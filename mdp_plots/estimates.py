@@ -34,7 +34,7 @@ def estimate_charts(returns: Floats, running: RunningMean, exact: float) -> list
     side = "right" if exact > edges.mean() else "left"
     marks = [charts.rule("x", exact, " value ", VALUE, "dash", xanchor=side)] if is_known else []
     tally = charts.axis(
-        "episodes", tickformat="~s", range=[0, 1.2 * max(counts.max(), 5)], nticks=6
+        "episodes", tickformat="~s", range=[0, 1.2 * counts.max(initial=5)], nticks=6
     )
     histogram = charts.chart([bars], charts.axis("return"), tally, marks, bargap=0.08)
 

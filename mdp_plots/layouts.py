@@ -33,7 +33,7 @@ class Floorplan:
     jumps: Mapping[Place, Place] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, grid: Grid) -> "Floorplan":
+    def of(cls, grid: Grid) -> Floorplan:
         places = [*grid.places, None] if grid.has_exits else grid.places
         rows, columns = range(1, grid.height + 1), range(1, grid.width + 1)
         headings = (0, 1, 2, 3, -1)

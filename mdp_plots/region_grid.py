@@ -27,7 +27,7 @@ class RegionGrid(NamedTuple):
         halfway = (self.at(one) + self.at(other)) / 2
         return self.borders.get((min(one, other), max(one, other)), halfway)
 
-    def square(self, row: int, column: int) -> "Square":
+    def square(self, row: int, column: int) -> Square:
         """Cut the square between four settings from its middle to the borders on its sides."""
         corners = [(row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)]
         alike = [self.behaviours[r][c] for r, c in corners]

@@ -57,7 +57,9 @@ def draw_regions(
             text = f"({ascii_lowercase[len(key)]})"  # A capital may be a name in the world.
             key[text] = name
             letters |= dict.fromkeys(shown[position : position + 1], text)
-        spots.append((found.x[column], found.y[row], *_kept_inside(text, row, column, regions)))
+        spots.append(
+            (found.x[column], found.y[row], *_kept_inside(text, int(row), int(column), regions))
+        )
     x, y, captions, sides = zip(*spots, strict=True)
     words = charts.labels(x, y, captions, CELL_INK, "0.027u", sides)
     traces = [heatmap, *_borders(found, regions), words]

@@ -5,13 +5,10 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 CAPACITY = 48 * 2**20
 ENTRY_OVERHEAD = 2000
@@ -26,14 +23,14 @@ def _weight(value: object) -> int:
 
 _results: LRUCache[Any, Any] = LRUCache(CAPACITY, getsizeof=_weight)
 _lock = threading.Lock()
-_being_made: "WeakValueDictionary[Any, threading.Lock]" = WeakValueDictionary()
+_being_made: WeakValueDictionary[Any, threading.Lock] = WeakValueDictionary()
 
 
 def _key_of(argument: object) -> object:
     return getattr(argument, "cache_key", argument)
 
 
-def cached(function: Callable[P, T]) -> Callable[P, T]:
+def cached[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Remember a function's results. They are shared between visitors, so never change one.
 
     An argument with a `cache_key` is known by that, which keeps it from being held in memory.

@@ -75,7 +75,7 @@ def moves_table(view: View, route: list[int]) -> str:
 
     def adds_up(pen: Pen) -> bool:
         terms = (pen.given(reward) * pen.found(gamma**t) for t, reward in enumerate(rewards))
-        return all(map(Written.gives, accumulate(terms), returns))
+        return all(map(Written.gives, accumulate(terms), returns, strict=True))
 
     pen = pen_for(adds_up)
     rows = [

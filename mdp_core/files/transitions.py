@@ -90,7 +90,7 @@ class _Reader:
             try:
                 s, a, s2, p, r = pick(row)
                 transition = name(s), action(a), name(s2), chance(p), amount(r)
-            except (ValueError, IndexError):
+            except ValueError, IndexError:
                 if not any(row) or not filled(row) or self._skips(number, row):
                     above = None
                     continue

@@ -156,7 +156,7 @@ class _Workbook:
         formulas = self._formulas[sheet.title].values if _FORMULA.search(xml) else repeat(())
         for cells, sources in zip(sheet.rows, formulas, strict=False):
             self._spend(len(cells), sheet)
-            rows.append(list(map(self._text, cells, sources or repeat(None))))
+            rows.append(list(map(self._text, cells, sources or repeat(None), strict=False)))
         # A merged cell stands for all that it covers.
         for block in _MERGED.finditer(xml):
             left, top, right, bottom = range_boundaries(block[1].decode())

@@ -50,7 +50,7 @@ def horizon_digits(model: MDP) -> int:
 
 
 @contextmanager
-def in_decimals(model: MDP, digits_of_horizon: int) -> Iterator["DecimalModel"]:
+def in_decimals(model: MDP, digits_of_horizon: int) -> Iterator[DecimalModel]:
     """Within this block, decimal arithmetic is precise enough for a horizon of so many digits."""
     # The values grow with the horizon, while the gains that matter shrink with it.
     digits = 2 * digits_of_horizon + 30 + int(math.log10(max(model.reward_bound, 1)))

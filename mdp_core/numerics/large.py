@@ -31,7 +31,7 @@ class Bounded(NamedTuple):
     #: No value is further than this from V*. It is infinite if they are only a guess.
     error: float
     #: If they came from ordered sweeps, those can go on to the last digit.
-    sweeps: "OrderedSweeps | None" = None
+    sweeps: OrderedSweeps | None = None
 
 
 def sweep_to_a_bound(model: MDP, gamma: float) -> Bounded:

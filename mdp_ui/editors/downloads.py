@@ -64,8 +64,8 @@ def _largest_results(model: MDP, settings: Sequence[float]) -> int:
     )
     action = actions[model.pair_action]
     best_actions = np.bincount(model.pair_state, action)[model.pair_state]  # They may all tie.
-    names = states[model.outcome_state] + states[model.next_state]
-    names = names + (action + best_actions)[model.outcome_pair]
+    ends = states[model.outcome_state] + states[model.next_state]
+    names = ends + (action + best_actions)[model.outcome_pair]
     # Probability, reward, Q and value; the settings; and the format's number.
     numbers = 4 * NUMBER_WIDTH + len(repr(settings)) + 3
     return HEADING_BYTES + int(names.sum()) + len(names) * numbers

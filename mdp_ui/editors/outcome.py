@@ -2,7 +2,6 @@
 
 from mdp_core import MDPError
 from mdp_plots.scene import Scene
-from mdp_ui.layout import bar
 from mdp_ui.session import course
 from mdp_ui.session.history import History
 from mdp_ui.session.storage import Storage
@@ -45,8 +44,9 @@ def how_to_keep(visit: Visit, kind: str) -> str:
 def invitation(view: View) -> str | None:
     if view.presenting:
         return None
-    words = "Take this world through the lessons →"
-    link = bar.link_in_world(view.world.key, course.PAGES[0], words)
+    key, page = view.world.key, course.PAGES[0].name
+    target = f'href="./{page}?world={key}" data-do="open" data-page="{page}" data-world="{key}"'
+    link = f"<a {target}>Take this world through the lessons →</a>"
     return f'<p class="invitation">{link}</p>'
 
 

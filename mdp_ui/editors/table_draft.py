@@ -65,7 +65,7 @@ class Draft:
         rows = ([unguard_name(cell, 1) for cell in row] for row in self.cells)
         return as_csv([*heading, self.table.layout.header, *rows])
 
-    def holding(self, cells: list[Cells]) -> "Draft":
+    def holding(self, cells: list[Cells]) -> Draft:
         """A workbook's cell knows whether it is a number or a formula, so keep those unchanged."""
         kept = [
             [was if was == now else now for now, was in zip(new, old, strict=True)]

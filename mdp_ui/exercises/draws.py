@@ -6,7 +6,6 @@ depends on each of them, and on the order in which they are drawn.
 
 from collections.abc import Sequence
 from hashlib import shake_256
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
 from mdp_ui.exercises.forms import exponent
 from mdp_ui.exercises.paper import MOST_OUTCOMES, outcome_counts
-
-T = TypeVar("T")
 
 
 class Draws:
@@ -37,7 +34,7 @@ class Draws:
     def choice(self, items: Sequence[int] | Ints) -> int:
         return int(items[self.integer(0, len(items))])
 
-    def sample(self, items: Sequence[T], count: int) -> list[T]:
+    def sample[T](self, items: Sequence[T], count: int) -> list[T]:
         """Without replacement, in random order."""
         left = list(items)
         return [left.pop(self.integer(0, len(left))) for _ in range(count)]
@@ -45,8 +42,8 @@ class Draws:
     def state(self, model: MDP, actions: int = 1) -> int:
         """One with so many actions if there is one, and with few enough outcomes for paper."""
         outcomes = outcome_counts(model)[model.live]
-        enough = model.action_count[model.live] >= min(actions, model.action_count.max())
-        small = outcomes <= max(MOST_OUTCOMES, outcomes[enough].min())
+        enough = model.action_count[model.live] >= min(actions, int(model.action_count.max()))
+        small = outcomes <= max(MOST_OUTCOMES, int(outcomes[enough].min()))
         return self.choice(model.live[enough & small])
 
     def walk(self, model: MDP, start: int, steps: int) -> list[int]:

@@ -51,7 +51,7 @@ class Part:
         numbers = {m: each for m, each in self.mistakes.items() if isinstance(each, float)}
         return {mistake: each for mistake, each in numbers.items() if each != self.answer}
 
-    def without_roundoff(self, reward_bound: float) -> "Part":
+    def without_roundoff(self, reward_bound: float) -> Part:
         """Numbers that are equal on paper become equal here, on any computer."""
         if isinstance(answer := self.answer, tuple):
             return self
@@ -109,7 +109,7 @@ class Candidate:
     is_pointless: bool = False
     model: MDP | None = None
 
-    def without_roundoff(self, reward_bound: float) -> "Candidate":
+    def without_roundoff(self, reward_bound: float) -> Candidate:
         bound = reward_bound if self.unknown is None else 1  # A probability holds no reward.
         return replace(self, parts=tuple(part.without_roundoff(bound) for part in self.parts))
 

@@ -125,7 +125,7 @@ def _unzipped(data: bytes) -> bytes:
         with ZipFile(io.BytesIO(data)) as files:
             names = [name for name in files.namelist() if name.rpartition("/")[2] == FILE_NAME]
             found = files.open(names[0]).read(custom.MAX_BYTES + 1) if len(names) == 1 else None
-    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+    except BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error:
         raise MDPError(f"The zip is damaged or locked. Try its {FILE_NAME} alone.") from None
     if found is None:
         raise MDPError(
@@ -139,7 +139,7 @@ def parse_recipe(data: bytes, **instead: str) -> Recipe:
     """Checks each entry's type and the label, but reads no world."""
     try:
         record = json.loads(data)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         is_ours = b"cliffside_homework" in data
         raise MDPError(
             "The recipe is damaged: it is not JSON." if is_ours else NOT_A_RECIPE

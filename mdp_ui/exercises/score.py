@@ -12,7 +12,7 @@ class Score(NamedTuple):
     verdicts: dict[tuple[int, int], bool]
 
     @classmethod
-    def read(cls, text: str) -> "Score":
+    def read(cls, text: str) -> Score:
         entries = _ENTRY.findall(text)[-MOST_KEPT:]
         return cls({(int(kind), int(n)): verdict == "r" for kind, n, verdict in entries})
 
@@ -20,7 +20,7 @@ class Score(NamedTuple):
         entries = self.verdicts.items()
         return "-".join(f"{kind}.{n}{'r' if right else 'w'}" for (kind, n), right in entries)
 
-    def with_verdict(self, kind: int, attempt: int, right: bool) -> "Score":
+    def with_verdict(self, kind: int, attempt: int, right: bool) -> Score:
         return Score({**self.verdicts, (kind, attempt): self.verdicts.get((kind, attempt), right)})
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from mdp_ui.exercises.sheets import article, document, on_paper
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
 
-T = TypeVar("T")
 KINDS = kinds.KEYS[:6]
 DISCOUNTS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
@@ -37,8 +35,9 @@ class WorksheetDraws(Draws):
     def toss(self) -> bool:
         return self._rng.random() < 0.5
 
-    def sample(self, items: Sequence[T], count: int) -> list[T]:
-        return [items[place] for place in self._rng.choice(len(items), count, replace=False)]
+    def sample[T](self, items: Sequence[T], count: int) -> list[T]:
+        places = self._rng.choice(len(items), count, replace=False)
+        return [items[place] for place in places.tolist()]
 
     def walk(self, model: MDP, start: int, steps: int) -> list[int]:
         return rollout(model, uniform_policy(model), self._rng, steps, start)

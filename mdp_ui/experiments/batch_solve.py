@@ -65,7 +65,9 @@ class BatchSolver:
         if places := list(new.values()):
             found = self._behaviours_of([models[at] for at in places], policies[places])
             self._behaviours.update(zip(new, found, strict=True))
-        return list(map(Solved, starts, values, policies, map(self._behaviours.get, keys)))
+        return list(
+            map(Solved, starts, values, policies, map(self._behaviours.get, keys), strict=True)
+        )
 
     def _model(self, variant: Variant) -> MDP:
         """The variant's model. It is kept here, as thousands would flush the shared cache."""

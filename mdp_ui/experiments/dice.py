@@ -20,7 +20,7 @@ class Dice:
     quit_pays: float
 
     @classmethod
-    def of(cls, setting: Setting) -> "Dice":
+    def of(cls, setting: Setting) -> Dice:
         return cls(**setting.dials)
 
     @property

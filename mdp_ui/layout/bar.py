@@ -15,10 +15,6 @@ def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str
     return _link(visit.address.text("world"), page, step and step.name, text, attributes)
 
 
-def link_in_world(world: str, page: Page, text: str) -> str:
-    return _link(world, page, None, text, f'data-world="{world}"')
-
-
 def _link(world: str, page: Page, step: str | None, text: str, attributes: str) -> str:
     """Its own address is for opening it in a new tab."""
     parameters = {name: value for name, value in (("world", world), ("step", step)) if value}

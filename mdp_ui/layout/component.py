@@ -1,16 +1,18 @@
 """The stage as a Streamlit component. Its code, in stage/browser/, is fetched once."""
 
+import atexit
 import gzip
 import json
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping
-from functools import cache
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from mdp_ui.layout import internals
 from mdp_ui.paths import PACKAGE
 from mdp_ui.stage.bundle import small_plotly
 
@@ -24,20 +26,24 @@ LOADER = """export default component => {
 }"""
 
 
+@st.cache_resource(show_spinner=False, validate=lambda served: served[0].exists())
+def _served_plotly() -> tuple[Path, str]:
+    """The file and its address. It is written again if the temporary folder has been cleaned."""
+    # Compressed once, here. Streamlit would do that again for every visitor.
+    packed = gzip.compress(small_plotly().encode(), mtime=0)
+    file = Path(tempfile.mkdtemp(prefix="cliffside")) / f"plotly-{crc32(packed):x}.gz"
+    atexit.register(shutil.rmtree, file.parent, ignore_errors=True)
+    file.write_bytes(packed)
+    return file, f"component/{declare_component('plotly', path=file.parent).name}/{file.name}"
+
+
 @st.cache_resource(show_spinner=False)
-def _registered() -> Callable[..., object]:
+def _registered(plotly_address: str) -> Callable[..., object]:
     # The folder's address changes with its contents, so a browser may keep what it has fetched.
     version = crc32(b"".join(path.read_bytes() for path in sorted(SCRIPTS.glob("*.js"))))
     folder = declare_component(f"{version:x}", path=SCRIPTS).name
-    addresses = f"component/{folder}/stage.js", internals.serve(_plotly())
-    loader = LOADER % tuple(map(json.dumps, addresses))
+    loader = LOADER % (json.dumps(f"component/{folder}/stage.js"), json.dumps(plotly_address))
     return st.components.v2.component("cliffside_stage", js=loader, isolate_styles=False)
-
-
-@cache
-def _plotly() -> bytes:
-    """Compressed once, here. Streamlit would do that again for every visitor."""
-    return gzip.compress(small_plotly().encode(), mtime=0)
 
 
 def message() -> Mapping[str, Any] | None:
@@ -47,5 +53,5 @@ def message() -> Mapping[str, Any] | None:
 
 def mount() -> Callable[[bytes], object]:
     """Gives the function that sends the browser a reply."""
-    stage = _registered()
+    stage = _registered(_served_plotly()[1])
     return lambda reply: stage(key=KEY, data=reply, on_message_change=list)

@@ -4,8 +4,6 @@ stage/browser/streamlit.js and styles/streamlit.css do the same for its page.
 """
 
 import streamlit as st
-from streamlit.runtime import get_instance
-from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
@@ -24,10 +22,3 @@ def discard_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
-
-
-def serve(data: bytes) -> str:
-    """The relative address of a file that is served from memory for as long as the server runs."""
-    storage = get_instance().media_file_mgr._storage  # The manager would drop it with the visit.
-    file = storage.load_and_get_id(data, "application/zip", MediaFileKind.MEDIA)
-    return storage.get_url(file).lstrip("/")

@@ -6,13 +6,9 @@ A parameter at its default is left out, and one that makes no sense is dropped.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from mdp_ui.session.course import Page
 from mdp_ui.worlds import catalogue, custom
-
-T = TypeVar("T")
-Number = TypeVar("Number", int, float)
 
 #: What says where a lecture has got to, and not what is shown.
 PRESENTING = ("present", "deck", "slide", "opening")
@@ -86,14 +82,16 @@ class Address:
     def text(self, name: str) -> str:
         return self.values.get(name, "")
 
-    def read(self, name: str, default: T, parse: Callable[[str], T]) -> T:
+    def read[T](self, name: str, default: T, parse: Callable[[str], T]) -> T:
         try:
             return parse(self.values[name])
-        except (ValueError, LookupError):
+        except ValueError, LookupError:
             self.values.pop(name, None)
             return default
 
-    def number(self, name: str, default: Number, low: float, high: float) -> Number:
+    def number[Number: (int, float)](
+        self, name: str, default: Number, low: float, high: float
+    ) -> Number:
         def parse(text: str) -> Number:
             value = type(default)(text)
             if not low <= value <= high:
@@ -102,7 +100,7 @@ class Address:
 
         return self.read(name, default, parse)
 
-    def option(self, name: str, options: Sequence[T], default: T) -> T:
+    def option[T](self, name: str, options: Sequence[T], default: T) -> T:
         return self.read(name, default, {as_text(value): value for value in options}.__getitem__)
 
     def flag(self, name: str, default: bool = False) -> bool:

@@ -68,7 +68,7 @@ def read_deck(data: bytes | str) -> Deck:
         record = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         raise ModelError(f"The deck is damaged in line {error.lineno}: {error.msg}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ModelError(NOT_A_DECK) from None
     if not (isinstance(record, dict) and isinstance(record.get("slides"), list)):
         raise ModelError(NOT_A_DECK)
@@ -113,7 +113,7 @@ def _slide(number: int, entry: Any, worlds: Any) -> Slide:
             if name.lower() not in PERSONAL
         }
         return Slide(tidy(entry.get("title", "")), page, kept)
-    except (LookupError, TypeError, AttributeError):
+    except LookupError, TypeError, AttributeError:
         raise ModelError(f"Slide {number} is damaged: it lacks its page or its world.") from None
 
 

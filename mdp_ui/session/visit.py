@@ -3,15 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from mdp_ui.experiments.game import Game
 from mdp_ui.session.address import Address
 from mdp_ui.session.decks import Slide
 from mdp_ui.session.work import Work
-
-T = TypeVar("T")
 
 
 class Cue(NamedTuple):
@@ -74,7 +72,7 @@ class Visit:
     is_hurried: bool = False
     _parts: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
-    def part(self, kind: Callable[[], T]) -> T:
+    def part[T](self, kind: Callable[[], T]) -> T:
         """The visit's one object of this kind, for a module that has something to remember."""
         if kind not in self._parts:
             self._parts[kind] = kind()

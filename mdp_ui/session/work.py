@@ -9,12 +9,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mdp_ui.session.history import BLANK, History, Saved, Version
 from mdp_ui.worlds.links import digest, pack, unpack
 
-T = TypeVar("T")
 FORMAT = 1
 
 
@@ -45,7 +44,7 @@ class Work:
         """Equal as long as the record would be, and quicker to find."""
         return {name: each.saved for name, each in self.made.items()}
 
-    def note(self, name: str, default: T) -> T:
+    def note[T](self, name: str, default: T) -> T:
         """What `keep_note` was last given. A damaged note counts as none."""
         with suppress(ValueError):
             kept = json.loads(unpack(self[f"note {name}"].own.good))

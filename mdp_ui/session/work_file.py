@@ -76,7 +76,7 @@ def read(data: bytes) -> Contents:
         record = orjson.loads(text)
         if record["cliffside_work"] == FORMAT:
             return read_record(Record(json.dumps(record["record"]), record["texts"]))
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         raise ModelError(DAMAGED) from None
     raise ModelError(NEWER)
 

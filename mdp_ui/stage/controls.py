@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 from mdp_ui.session.address import as_text
 from mdp_ui.stage.parts import Button, Choice, Toggle, Upload
 from mdp_ui.stage.view import View
-
-T = TypeVar("T")
 
 
 def _store(view: View, name: str, default: object, new: object) -> None:
@@ -21,7 +19,7 @@ def toggle(view: View, label: str, name: str, default: bool = False) -> bool:
     return value
 
 
-def tied_choice(
+def tied_choice[T](
     view: View,
     label: str,
     name: str,
@@ -37,7 +35,7 @@ def tied_choice(
     return value, Choice(label, texts, as_text(value), store, form, name=name)
 
 
-def choice(
+def choice[T](
     view: View,
     label: str,
     name: str,

@@ -34,7 +34,7 @@ def _from_link(model: MDP, text: str) -> Edits | None:
             str(model.states[state]): str(model.action_of(model.pairs(state)[action]))
             for state, action in positions
         }
-    except (ValueError, IndexError, OverflowError):
+    except ValueError, IndexError, OverflowError:
         return None
 
 

@@ -122,7 +122,7 @@ class Native(Part):
 
 @dataclass
 class Row(Native):
-    parts: Sequence["Download | Html"]
+    parts: Sequence[Download | Html]
 
 
 @dataclass

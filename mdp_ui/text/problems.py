@@ -6,9 +6,10 @@ from mdp_plots.names import escape
 
 #: HTML, for wherever a total is not finite.
 WAYS_OUT = (
-    'Use a discount below 1, <a href="./horizon" data-page="horizon">a time limit</a> or '
-    '<a href="./horizon?step=average" data-page="horizon" data-step="average">the reward per '
-    "step</a>."
+    "Use a discount below 1, "
+    '<a href="./horizon" data-do="open" data-page="horizon">a time limit</a> or '
+    '<a href="./horizon?step=average" data-do="open" data-page="horizon" data-step="average">'
+    "the reward per step</a>."
 )
 _ENDLESS = {
     Endless.NO_WAY_OUT: (

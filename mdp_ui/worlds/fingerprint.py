@@ -24,7 +24,7 @@ def _plain(value: Any, enclosing: tuple[object, ...]) -> object:
     """Nested lists of numbers and text. `enclosing` are the functions that the value is part of."""
     parts: Any
     match value:
-        case None | int() | float() | str() | bytes() | range() | Enum() | np.generic():
+        case None | int() | float() | str() | bytes() | range() | slice() | Enum() | np.generic():
             return value
         case np.ndarray():
             return [value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()]

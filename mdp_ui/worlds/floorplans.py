@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from mdp_core import MDP
-from mdp_core.arrays import Ints
+from mdp_core.arrays import Bools, Ints
 from mdp_core.grid import STEPS, Cell
 from mdp_plots.layouts import Floorplan
 
@@ -59,7 +59,7 @@ def floorplan_of(model: MDP, max_side: int) -> Floorplan | None:
 
 
 def _orientation(
-    model: MDP, points: Ints, on_board: Ints, headings: list[int]
+    model: MDP, points: Ints, on_board: Bools, headings: list[int]
 ) -> tuple[list[int], Ints]:
     """Which of the two numbers runs down the board and which across, and which way.
 

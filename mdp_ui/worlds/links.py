@@ -33,7 +33,7 @@ def unpack(packed: str) -> bytes:
     try:
         squeezed = base64.urlsafe_b64decode(packed.removeprefix(FORMAT) + "==")
         data = reader.decompress(squeezed, LONGEST_UNPACKED)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         data = b""
     if not (packed.startswith(FORMAT) and reader.eof):
         raise ModelError("It was cut short or changed on its way here.")

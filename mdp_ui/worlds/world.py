@@ -48,7 +48,7 @@ class Parameter:
         """Its name within a sentence."""
         return "γ" if self.name == "gamma" else self.label.lower()
 
-    def reaching(self, value: float) -> "Parameter":
+    def reaching(self, value: float) -> Parameter:
         """This dial, with its range doubled as often as it takes to include a typed value."""
         low, high, (least, most) = self.low, self.high, self.limits
         while not low <= value <= high:
@@ -87,7 +87,7 @@ class Conventions(NamedTuple):
 
     chosen: Terminals
     usual: Terminals
-    under: Callable[[Terminals], "World"]
+    under: Callable[[Terminals], World]
 
 
 @dataclass(frozen=True, eq=False)

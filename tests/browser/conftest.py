@@ -18,7 +18,7 @@ def playwright():
 def browser(playwright):
     try:
         return launch(playwright)
-    except (Error, subprocess.SubprocessError):
+    except Error, subprocess.SubprocessError:
         pytest.skip(
             "The browser tests need Chromium, and none could be found, fetched or started. "
             "Install it, or name one in $CHROMIUM."

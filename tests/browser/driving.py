@@ -38,6 +38,16 @@ SETTLE = """() => new Promise((resolve, reject) => {
 #: One of the stage's modules, as the page has loaded it.
 MODULE = """name => import(new URL(name, performance.getEntriesByType("resource")
     .find(entry => entry.name.endsWith("/stage.js")).name))"""
+LATENCY = """window.WebSocket = class extends WebSocket {
+    send(data) { setTimeout(() => super.send(data), 75) }
+    addEventListener(kind, hear) {
+        super.addEventListener(kind, kind === "message" ? e => setTimeout(hear, 75, e) : hear)
+    }
+}"""
+#: A busy server finds several requests waiting at once.
+BUNCHES = """window.WebSocket = class extends WebSocket {
+    send(data) { setTimeout(() => super.send(data), 250 - (Date.now() % 250)) }
+}"""
 
 
 def free_port():

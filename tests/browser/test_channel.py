@@ -5,6 +5,8 @@ import signal
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
+    BUNCHES,
+    LATENCY,
     MODULE,
     box,
     button,
@@ -19,7 +21,6 @@ from tests.browser.driving import (
     slider,
     use_menu,
 )
-from tests.browser.test_sequences import BUNCHES, LATENCY
 
 LOSSES = """window.WebSocket = class extends WebSocket {
     send(data) { if (!window.isLosing) super.send(data) }

@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import box, button, catch_up, parameters, said, slider
-from tests.browser.test_sequences import LATENCY
+from tests.browser.driving import LATENCY, box, button, catch_up, parameters, said, slider
 
 PHONE = {"has_touch": True, "is_mobile": True, "viewport": {"width": 390, "height": 844}}
 on_a_phone = pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])

@@ -8,7 +8,20 @@ from playwright.sync_api import expect
 from mdp_core import read_table
 from mdp_ui.worlds import links
 from tests.browser.driving import (
-    BUNCHES, LATENCY, ROOT, box, button, catch_up, cell, click_cell, open_page, parameters, said, send, type_into, use_menu,
+    BUNCHES,
+    LATENCY,
+    ROOT,
+    box,
+    button,
+    catch_up,
+    cell,
+    click_cell,
+    open_page,
+    parameters,
+    said,
+    send,
+    type_into,
+    use_menu,
 )
 
 

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -22,14 +21,10 @@ def uv(*arguments):
     return run(sys.executable, "-m", "uv", *arguments)
 
 
-def environment(folder, version):
+def environment(folder):
     """Returns the folder of its programs."""
-    shims = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")) / "versions"
-    for python in [*shims.glob(f"{version}.*/bin/python"), shutil.which(f"python{version}")]:
-        if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
-            uv("venv", "--python", python, folder / "venv")
-            return folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    return pytest.skip(f"Python {version} is not installed.")
+    uv("venv", "--python", sys.executable, folder / "venv")
+    return folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
 
 
 def check_app(page, *command, cwd):
@@ -40,11 +35,9 @@ def check_app(page, *command, cwd):
         expect(page.locator(".stApp")).to_have_css("color", "rgb(28, 34, 48)")  # The theme's ink.
 
 
-@pytest.mark.parametrize(
-    ("version", "source"), [("3.11", "git"), ("3.12", "wheel"), ("3.13", "wheel")]
-)
-def test_an_installed_copy_runs_from_any_folder(page, tmp_path, version, source):
-    programs = environment(tmp_path, version)
+@pytest.mark.parametrize("source", ["git", "wheel"])
+def test_an_installed_copy_runs_from_any_folder(page, tmp_path, source):
+    programs = environment(tmp_path)
     if source == "wheel":
         uv("build", "--out-dir", tmp_path, ROOT)
         uv("pip", "install", "--python", programs / "python", *tmp_path.glob("*.whl"))
@@ -68,7 +61,7 @@ def test_an_installed_copy_runs_from_any_folder(page, tmp_path, version, source)
 
 
 def test_requirements_alone_are_enough_as_on_community_cloud(page, tmp_path):
-    programs = environment(tmp_path, "3.12")
+    programs = environment(tmp_path)
     uv("pip", "install", "--python", programs / "python", "-r", ROOT / "requirements.txt")
     assert not (ROOT / "uv.lock").exists(), "Community Cloud would read it first."
     check_app(page, programs / "streamlit", "run", "app.py", cwd=ROOT)

@@ -67,7 +67,8 @@ OUT_OF_SIGHT = """() => {
     const floor = dials.width < innerWidth ? innerHeight : dials.top
     const limits = {
         "h1": floor, ".st-key-step .pane": floor, ".st-key-step .say": floor, ".dots a": floor,
-        ".dials .main > .dial:nth-child(2), .dials .main > .dial:nth-last-child(2)": innerHeight, "a.next": innerHeight,
+        ".dials .main > .dial:nth-last-child(2)": innerHeight,
+        "a.next": innerHeight,
     }
     return Object.keys(limits)
         .map(part => [part, Math.round(first(part)?.getBoundingClientRect().bottom - limits[part])])

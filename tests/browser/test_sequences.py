@@ -23,16 +23,6 @@ DRAWN = """() => [...document.querySelectorAll(".pane :is(text, path, image), .s
     .filter(part => part.checkVisibility())
     .map(part => [part.textContent, ...["x", "y", "d"].map(name => part.getAttribute(name))].join())
     .filter(part => part !== ",,,").sort()"""
-LATENCY = """window.WebSocket = class extends WebSocket {
-    send(data) { setTimeout(() => super.send(data), 75) }
-    addEventListener(kind, hear) {
-        super.addEventListener(kind, kind === "message" ? e => setTimeout(hear, 75, e) : hear)
-    }
-}"""
-#: A busy server finds several requests waiting at once.
-BUNCHES = """window.WebSocket = class extends WebSocket {
-    send(data) { setTimeout(() => super.send(data), 250 - (Date.now() % 250)) }
-}"""
 
 
 def forward(page):
@@ -124,9 +114,9 @@ def test_the_gamblers_stake_stays(page, go):
 
 
 def test_pictures_that_fail_to_load_say_so_and_can_be_tried_again(page, address):
-    page.route("**/media/*", lambda route: route.abort())
+    page.route("**/plotly-*.gz", lambda route: route.abort())
     page.goto(f"{address}/bellman")
     expect(page.get_by_role("alert")).to_contain_text("The pictures could not be loaded")
-    page.unroute("**/media/*")
+    page.unroute("**/plotly-*.gz")
     button(page, "Try again").click()
     expect(page.locator(".pane")).to_contain_text("2.85")

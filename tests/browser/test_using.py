@@ -1,6 +1,7 @@
 """Clicks, keys, playback and the URL, in a real browser."""
 
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -171,5 +172,16 @@ def test_a_returning_visitor_does_not_fetch_plotly_again(page, go):
     for _ in range(2):
         go("bellman")
         entries = page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
-        sizes += [entry["transferSize"] for entry in entries if "/media/" in entry["name"]]
+        sizes += [entry["transferSize"] for entry in entries if entry["name"].endswith(".gz")]
     assert 0 == sizes[1] < sizes[0] < 500_000
+
+
+def test_pictures_outlast_a_cleaning_of_the_temporary_folder(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with server() as (address, _):
+        open_page(page, address)
+        (folder,) = tmp_path.glob("cliffside*")
+        shutil.rmtree(folder)
+        with page.context.browser.new_page() as newcomer:
+            open_page(newcomer, f"{address}/bellman")
+            expect(newcomer.locator(".pane")).to_contain_text("2.85")

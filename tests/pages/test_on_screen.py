@@ -207,7 +207,7 @@ def test_every_world_has_a_table_of_values(key):
     rows = re.findall(r"<tr><td>(.*?)</td><td[^>]*>(.*?)</td>", reader.markup)
     solution = Setting.default(WORLDS[key]).solution
     assert [name for name, _ in rows] == list(solution.model.states)
-    assert all(map(rounds_to, solution.values, (value for _, value in rows)))
+    assert all(map(rounds_to, solution.values, (value for _, value in rows), strict=True))
 
 
 def test_a_step_with_a_world_of_its_own_keeps_its_dials_apart():

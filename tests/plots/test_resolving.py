@@ -2,7 +2,6 @@
 
 import re
 from copy import deepcopy
-from pathlib import Path
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,6 +14,7 @@ from mdp_plots.graph import Graph
 from mdp_plots.layouts import Floorplan
 from mdp_plots.resolving import for_plotly
 from mdp_plots.scene import Scene
+from mdp_ui.paths import style_sheet
 from mdp_ui.worlds import routes
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.drawing import draw
@@ -93,6 +93,5 @@ def test_a_name_that_looks_like_a_colour_stays_text():
 
 
 def test_the_light_theme_is_that_of_the_style_sheet():
-    (sheet,) = (Path(__file__).parents[2] / "mdp_ui").rglob("style.css")
-    declared = re.findall(r"(--\w+): light-dark\((#\w+),", sheet.read_text(encoding="utf-8"))
+    declared = re.findall(r"(--\w+): light-dark\((#\w+),", style_sheet("base"))
     assert colours.LIGHT_THEME.items() <= {(f"var({name})", colour) for name, colour in declared}

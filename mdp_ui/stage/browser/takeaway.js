@@ -53,7 +53,7 @@ async function stepAsNotes() {
   for (const { ariaLabel, selectedOptions: [{ text }] } of all(".toolbar select")) settings.push(text.startsWith(ariaLabel) ? text : `${ariaLabel}: ${text}`)
   make(section, "p", { className: "note", textContent: settings.join(" · ") })
   let pictures, figure, owner
-  for (const part of parts.filter(part => part.textContent || part.pane)) {
+  for (const part of parts.filter(each => each.textContent || each.pane)) {
     if (part.parentElement.closest(IN_NOTES) || part.closest("[hidden], h1") || part.matches(".heading")) continue
     if (!part.matches(".pane, .facts")) {
       section.append(part.cloneNode(true))
