@@ -5,8 +5,8 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.repaint import FLOOR
-from tests.browser.driving import catch_up, launch, open_page, server, settle
+from benchmarks.repaint import FLOOR, open_floor
+from tests.browser.driving import catch_up, launch, open_page, server
 from tests.pages.visiting import views
 
 LINE = {"offline": False, "latency": 40, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
@@ -85,9 +85,9 @@ def first_pictures(browser: Browser, floor: str, address: str) -> None:
 
 
 def changes(browser: Browser, floor: str, address: str) -> None:
-    """Through the course by its Next links, twice. The first time loads Streamlit's widgets."""
+    """Through the course by its Next links, twice. The first time loads Streamlit's own parts."""
     empty, page = (browser.new_page(viewport={"width": 1366, "height": 768}) for _ in range(2))
-    open_page(empty, floor)
+    open_floor(empty, floor)
     open_page(page, address)
     rows: dict[str, list[tuple[float, float, int, str]]] = {"step": [], "lesson": []}
     for is_timed in (False, True):
@@ -96,7 +96,6 @@ def changes(browser: Browser, floor: str, address: str) -> None:
             kind = "step" if name == before else "lesson"
             empty.bring_to_front()
             least = empty.get_by_text(f"Next {kind}").evaluate(CHANGE)["ms"]
-            settle(empty)
             page.bring_to_front()
             catch_up(page)
             ours = page.locator("a.next").first.evaluate(CHANGE)

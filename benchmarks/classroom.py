@@ -21,8 +21,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from tests.browser.driving import launch, open_page, server
+from tests.pages.visiting import views
 
-VISITORS, DRAGGING = 100, 5
+#: One visitor in so many drags a dial all the time.
+VISITORS, DRAGGING_ONE_IN = 100, 20
+FINISHED = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
+TROUBLES = "more time", "fault of its own"
 #: The seconds that a browser needs to show an answer, before it can send the next change.
 DRAWING = 0.03
 
@@ -40,50 +44,58 @@ class Log:
         )
 
 
-async def run_page(socket: Any, request: BackMsg, log: Log) -> Any:
-    """Ask for a run as a browser would, and return the page's panel of dials."""
-    await socket.send(request.SerializeToString())
-    panel, state = None, request.rerun_script
-    while True:
-        message = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
-        kind, element = message.WhichOneof("type"), message.delta.new_element
-        if kind == "script_finished" and message.script_finished == message.FINISHED_SUCCESSFULLY:
-            return panel
-        if kind == "navigation":
-            state.page_script_hash = message.navigation.page_script_hash
-        elif kind == "page_info_changed":
-            state.query_string = message.page_info_changed.query_string
-        elif element.HasField("exception") or "more time" in element.html.body:
-            log.errors.append(element.exception.message or element.html.body)
-        elif element.bidi_component.component_name == "cliffside_dials":
-            panel = element.bidi_component
+def dials_in(part: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those that have a slider."""
+    if part["kind"] == "Box":
+        return [dial for inner in part["parts"] for dial in dials_in(inner)]
+    return [part] if part["kind"] == "Dial" and part["low"] != part["high"] else []
 
 
 class Visitor:
-    """Speaks Streamlit's protocol as the browser does."""
+    """Speaks Streamlit's protocol, and the stage's, as the browser does."""
 
     def __init__(self, socket: Any, view: tuple[str, str], log: Log) -> None:
         self.socket, self.log, self.request, self.numbers = socket, log, BackMsg(), count(1)
         self.request.rerun_script.page_name = view[0]
         self.request.rerun_script.query_string = f"step={view[1]}"
 
-    async def open(self) -> None:
-        self.panel = await run_page(self.socket, self.request, self.log)
-        self.data = json.loads(self.panel.json)
-        dials = [dial for dial in self.data["dials"] if dial.get("low") != dial.get("high")]
-        self.dials = [dial for dial in dials if dial["isInView"]] or dials
+    async def run(self) -> None:
+        await self.socket.send(self.request.SerializeToString())
+        state = self.request.rerun_script
+        while True:
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))
+            kind, element = message.WhichOneof("type"), message.delta.new_element
+            if kind == "script_finished" and message.script_finished in FINISHED:
+                return
+            if kind == "navigation":
+                state.page_script_hash = message.navigation.page_script_hash
+            elif kind == "page_info_changed":
+                state.query_string = message.page_info_changed.query_string
+            elif element.HasField("exception") or element.HasField("alert"):
+                self.log.errors.append(element.exception.message or element.alert.body)
+            elif data := element.bidi_component.bytes:
+                self.stage, state.fragment_id = element.bidi_component.id, message.delta.fragment_id
+                self.reply = json.loads(data)
+                self.log.errors += [words for words in TROUBLES if words.encode() in data]
 
-    async def tell(self, *event: object) -> None:
+    async def open(self) -> None:
+        await self.run()
+        panel = self.reply["patch"][0]["regions"]["dials"][0]
+        in_view = dials_in(panel["parts"][0]) if "parts" in panel else []
+        self.dials = in_view or dials_in(panel)
+
+    async def tell(self, kind: str, detail: object) -> None:
         widgets = self.request.rerun_script.widget_states.widgets
         del widgets[:]
-        events = {"events": [[self.data["visit"], next(self.numbers), event]]}
-        widgets.add(id=self.panel.id, json_value=json.dumps(events))
-        self.data = json.loads((await run_page(self.socket, self.request, self.log)).json)
+        events = [[next(self.numbers), kind, detail]]
+        message = {"visit": self.reply["visit"], "shown": self.reply["version"], "events": events}
+        widgets.add(id=self.stage, json_value=json.dumps({"message": message}))
+        await self.run()
 
     async def turn(self, rng: random.Random) -> None:
         """To a value that has never been seen before, unless it is a whole number."""
         dial, began = rng.choice(self.dials), time.perf_counter()
-        value = round(rng.uniform(dial["low"], dial["high"]), None if dial["isWhole"] else 4)
+        value = round(rng.uniform(dial["low"], dial["high"]), None if dial["is_whole"] else 4)
         await self.tell("turn", {dial["name"]: value})
         self.log.waits.append(time.perf_counter() - began)
 
@@ -91,15 +103,15 @@ class Visitor:
         for _ in range(changes):
             await asyncio.sleep(rng.uniform(0.75, 1.25) * pause)
             await self.turn(rng)
-            if self.data["hasCutCorners"]:
+            if self.reply["is_draft"]:
                 await asyncio.sleep(min(pause, 0.3))
-                await self.tell("rest", None)
+                await self.tell("rest", {})
 
     async def drag(self, seconds: float, rng: random.Random) -> None:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             await self.turn(rng)
-            await asyncio.sleep(max(self.data["rest"] / 1000, DRAWING))
+            await asyncio.sleep(max(self.reply["pause"] / 1000, DRAWING))
 
 
 @asynccontextmanager
@@ -140,36 +152,39 @@ async def arrive(address: str, files: list[str], visitors: int, within: float) -
     return log
 
 
-async def lesson(address: str, process: psutil.Process, minutes: int) -> None:
-    rng, alone, crowd, dragging, views = random.Random(0), Log(), Log(), Log(), []
+async def one_at_a_time(address: str) -> tuple[Log, list[tuple[str, str]]]:
+    """Also gives the steps that have a dial."""
+    rng, log, with_dials = random.Random(0), Log(), []
     for view in views():
-        async with visiting(address, view, alone) as visitor:
+        async with visiting(address, view, log) as visitor:
             if visitor.dials:
-                views.append(view)
+                with_dials.append(view)
                 await visitor.change_settings(12, 0.05, rng)
-    print(f"One visitor at a time: {alone}", flush=True)
+    return log, with_dials
 
-    async def watch_memory() -> None:
-        for minute in range(1, minutes + 1):
-            await asyncio.sleep(60)
-            print(f"Minute {minute}: {process.memory_info().rss / 2**20:.0f} MB", flush=True)
+
+async def lesson(
+    address: str, process: psutil.Process, steps: list[tuple[str, str]], size: int, minutes: int
+) -> tuple[Log, float]:
+    """The waits of those who don't drag, and the share of a core that the server used."""
+    rng, crowd, dragging = random.Random(size), Log(), Log()
 
     async def take_part(number: int) -> None:
         await asyncio.sleep(rng.uniform(0, 10))
-        is_dragging = number % (VISITORS // DRAGGING) == 0
+        is_dragging = number % DRAGGING_ONE_IN == 0
         log = dragging if is_dragging else crowd
-        async with visiting(address, views[number % len(views)], log) as visitor:
+        async with visiting(address, steps[number % len(steps)], log) as visitor:
             if is_dragging:
                 await visitor.drag(60 * minutes, rng)
             else:
                 await visitor.change_settings(15 * minutes, 3.8, rng)
 
     used, began = sum(process.cpu_times()[:2]), time.perf_counter()
-    await asyncio.gather(watch_memory(), *map(take_part, range(VISITORS)))
+    await asyncio.gather(*map(take_part, range(size)))
     busy = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - began)
-    print(f"{VISITORS - DRAGGING} changing settings: {crowd}\n{DRAGGING} dragging: {dragging}")
-    print(f"{busy:.0%} of a core", *{*alone.errors, *crowd.errors, *dragging.errors}, sep="\n")
-    print(f"p90 ratio: {np.quantile(crowd.waits, 0.9) / np.quantile(alone.waits, 0.9):.1f}×")
+    print(f"A class of {size}: {busy:.0%} of a core, {process.memory_info().rss / 2**20:.0f} MB")
+    print(f"  changing settings: {crowd}\n  dragging: {dragging}", flush=True)
+    return crowd, busy
 
 
 def main(minutes: int) -> None:
@@ -180,7 +195,15 @@ def main(minutes: int) -> None:
             log = asyncio.run(arrive(address, files, visitors, within=10))
             seconds = sum(process.cpu_times()[:2]) - used
             print(f"{visitors} arriving: {log}; {seconds:.1f} s of processor time", flush=True)
-        asyncio.run(lesson(address, process, minutes))
+        alone, steps = asyncio.run(one_at_a_time(address))
+        print(f"One visitor at a time: {alone}", flush=True)
+        # Then smaller classes, until one needs no more than a quarter of a core.
+        for size in range(VISITORS, 0, -DRAGGING_ONE_IN):
+            crowd, busy = asyncio.run(lesson(address, process, steps, size, minutes))
+            ratio = np.quantile(crowd.waits, 0.9) / np.quantile(alone.waits, 0.9)
+            print(f"  p90 against one visitor's: {ratio:.1f}×", flush=True)
+            if busy <= 0.25:
+                break
 
 
 if __name__ == "__main__":

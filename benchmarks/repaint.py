@@ -12,7 +12,15 @@ from benchmarks.models import random_grid, random_model
 from mdp_core import write_map, write_table
 from mdp_ui.session.course import BY_NAME, PAGES
 from mdp_ui.worlds import links
-from tests.browser.driving import catch_up, jump_to, launch, open_page, server, slider
+from tests.browser.driving import (
+    MODULE,
+    catch_up,
+    jump_to,
+    launch,
+    open_page,
+    server,
+    slider,
+)
 from tests.pages.visiting import steps_of
 
 PRESSES = 7
@@ -20,7 +28,7 @@ FLOOR = sys.executable, "-m", "streamlit", "run", "benchmarks/floor/app.py"
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...args) {
         super(...args)
-        this.addEventListener("message", () => window.onNews?.())
+        this.addEventListener("message", ({ data }) => window.onNews?.(data.byteLength))
     }
 }"""
 # Waits for the page to go quiet, and reports the frame after the last message or change.
@@ -28,45 +36,45 @@ WATCH = """() => { window.repaint = new Promise((resolve, reject) => {
     const main = document.querySelector("[data-testid=stMain]")
     const tops = () => [...main.querySelectorAll(".pane, .say")]
         .map(e => e.getBoundingClientRect().top)
-    let pressed, painted, changed, answered = false, blank = false, before = tops()
+    let pressed, painted, changed, answered = false, bytes = 0, blank = false, before = tops()
     addEventListener("keydown", event => (pressed = event.timeStamp), { capture: true, once: true })
     const note = () => {
         changed = performance.now()
         requestAnimationFrame(() => setTimeout(() => (painted = performance.now())))
     }
-    window.onNews = () => { answered = true; note() }
+    window.onNews = size => { answered = true; bytes += size; note() }
     const watcher = new MutationObserver(note)
     watcher.observe(main, { subtree: true, childList: true, characterData: true })
     setTimeout(() => reject(new Error("No answer to the key press")), 20000)
     const check = () => {
         blank ||= [...main.querySelectorAll(".pane")]
             .some(pane => !pane.querySelector(".trace, .hm"))
-        // Once a dial rests, a film's other frames follow. They change nothing on the screen.
         const idle = answered && document.querySelector("[data-test-script-state=notRunning]")
         if (!(idle && performance.now() - changed > 150)) return requestAnimationFrame(check)
         watcher.disconnect()
         const jump = Math.max(0, ...tops().map((top, i) => Math.abs(top - before[i]) || 0))
-        resolve({ ms: painted - pressed, blank, jump })
+        resolve({ ms: painted - pressed, bytes, blank, jump })
     }
     check()
 }) }"""
 
 
-AT_REST = "!document.querySelector('.dials')?.parentElement.panel.component.data.hasCutCorners"
+AT_REST = "!document.querySelector('.status:not([data-state=idle])')"
 # Drags the first dial to and fro, never to the same value twice, and counts the answers shown.
-DRAG = """async milliseconds => {
+DRAG = """async ([milliseconds, module]) => {
     const slider = document.querySelector(".dials .main [type=range]:not([hidden])")
     if (!slider) return 0
     const [low, high] = [Number(slider.min), Number(slider.max)]
-    const { panel } = slider.closest(".dials").parentElement
-    if (Number(slider.step) < 1) slider.step = "any"
-    let [answers, heard, began] = [0, panel.component.data.heard, performance.now()]
+    const { channel } = await eval(module)("channel.js")
+    const isWhole = Number(slider.step) >= 1
+    let [answers, heard, began] = [0, channel.reply.heard, performance.now()]
     while (performance.now() < began + milliseconds) {
+        if (!isWhole) slider.step = "any"
         slider.value = low + (high - low) * (0.3 + 0.6 * (performance.now() - began) / milliseconds)
         slider.dispatchEvent(new Event("input"))
         await new Promise(requestAnimationFrame)
-        answers += heard !== panel.component.data.heard
-        heard = panel.component.data.heard
+        answers += heard !== channel.reply.heard
+        heard = channel.reply.heard
     }
     return 1000 * answers / milliseconds
 }"""
@@ -85,6 +93,7 @@ def measure(page: Page, presses: int = PRESSES) -> dict[str, Any]:
         page.wait_for_function(AT_REST)
     return {
         "ms": median(sample["ms"] for sample in samples),
+        "kB": median(sample["bytes"] for sample in samples) / 1000,
         "flaws": " blank frame" * any(s["blank"] for s in samples)
         + " jump" * any(s["jump"] > 1 for s in samples),
     }
@@ -108,6 +117,11 @@ def visitor(browser: Browser) -> Page:
     return page
 
 
+def open_floor(page: Page, address: str) -> None:
+    page.goto(address)
+    page.get_by_text("γ is").wait_for()
+
+
 def main(only: list[str], with_large: bool) -> None:
     with sync_playwright() as playwright, server(*FLOOR) as (floor, _):
         browser = launch(playwright)
@@ -121,8 +135,9 @@ def main(only: list[str], with_large: bool) -> None:
                 f"{time.perf_counter() - up:.1f} s later."
             )
             empty = visitor(browser)
-            open_page(empty, floor)
-            floors, ratios, plain = [], [], visitor(browser)  # One who has no large world.
+            open_floor(empty, floor)
+            floors, ratios, sizes, rates = [], [], [], []
+            plain = visitor(browser)  # One who has no large world.
             open_page(plain, address)
 
             open_page(page, f"{address}/build?step=table")
@@ -135,7 +150,7 @@ def main(only: list[str], with_large: bool) -> None:
             page.get_by_text("too large for the link").wait_for()
 
             print(
-                "| Page, step | ms | × floor | Dragged, a second | Dragged, × floor "
+                "| Page, step | ms | × floor | kB | Dragged, a second "
                 "| 40×40, × cliff | 10,000 states, × cliff |\n|---|---|---|---|---|---|---|"
             )
             for name in only or [lesson.name for lesson in PAGES]:
@@ -143,13 +158,15 @@ def main(only: list[str], with_large: bool) -> None:
                     # Measured beside each step, because the machine's speed drifts.
                     empty.bring_to_front()
                     slider(empty, "Discount").press("End")
-                    catch_up(empty)
+                    empty.wait_for_timeout(200)
                     floors.append(least := measure(empty, 5)["ms"])
                     go_to(plain, name, step, "cliff")
                     if not plain.locator("[type=range][aria-label^=Discount]").count():
                         continue
-                    small, rate = measure(plain), plain.evaluate(DRAG, 1500)
-                    cells = [f"{rate:.0f}", f"{1000 / rate / least:.1f}"] if rate else ["–", "–"]
+                    small, rate = measure(plain), plain.evaluate(DRAG, [1500, MODULE])
+                    cells = [f"{small['kB']:.1f}", f"{rate:.0f}" if rate else "–"]
+                    sizes.append(small["kB"])
+                    rates += [rate] if rate else []
                     catch_up(plain)
                     for world in ("map", "table"):
                         if BY_NAME[name].world_of(step) or not with_large:
@@ -166,6 +183,11 @@ def main(only: list[str], with_large: bool) -> None:
                     )
             print(f"\nFloor: {median(floors):.0f} ms")
             print(f"A key press: median {median(ratios):.1f}×, worst {max(ratios):.1f}×")
+            print(f"Over 3×: {sum(ratio > 3 for ratio in ratios)} of {len(ratios)}")
+            print(f"Sent for it: median {median(sizes):.1f} kB, most {max(sizes):.1f} kB")
+            print(
+                f"Pictures a second in a drag: median {median(rates):.0f}, least {min(rates):.0f}"
+            )
 
 
 if __name__ == "__main__":

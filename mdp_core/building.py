@@ -112,7 +112,7 @@ def fields_from_rows(
         question = ""
         if twin := _near_duplicate(list(map(pair_names, first_rows.tolist())), sums, pair):
             other, spelt, meant = twin
-            where = f" in row {row_number(first_rows[other])}" if row_number else ""
+            where = f" in row {row_number(int(first_rows[other]))}" if row_number else ""
             question = f" Is {quoted(spelt)}{where} meant to be the same as {quoted(meant)}?"
         raise SumError(f"{error}{question}", error.row)
     # Sums that are 1 to the last few bits stay untouched, so a saved model reloads bit for bit.

@@ -3,6 +3,7 @@
 Most events run the fragment alone. styles/streamlit.css gives each container its place.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ from mdp_ui.text.terms import with_definitions
 #: In order: a later sheet overrules an earlier one.
 SHEETS = ("base", "frame", "parts", "streamlit", "steps", "editors", "exercises", "board")
 SHEETS_OF_MODES = ("present", "print")
+#: In seconds, while a dial is dragged.
+BETWEEN_ADDRESSES = 0.5
 
 
 @dataclass
@@ -34,7 +37,8 @@ class _Drawn:
     """What Streamlit has on the page, and whether it is in the middle of drawing it."""
 
     article: Article | None = None
-    parameters: dict[str, str] | None = None
+    #: When it was last given the address.
+    address_time: float = 0
     is_drawing: bool = False
 
 
@@ -100,13 +104,15 @@ def _hear(tab: Tab, drawn: _Drawn) -> None:
 
 
 def _reply(tab: Tab, drawn: _Drawn, send: Callable[[bytes], object]) -> None:
-    # The stage keeps the browser's address. Streamlit's copy is for a host that frames the app.
-    values = tab.visit.address.values
-    if values != drawn.parameters and not tab.visit.turning:
-        if values != st.query_params.to_dict():
-            st.query_params.from_dict(values)
-        drawn.parameters = dict(values)
-    send(tab.reply())
+    # The stage keeps the browser's address. Streamlit's copy is for a host that frames the app,
+    # and for a new server to begin from.
+    values, now = tab.visit.address.values, time.monotonic()
+    is_news = values != st.query_params.to_dict()
+    must_wait = is_news and bool(tab.visit.turning) and now < drawn.address_time + BETWEEN_ADDRESSES
+    send(tab.reply(is_unfinished=must_wait or tab.screen().article != drawn.article))
+    if is_news and not must_wait:
+        drawn.address_time = now
+        st.query_params.from_dict(values)
 
 
 def _switch_page(tab: Tab) -> None:

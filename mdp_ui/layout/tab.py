@@ -117,7 +117,8 @@ class Tab:
         """Made from the view as it is now, which may be newer than the button."""
         return self._downloads[name].make()
 
-    def reply(self) -> bytes:
+    def reply(self, is_unfinished: bool = False) -> bytes:
+        """A draft is asked for again once the reader rests, and so is one that `is_unfinished`."""
         screen, visit = self.screen(), self.visit
         effects, visit.effects = visit.effects, Effects()
         description = {
@@ -132,7 +133,7 @@ class Tab:
             description,
             vars(effects) | {"frames": frames} if effects != Effects() else None,
             storage=storage.instructions(visit, screen.awaits_work),
-            is_draft=bool(visit.turning or (screen.view and screen.view.is_draft)),
+            is_draft=is_unfinished or bool(screen.view and screen.view.is_draft),
             pause=1000 * rest_for_dragging(self.channel.token),
         )
         # Between events a tab holds its handlers, and none of the pictures or models behind them.
