@@ -16,6 +16,10 @@ _CUT = re.compile(r"(?=var [\w$]+=K\([\w$(),]+=>\{)")
 _MODULE = re.compile(r"[ ,]([\w$]++)=(?:K|La)\([\w$(),]+=>\{")
 _CALL = re.compile(r"(?<![\w$.])([\w$]++)\(\)")
 _REGISTER = re.compile(r"\.register\(\[(.*?)\]\)")
+# At each redraw Plotly searches every trace for its arrays, which takes a quarter of the time. Only
+# hovering needs them, so the search is put off until then.
+_SEARCH = re.compile(r"(\w)\._arrayAttrs=([\w$]+\.findArrayAttributes)\(\1\)")
+_LAZY = r'Object.defineProperty(\1,"_arrayAttrs",{configurable:true,get(){return \2(this)}})'
 
 
 def small_plotly() -> str:
@@ -40,4 +44,4 @@ def small_plotly() -> str:
         new = set(loaded_by(text)) - kept
         kept |= new
         to_read += new
-    return "".join([head, *(piece for piece in pieces if piece in kept), entry])
+    return _SEARCH.sub(_LAZY, "".join([head, *(piece for piece in pieces if piece in kept), entry]))
