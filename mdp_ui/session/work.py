@@ -15,6 +15,7 @@ from mdp_ui.session.history import BLANK, History, Saved, Version
 from mdp_ui.worlds.links import digest, pack, unpack
 
 FORMAT = 1
+NOTE = "note "
 
 
 class Record(NamedTuple):
@@ -47,14 +48,14 @@ class Work:
     def note[T](self, name: str, default: T) -> T:
         """What `keep_note` was last given. A damaged note counts as none."""
         with suppress(ValueError):
-            kept = json.loads(unpack(self[f"note {name}"].own.good))
+            kept = json.loads(unpack(self[NOTE + name].own.good))
             if isinstance(kept, type(default)):
                 return kept
         return default
 
     def keep_note(self, name: str, value: object) -> None:
         """Something small that needs no Undo, such as a score. It must suit JSON."""
-        self.histories[f"note {name}"] = History([Version(pack(json.dumps(value)))])
+        self.histories[NOTE + name] = History([Version(pack(json.dumps(value)))])
 
     def record(self) -> Record:
         return write_record(self.state)

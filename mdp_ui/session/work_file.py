@@ -9,9 +9,10 @@ import orjson
 from mdp_core import ModelError
 from mdp_core.files.sources import check_size
 from mdp_ui.session.address import HOMEWORK
-from mdp_ui.session.history import EMPTY, History, Saved
-from mdp_ui.session.work import Record, Work, read_record, write_record
+from mdp_ui.session.history import EMPTY, History, Saved, Version
+from mdp_ui.session.work import NOTE, Record, Work, read_record, write_record
 from mdp_ui.worlds import custom
+from mdp_ui.worlds.links import digest
 
 #: These files are saved work: every version must open for ever.
 FORMAT = 1
@@ -75,8 +76,10 @@ def read(data: bytes) -> Contents:
     try:
         record = orjson.loads(text)
         if record["cliffside_work"] == FORMAT:
-            return read_record(Record(json.dumps(record["record"]), record["texts"]))
-    except ValueError, LookupError, TypeError, RecursionError:
+            # A text that has been changed is no longer found under its digest.
+            texts = {digest(each): each for each in record["texts"].values()}
+            return read_record(Record(json.dumps(record["record"]), texts))
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise ModelError(DAMAGED) from None
     raise ModelError(NEWER)
 
@@ -93,10 +96,20 @@ def _uncompressed(data: bytes) -> bytes:
 
 
 def take_in(work: Work, held: Contents) -> None:
-    """What the file holds becomes the reader's own. What was there stays, as earlier versions."""
+    """What the file holds becomes the reader's own. What was there stays, behind or beside it."""
     for name, (place, versions) in held.items():
         if name == ANSWER:  # Each story shows the last version that is its own.
             for version in versions:
                 work[name].append(version)
+        elif name.startswith(NOTE):
+            _take_in_note(work, name.removeprefix(NOTE), versions[place])
         else:
             work[name].take_in(versions, versions[place])
+
+
+def _take_in_note(work: Work, name: str, theirs: Version) -> None:
+    """One with many entries, such as the scores, keeps those that the file doesn't have."""
+    ours = work.note(name, dict[str, object]())
+    work.histories[NOTE + name] = History([theirs])
+    if ours:
+        work.keep_note(name, ours | work.note(name, {}))

@@ -18,7 +18,8 @@ from tests.pages.visiting import ROOT, Reader
 #: It must open for ever.
 FORMAT_1 = (
     b'{"cliffside_work": 1, "record": {"format": 1, "histories": {"map": {"place": 0, "versions": '
-    b'[{"good": "m", "columns": [], "remarks": []}]}}}, "texts": {"m": "1.eJwLVtA2BAACNwDQ"}}'
+    b'[{"good": "e6d98f1d9cfa9dd7d3a2ad6fb9cef809", "columns": [], "remarks": []}]}}}, '
+    b'"texts": {"e6d98f1d9cfa9dd7d3a2ad6fb9cef809": "1.eJwLVtA2BAACNwDQ"}}'
 )
 
 
@@ -68,6 +69,18 @@ def test_each_story_gets_its_latest_table():
     theirs, ours = work_with("a1", "b1", "a2", "c1"), work_with("a0", "d0")
     work_file.take_in(ours, work_file.read(work_file.write(work_file.contents(theirs)[0])))
     assert ours["answer"].versions == work_with("a0", "d0", "a2", "b1", "c1")["answer"].versions
+
+
+def test_a_files_scores_join_those_that_are_there():
+    theirs, ours = Work(), Work()
+    theirs.keep_note("scores", {"both": "theirs", "there": 1})
+    ours.keep_note("scores", {"both": "ours", "here": 2})
+    held = work_file.contents(theirs)[0]
+    work_file.take_in(ours, held)
+    assert ours.note("scores", {}) == {"both": "theirs", "here": 2, "there": 1}
+    before = ours.state
+    work_file.take_in(ours, held)
+    assert ours.state == before
 
 
 def test_with_no_work_there_is_only_a_file_to_open():
@@ -128,7 +141,7 @@ def test_format_1_opens_for_ever(file):
         (gzip.compress(FORMAT_1)[:-20], "damaged: it was cut short"),
         (gzip.compress(FORMAT_1)[:-8] + bytes(8), "damaged: it was cut short"),
         (gzip.compress(FORMAT_1 + b" " * 20_000_000, 1), "damaged: it was cut short"),
-        (FORMAT_1.replace(b'{"m"', b'{"n"'), "damaged: it was cut short"),
+        (FORMAT_1.replace(b"LVtA", b"LVtB"), "damaged: it was cut short"),
         (FORMAT_1.replace(b"1.eJ", b"\\ud800"), "damaged: it was cut short"),
         (b'["cliffside_work"]', "damaged: it was cut short"),
         (FORMAT_1.replace(b'work": 1', b'work": 2'), "newer Cliffside"),
