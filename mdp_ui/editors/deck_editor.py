@@ -9,7 +9,7 @@ from mdp_ui.session import course, own_deck
 from mdp_ui.session.decks import LONGEST_TITLE, Deck, Slide, read_deck, tidy, write_deck
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import controls, lecture, sentences, undoing
-from mdp_ui.stage.parts import Box, Button, Choice, Download, Html, Link, Parts, TextBox, row
+from mdp_ui.stage.parts import Box, Button, Choice, Download, Html, Link, Parts, Row, TextBox, row
 from mdp_ui.stage.view import View
 from mdp_ui.worlds import catalogue, custom, links
 
@@ -40,7 +40,7 @@ def describe(view: View) -> Parts:
         TextBox("The deck's title", deck.title, partial(_retitle, visit, None), LONGEST_TITLE),
         Box(list(rows), look="slide-list"),
         *(() if named.startswith(links.BY_DIGEST) else (caption, Link(link))),
-        Download("Deck", "lecture.deck.json", lambda: write_deck(deck, indent=1).encode()),
+        Row([Download("Deck", "lecture.deck.json", lambda: write_deck(deck, indent=1).encode())]),
         upload,
     ]
 

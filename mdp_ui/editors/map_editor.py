@@ -16,7 +16,7 @@ from mdp_ui.editors.map_edits import change, grid_of
 from mdp_ui.session import own_worlds
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import controls, sentences, undoing
-from mdp_ui.stage.parts import Box, Choice, Download, Parts, Row, TextBox, row, split
+from mdp_ui.stage.parts import Box, Button, Choice, Download, Parts, Row, TextBox, row, split
 from mdp_ui.stage.pictures import picture
 from mdp_ui.stage.value_table import value_table
 from mdp_ui.stage.view import View
@@ -45,7 +45,6 @@ def describe(view: View) -> Parts:
     box = TextBox(
         "The map as text. You can paste from a spreadsheet.", text,
         partial(map_edits.retype, visit), map_edits.LONGEST_TEXT, lines=7, name="map text",
-        look="map-text",
     )  # fmt: skip
     scene, trouble = outcome.solved_scene(view)
     targets = [(c, r, [r, c]) for r, c in np.ndindex(grid.height, grid.width)]
@@ -107,14 +106,27 @@ def _tools(view: View, grid: Grid) -> Parts:
         replace(brush, shows_label=True),
         row(
             replace(reward, is_disabled=kind not in ("terminal", "bonus")),
-            _number_box(visit, "Rows", grid.height, 1, custom.MAX_SIDE, set_rows),
-            _number_box(visit, "Columns", grid.width, 1, custom.MAX_SIDE, set_columns),
+            _size_box(visit, "row", grid.height, set_rows),
+            _size_box(visit, "column", grid.width, set_columns),
         ),
         row(
             Choice("Start from", STARTS, "", start_from, placeholder="Start from…"),
             *undoing.buttons(visit.work["map"], "map", partial(own_worlds.show_own, visit, "map")),
         ),
     ]
+
+
+def _size_box(visit: Visit, noun: str, size: int, resize: Callable[[float], None]) -> Box:
+    def step(sign: str, to: int, hint: str) -> Button:
+        fits = 1 <= to <= custom.MAX_SIDE
+        return Button(sign, partial(resize, to), name=hint, hint=hint, is_disabled=not fits)
+
+    parts = [
+        _number_box(visit, f"{noun.capitalize()}s", size, 1, custom.MAX_SIDE, resize),
+        step("−", size - 1, f"Remove a {noun}"),
+        step("+", size + 1, f"Add a {noun}"),
+    ]
+    return Box(parts, look="row stepper")
 
 
 def _number_box(

@@ -72,7 +72,7 @@ def _tools(view: View, draft: Draft) -> Box:
     def load(file_name: str) -> None:
         table_edits.read_file(visit, example(file_name))
 
-    examples = Choice("Load", EXAMPLES, "", load, shows_label=True, placeholder="An example…")
+    examples = Choice("Load", EXAMPLES, "", load, shows_label=True, placeholder="Example")
     start_at = partial(table_edits.start_at, visit)
     start = pickers.live_state_box(view, "Start state", view.model.start, start_at)
     assert isinstance(start, Choice | TextBox)

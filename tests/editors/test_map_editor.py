@@ -45,6 +45,13 @@ def test_a_number_that_does_not_fit_changes_nothing(box, text, rule):
     assert (reader.address, reader.visit.work.made) == ({"brush": "terminal"}, {})
 
 
+def test_rows_and_columns_come_and_go_one_at_a_time():
+    reader = with_map("S . +2").use("Add a row").use("Add a row").use("Remove a row")
+    assert text_of(reader.use("Remove a column")).split() == ["S", ".", ".", "."]
+    assert reader.use("Remove a row").find("Remove a row").is_disabled
+    assert reader.use("Columns", "40").find("Add a column").is_disabled
+
+
 def test_a_faulty_map_keeps_the_text_and_the_last_good_world():
     reader, faulty = with_map("S +2"), "S . .\n. 5\n. . ."
     good = reader.address["map"]
