@@ -27,7 +27,9 @@ class _Made:
 
 def parts(view: View, choices: Choices) -> Parts:
     visit = view.visit
-    may_resume = not (view.presenting or view.is_for_notes or storage.is_awaited(visit))
+    if view.is_for_notes:  # Printing a lesson mustn't set a homework.
+        return []
+    may_resume = not (view.presenting or storage.is_awaited(visit))
     if may_resume and own_homework.resume(visit):
         view.is_draft = True  # The address has changed, and the choices with it.
     if view.is_draft or storage.is_awaited(visit):
@@ -45,8 +47,7 @@ def parts(view: View, choices: Choices) -> Parts:
         _ways_to_another(visit, choices),
         Box([sentences.problem(refusal) if refusal else None], look="notices"),
         *said,
-        None if view.presenting else upload,
-        None if view.presenting or view.is_for_notes else preview,
+        *(() if view.presenting else (upload, preview)),
     ]
 
 

@@ -35,6 +35,10 @@ def link(view: View) -> str:
     return view.visit.link_to(slide.page, parameters)
 
 
+def _is_local(address: str) -> bool:
+    return "//localhost" in address or "//127." in address
+
+
 @lru_cache(8)
 def _qr_code(address: str) -> str:
     if len(address) > QR_CAPACITY:
@@ -45,7 +49,8 @@ def _qr_code(address: str) -> str:
 
 def qr_slide(view: View) -> Parts:
     address = link(view)
-    return [f'<div class="qr-slide">{_qr_code(address)}<p>{escape(address, 200)}</p></div>']
+    caption = escape(address, 200) + (f"<br><b>{LOCAL}</b>" if _is_local(address) else "")
+    return [f'<div class="qr-slide">{_qr_code(address)}<p>{caption}</p></div>']
 
 
 def code_slide(slide: Slide) -> Slide:
@@ -62,7 +67,7 @@ def dialog(view: View) -> Dialog:
         )
         parts.append(problem(warning))
     parts += [Link(address), Html(_qr_code(address))]
-    if "//localhost" in address or "//127." in address:
+    if _is_local(address):
         parts.append(Markdown(LOCAL))
     parts.append(Markdown(EMBEDDING))
     if not (is_deck or (view.presenting and view.address.text("deck"))):

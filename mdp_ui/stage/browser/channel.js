@@ -112,9 +112,11 @@ export class Channel extends EventTarget {
 
   // Decide what is to be sent next, and when.
   #carryOn() {
-    if (this.#unheard.length) {
+    // A turn doesn't wait for the answer to a rest: that may be a long job, which the turn cuts short.
+    const isTurnDue = Object.keys(this.#waiting).length && this.#unheard.every(([, kind]) => kind === "rest")
+    if (this.#unheard.length && !isTurnDue) {
       this.#after(RESEND_MS, () => (streamlit.isRunning() ? this.#carryOn() : this.#transmit()))
-    } else if (this.isBusy) {
+    } else if (isTurnDue) {
       // On a busy server, a drag leaves time for others.
       const delay = this.#isLetGo ? 0 : this.#answeredAt + this.reply.pause - performance.now()
       if (delay > 0) return this.#after(delay, () => this.#carryOn())

@@ -6,7 +6,7 @@ import { Plotly } from "./plotly.js"
 import { caughtUp } from "./status.js"
 import { isLoading, PROSE } from "./streamlit.js"
 
-const IN_NOTES = `.pane, .heading, .say, .stages, .sheet, .figures, .facts, .source, .rules, .ask, .note, .equation, ${PROSE}`
+const IN_NOTES = `.pane, .heading, .say, .stages, .sheet, .figures, .facts, .source, .rules, .note, .html > p, ${PROSE}`
 const PATIENCE_MS = 10000
 
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms))
