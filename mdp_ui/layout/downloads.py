@@ -34,7 +34,7 @@ def dialog(view: View) -> Dialog:
 
 def _figure(number: int, name: str) -> Html:
     saves = (
-        bar.button("save", kind.upper(), f'data-to="{number}" data-format="{kind}"')
+        bar.button("save", kind.upper(), f'class="button" data-to="{number}" data-format="{kind}"')
         for kind in ("svg", "png")
     )
     return Html(f'<p class="saves"><span>{escape(name, 90)}</span>{"".join(saves)}</p>')
@@ -43,7 +43,8 @@ def _figure(number: int, name: str) -> Html:
 def _table(number: int, rows: Rows) -> Row:
     title = Html(f"<span>Table: {escape(', '.join(filter(None, rows[0])), 70)}</span>")
     as_csv = Download("CSV", f"table-{number}.csv", partial(_csv, rows))
-    return Row([title, as_csv, Download("LaTeX", f"table-{number}.tex", partial(_latex, rows))])
+    as_latex = Download("LaTeX", f"table-{number}.tex", partial(_latex, rows))
+    return Row([title, as_csv, as_latex], name=f"saves_{number}")
 
 
 def _csv(rows: Rows) -> bytes:

@@ -7,6 +7,8 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
+    LATENCY,
+    MODULE,
     box,
     button,
     catch_up,
@@ -14,11 +16,17 @@ from tests.browser.driving import (
     open_page,
     said,
     server,
+    slider,
     use_menu,
 )
 from tests.browser.test_keeping import reload, turn_to, upload_large_table
 
 HOMEWORK = "exercises?step=assignment"
+RECORD_SUMMARIES = """() => {
+    window.summaries = new Set()
+    new MutationObserver(() => window.summaries.add(document.querySelector(".say")?.textContent))
+        .observe(document.body, { subtree: true, childList: true })
+}"""
 
 
 def label(page):
@@ -35,6 +43,10 @@ def download(page):
     return coming.value.path().read_bytes()
 
 
+def sheets_in(files):
+    return sum(name.startswith("sheets/variant") for name in ZipFile(io.BytesIO(files)).namelist())
+
+
 def upload(page, data):
     page.set_input_files(
         "input[type=file]", {"name": "a", "mimeType": "text/plain", "buffer": data}
@@ -47,7 +59,7 @@ def test_nothing_changes_a_homework_but_its_teacher(page, go, address):
     reload(page)
     assert download(page) == files
     box(page, "Variants").fill("3")  # The download takes in what has only just been typed.
-    assert "sheets/variant-003.html" in ZipFile(io.BytesIO(download(page))).namelist()
+    assert sheets_in(download(page)) == 3
     second = label(page)
     button(page, "New numbers").click()
     expect(said(page)).not_to_contain_text(second)
@@ -71,6 +83,28 @@ def test_nothing_changes_a_homework_but_its_teacher(page, go, address):
     expect(page.locator(".preview")).to_contain_text("Quit pays")
     button(page, "Undo").click()
     expect(said(page)).to_contain_text(first)
+
+
+def test_an_old_homework_is_never_downloaded_for_new_choices(page, go):
+    page.add_init_script(LATENCY)
+    go(f"{HOMEWORK}&kinds=0&variants=2")
+    slider(page, "Variants").press("ArrowRight")
+    assert sheets_in(download(page)) == 3  # The click came before the answer to the dial.
+    page.get_by_role("checkbox", name="Transition").uncheck()
+    expect(page.locator(".stDownloadButton")).to_have_count(0)
+
+
+def test_a_dial_cuts_short_a_homework_that_is_being_made(page, go):
+    go(f"{HOMEWORK}&kinds=0123456789&count=20&variants=1")
+    page.evaluate(RECORD_SUMMARIES)
+    first = label(page)
+    box(page, "Variants").fill("100")
+    box(page, "Variants").press("Enter")
+    page.wait_for_url(lambda url: first not in url)
+    page.wait_for_function(f"async () => (await ({MODULE})('channel.js')).channel.awaits('rest')")
+    slider(page, "Variants").press("Home")
+    expect(said(page)).to_contain_text(first)
+    assert not any("100 variants" in each for each in page.evaluate("[...window.summaries]"))
 
 
 def test_a_recipe_brings_its_table_to_another_browser_and_server(page, browser):

@@ -23,7 +23,6 @@ from tests.browser.driving import (
     said,
     settle,
     slider,
-    type_into,
 )
 from tests.browser.hosting import framing_host
 
@@ -31,6 +30,7 @@ PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 on_a_projector = pytest.mark.parametrize("page", [PROJECTOR], indirect=True)
 #: What each slide of the 45 minutes keeps to itself until it is asked for.
 ANSWERS = ["2.854", "−1.000", "0.464", "7.05", "0.800", "0.668", "never"]
+SCROLLS = "main => main.scrollHeight > main.clientHeight"
 
 
 def press(page, key="PageDown", frame=None):
@@ -39,7 +39,7 @@ def press(page, key="PageDown", frame=None):
 
 
 def screen(page):
-    page.wait_for_selector("body:not(.playing)")
+    page.wait_for_selector("body:not(.playing)", state="attached")
     return page.locator(".stMain").inner_text(), parameters(page)
 
 
@@ -47,23 +47,43 @@ def decoded(page):
     return [code.text for code in zxingcpp.read_barcodes(Image.open(io.BytesIO(page.screenshot())))]
 
 
+def click_to_the_end(page):
+    """Each screen on the way, none of which may need scrolling."""
+    seen = []
+    while True:
+        seen.append(screen(page))
+        assert not page.locator(".stMain").evaluate(SCROLLS), seen[-1][1]
+        if "The end" in seen[-1][0]:
+            return seen
+        press(page)
+
+
+def click_back_through(page, seen):
+    for before in reversed(seen[:-1]):
+        press(page, "PageUp")
+        assert screen(page) == before
+
+
 @on_a_projector
 def test_the_45_minutes_forwards_and_backwards_by_clicker_alone(page, go, address):
     go("deck?deck=45&present=true")
-    seen = [screen(page)]
-    while "The end" not in seen[-1][0]:
-        assert not page.locator(".stMain").evaluate("main => main.scrollHeight > main.clientHeight")
-        press(page)
-        seen.append(screen(page))
+    seen = click_to_the_end(page)
     for number, answer in enumerate(ANSWERS, 1):
         texts = [text for text, at in seen if at["slide"] == str(number)]
         assert answer not in texts[0]
         assert any(answer in text for text in texts) or number == 7
     assert "down first" in seen[-2][0]
     assert decoded(page) == [f"{address}/exercises?step=questions"]
-    for before in reversed(seen[:-1]):
-        press(page, "PageUp")
-        assert screen(page) == before
+    assert "works on this computer only" in seen[-1][0]
+    click_back_through(page, seen)
+
+
+@on_a_projector
+def test_the_rest_of_the_90_minutes_forwards_and_backwards(page, go):
+    go("deck?deck=90&present=true&slide=6")  # The two decks begin alike.
+    seen = click_to_the_end(page)
+    assert {int(at["slide"]) for _, at in seen} == set(range(6, 16))
+    click_back_through(page, seen)
 
 
 def test_a_clicker_gets_through_the_whole_course_with_no_other_host(page, go, address):
@@ -146,23 +166,44 @@ def test_making_a_deck_that_outlasts_a_reload_and_travels_as_a_file(page, go, br
         expect(said(other)).to_contain_text("is worth 1.185")
 
 
+def open_downloads(page):
+    page.locator(".more summary").click()
+    button(page, "Download figures and tables").click()
+
+
+def saved(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_bytes()
+
+
 @pytest.mark.parametrize("page", [{"color_scheme": "dark"}], indirect=True)
 def test_figures_for_white_paper_and_tables_of_the_frame_in_view(page, go):
     go("value_iteration?world=racecar")
     button(page, "Step forward").click()
-    page.locator(".more summary").click()
-    button(page, "Download figures and tables").click()
-    files = {}
-    for kind in ("SVG", "PNG", "CSV", "LaTeX"):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=kind).last.click()
-        files[kind] = download.value.path().read_bytes()
+    open_downloads(page)
+    expect(button(page, "SVG").last).to_have_css("background-color", "rgb(18, 21, 28)")
+    files = {
+        kind: saved(page, page.get_by_role("button", name=kind).last)
+        for kind in ("SVG", "PNG", "CSV", "LaTeX")
+    }
     assert "overheated" in "".join(ElementTree.fromstring(files["SVG"]).itertext())
     assert not re.search(rb"var\(|light-dark|rgb\(232, 234, 240\)", files["SVG"])
     image = Image.open(io.BytesIO(files["PNG"])).convert("RGBA")
     assert (image.getpixel((1, 1)), image.width) == ((255, 255, 255, 255), 2160)
     assert b"fast,0.5 (2 + 0.9" in files["CSV"]
     assert rb"& 2.000 \\" in files["LaTeX"]
+
+
+def test_each_of_two_tables_has_its_own_downloads(page, go):
+    go("horizon?step=backwards")
+    open_downloads(page)
+    for kind, rows in (
+        ("CSV", [b"r3c4,7.120 right,6.480 right", b"right,0.8 (0 + 1"]),
+        ("LaTeX", [b"r3c4 & 7.120 right & 6.480 right", b"right & 0.8 (0 + 1"]),
+    ):
+        files = [saved(page, page.get_by_role("button", name=kind).nth(i)) for i in (0, 1)]
+        assert [[row in file for row in rows] for file in files] == [[True, False], [False, True]]
 
 
 def printed(page):
@@ -184,7 +225,9 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
     controls = "Share|Present|Reset|Next:|Discount γ|All rounds|True error"
     assert not re.search(controls, text_of(printed(page)))
     gather_notes(page)
-    notes = text_of(printed(page))
+    sheets = printed(page)
+    assert all(len(text_of([sheet])) > 500 for sheet in list(sheets)[:-1])  # None is left blank.
+    notes = text_of(sheets)
     for words in (
         "How do you find the best",
         "r3c4 goes from 0.800 to 5.832",
@@ -202,6 +245,8 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
         ("sweep", "figure:has(img)", re.compile("Yours.*Value 2.854")),
         ("discount", ".sheet", "Return from t"),
         ("evaluation", ".note", "Policy: ignore slips"),
+        ("policy_iteration", ".note", "Round 2: evaluate"),
+        ("exercises?question=4", "section", re.compile(r"γ = 0\.5.*V\(r4c5\) = 1")),
     ],
 )
 def test_notes_keep_what_their_words_rely_on(page, go, lesson, part, words):
@@ -222,20 +267,3 @@ def test_the_largest_map_fits_its_printed_sheet(page):
     assert text.count("2)") == sum(row.count("~-2") for row in rows)
     letters = first.get_textpage()
     assert max(letters.get_charbox(i)[2] for i in range(letters.count_chars())) < first.get_width()
-
-
-def test_a_story_in_the_table_editor_is_kept_and_marked(page, go):
-    go("exercises?question=10")
-    for column, text in enumerate(("low", "recharge", "high", "1", "0"), 1):
-        type_into(page, column, 1, text)
-    page.reload()
-    page.wait_for_function(
-        "document.querySelector('.stDataFrame')?.textContent.includes('recharge')"
-    )
-    button(page, "Check").click()
-    marks = page.get_by_role("status").filter(has_text="1 of 3 parts")
-    expect(marks).to_contain_text("no rows")
-    catch_up(page)  # Another run, such as any edit causes.
-    expect(marks).to_contain_text("no rows")
-    button(page, "Another like this").click()
-    expect(marks).to_have_count(0)

@@ -95,6 +95,11 @@ function fetchPictures(address, cache) {
   })
 }
 
+function followTheme() {
+  streamlit.themeDialogs()
+  drawPictures()
+}
+
 function start(plotlyAddress) {
   fetchPictures(plotlyAddress)
   document.body.classList.toggle("framed", window !== window.top)
@@ -102,7 +107,8 @@ function start(plotlyAddress) {
   channel.addEventListener("change", showStatus)
   streamlit.watch(onStreamlitChange)
   listen()
-  probe.ontransitionend = () => drawPictures()
+  followTheme()
+  probe.ontransitionend = followTheme
   addEventListener("beforeprint", () => drawPictures("light"))
   addEventListener("afterprint", () => drawPictures())
 }

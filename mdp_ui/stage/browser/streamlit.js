@@ -21,6 +21,8 @@ export const PROSE = ".stMarkdown"
 
 // The theme's colours and font are set on this element.
 export const appendToPage = element => app.append(element)
+// Dialogs stand outside it, and would stay light in the dark theme.
+export const themeDialogs = () => (document.body.style.colorScheme = getComputedStyle(app).colorScheme)
 
 export function watch(onChange) {
   new MutationObserver(onChange).observe(app, { attributeFilter: ["data-test-script-state", "data-test-connection-state"] })

@@ -51,6 +51,7 @@ async function stepAsNotes() {
   const dials = all(".dial:not(.on-phone *)").filter(dial => dial.querySelector("input") && (dial.matches(".main *") || dial.textContent.includes("Discount")))
   const settings = dials.map(dial => `${dial.firstChild.textContent} ${dial.querySelector("[type=text]").value}`)
   for (const { ariaLabel, selectedOptions: [{ text }] } of all(".toolbar select")) settings.push(text.startsWith(ariaLabel) ? text : `${ariaLabel}: ${text}`)
+  settings.push(...all(".controls:not([hidden]) .position").map(frame => frame.textContent))
   make(section, "p", { className: "note", textContent: settings.join(" · ") })
   let pictures, figure, owner
   for (const part of parts.filter(each => each.textContent || each.pane)) {
