@@ -101,7 +101,8 @@ def test_a_dial_cuts_short_a_homework_that_is_being_made(page, go):
     box(page, "Variants").fill("100")
     box(page, "Variants").press("Enter")
     page.wait_for_url(lambda url: first not in url)
-    page.wait_for_function(f"async () => (await ({MODULE})('channel.js')).channel.awaits('rest')")
+    module = page.evaluate_handle(MODULE, "channel.js")
+    page.wait_for_function("({ channel }) => channel.awaits('rest')", arg=module)  # The work began.
     slider(page, "Variants").press("Home")
     expect(said(page)).to_contain_text(first)
     assert not any("100 variants" in each for each in page.evaluate("[...window.summaries]"))

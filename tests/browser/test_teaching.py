@@ -246,7 +246,7 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
         ("discount", ".sheet", "Return from t"),
         ("evaluation", ".note", "Policy: ignore slips"),
         ("policy_iteration", ".note", "Round 2: evaluate"),
-        ("exercises?question=4", "section", re.compile(r"γ = 0\.5.*V\(r4c5\) = 1")),
+        ("exercises?question=4", "section", re.compile(r"γ\s=\s0\.5.*V\(r4c5\)\s=\s1")),
     ],
 )
 def test_notes_keep_what_their_words_rely_on(page, go, lesson, part, words):
