@@ -214,9 +214,10 @@ def text_of(sheets):
     return " ".join(" ".join(sheet.get_textpage().get_text_bounded() for sheet in sheets).split())
 
 
-def gather_notes(page, patience=30_000):
+def gather_notes(page, patience=30_000, presses=1):
     page.evaluate("() => { window.print = () => (window.isPrinted = true) }")
-    page.keyboard.press("Control+p")
+    for _ in range(presses):
+        page.keyboard.press("Control+p")
     page.wait_for_function("window.isPrinted", timeout=patience)
 
 
@@ -224,7 +225,7 @@ def test_a_lesson_prints_as_notes_with_no_controls(page, go):
     go("value_iteration?round=5")
     controls = "Share|Present|Reset|Next:|Discount γ|All rounds|True error"
     assert not re.search(controls, text_of(printed(page)))
-    gather_notes(page)
+    gather_notes(page, presses=2)  # The second comes while the first is being answered.
     sheets = printed(page)
     assert all(len(text_of([sheet])) > 500 for sheet in list(sheets)[:-1])  # None is left blank.
     notes = text_of(sheets)

@@ -6,8 +6,10 @@ import { Plotly } from "./plotly.js"
 import { caughtUp } from "./status.js"
 import { isLoading, PROSE } from "./streamlit.js"
 
-const IN_NOTES = `.pane, .heading, .say, .stages, .sheet, .figures, .facts, .source, .rules, .note, .html > p, ${PROSE}`
+const IN_NOTES = `.pane, .heading, .say, .stages, .sheet, .figures, .facts, .rules, .note, .html > p, ${PROSE}`
 const PATIENCE_MS = 10000
+
+let isGathering = false
 
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms))
 const all = (selector, within = document) => [...within.querySelectorAll(selector)]
@@ -73,6 +75,8 @@ async function stepAsNotes() {
 
 // Only the open step is on the page, so each is opened in turn and copied.
 export async function printNotes() {
+  if (isGathering) return
+  isGathering = true
   const notes = make(null, "article", { className: "notes" })
   make(notes, "h1", { textContent: document.title })
   const steps = all(".dots a").map(link => ({ ...link.dataset }))
@@ -85,6 +89,7 @@ export async function printNotes() {
     }
   } finally {
     await tell({ do: "end notes" })
+    isGathering = false
   }
   const listings = all("h3 + pre", notes) // Neighbouring steps often show the same one.
   for (const listing of listings.filter((each, i) => each.textContent === listings[i - 1]?.textContent)) {
