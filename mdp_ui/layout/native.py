@@ -47,8 +47,8 @@ def hear(tab: Tab, part: Part) -> None:
         with tab.changing(), reading(given.size):
             tab.visit.uploads += 1
             internals.discard_upload(given.file_id)
-            if not tab.visit.dialog:  # On a phone, the outcome is a screen away.
-                tab.visit.effects.look_at = ".html.say"
+            # On a phone, the outcome is a screen away.
+            tab.visit.effects.look_at = "[role=dialog] .say" if tab.visit.dialog else ".html.say"
             part.read(given.getvalue())
     elif given and isinstance(part, Grid):
         with tab.changing():

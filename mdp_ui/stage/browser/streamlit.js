@@ -3,6 +3,7 @@
 const GRID = "[data-testid=stDataFrame], [id^=gdg-overlay]"
 const GRID_REPORTS_WITHIN_MS = 200 // The table editor waits 150 ms before it reports an edit.
 const GRID_ROW_PX = 35
+const GRID_ROWS_IN_VIEW = 7
 
 const app = document.querySelector("[data-test-script-state]")
 const { pushState, replaceState } = History.prototype
@@ -49,6 +50,6 @@ export const downloads = () => [...document.querySelectorAll(".stDownloadButton 
 // The editor draws itself a little after the run has ended.
 export function scrollGridTo(row, framesLeft = 600) {
   const scroller = !isRunning() && document.querySelector(".dvn-scroller")
-  if (scroller && scroller.scrollHeight > scroller.clientHeight) scroller.scrollTop = GRID_ROW_PX * (row - 2)
+  if (scroller && scroller.scrollHeight > scroller.clientHeight) scroller.scrollTop = row < GRID_ROWS_IN_VIEW ? 0 : GRID_ROW_PX * (row - 2)
   else if (framesLeft) requestAnimationFrame(() => scrollGridTo(row, framesLeft - 1))
 }
