@@ -1,7 +1,5 @@
 """Which world an address means, now that a reader's own may be in the link or in their browser."""
 
-from contextlib import suppress
-
 from mdp_core import MDPError, ModelError
 from mdp_core.grid import TERMINALS
 from mdp_ui.session import own_deck, own_homework
@@ -20,11 +18,12 @@ def follow_links(visit: Visit) -> None:
     own_deck.follow_link(visit)
     own_homework.follow_link(visit)
     for kind in custom.TITLES:
-        history = visit.work[kind]
-        history.follow(address.text(kind), visit.is_opening)
-        if history.linked.startswith(links.BY_DIGEST):
-            history.linked = _in_deck(visit, kind, history.linked)
-        if history.shown.good and (address.text(kind) or address.world == kind):
+        history, named = visit.work[kind], address.text(kind)
+        is_slides = visit.went_back and address.text("slide") and _in_deck(visit, kind, named)
+        history.follow(named, visit.is_opening or bool(is_slides))
+        if history.linked.startswith(links.BY_DIGEST):  # The deck may have it in full.
+            history.linked = _in_deck(visit, kind, history.linked) or history.linked
+        if history.shown.good and (named or address.world == kind):
             address.put(**{kind: links.parameter(history.shown.good)})
     if visit.is_opening and (edits := address.text("own")):
         visit.work[f"policy {address.world}"].linked = edits
@@ -32,12 +31,9 @@ def follow_links(visit: Visit) -> None:
 
 
 def _in_deck(visit: Visit, kind: str, named: str) -> str:
-    """A world that is too large for a link may be in the deck that is being shown."""
-    with suppress(MDPError):
-        for slide in own_deck.shown(visit).slides:
-            if links.parameter(slide.settings.get(kind, "")) == named:
-                return slide.settings[kind]
-    return named
+    """The world that a link names so, if a slide of the deck that is shown has it."""
+    worlds = (slide.settings.get(kind, "") for slide in own_deck.shown_or_empty(visit).slides)
+    return next((packed for packed in worlds if links.parameter(packed) == named), "")
 
 
 def show_own(visit: Visit, kind: str) -> None:

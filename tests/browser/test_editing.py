@@ -20,9 +20,11 @@ from tests.browser.driving import (
     parameters,
     said,
     send,
+    settle,
     type_into,
     use_menu,
 )
+from tests.cases import HEADER
 
 
 def download(page, name):
@@ -182,6 +184,45 @@ def test_on_a_phone_a_refusal_comes_into_view(page, go):
     page.get_by_test_id("stFileUploader").scroll_into_view_if_needed()
     send(page, "s,a,s',p,r\nx,go,y,0.9,1")
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
+def test_cancel_leads_from_any_refused_files_to_the_good_table(page, go):
+    go("build?step=table")
+    for file, says in (
+        (f"{HEADER}a,go,b,1,7", "The start, a,"),
+        (f"{HEADER}c,go,b,0.5,7", "sum to 0.5"),
+        (f"{HEADER}d,go,b,0.3,7", "sum to 0.3"),
+    ):
+        send(page, file)
+        expect(said(page)).to_contain_text(says)
+        settle(page)
+    assert "d,go,b,0.3,7" in download(page, "Table (CSV)").read_text("utf-8")
+    button(page, "Cancel").click()
+    expect(said(page)).to_contain_text("The start, a,")
+    settle(page)
+    send(page, "%PDF-1.7")
+    expect(said(page)).to_contain_text("not a table")
+    button(page, "Cancel").click()
+    expect(said(page)).to_contain_text("The start, a,")
+
+
+def test_a_deleted_row_leaves_those_above_it_in_view(page, go):
+    go("build?step=table")
+    page.get_by_test_id("stDataFrame").click(position={"x": 15, "y": 35 * 5 + 17})
+    page.get_by_role("button", name="Delete row").click()
+    expect(said(page)).to_contain_text("is worth 10.105")
+    settle(page)
+    expect(page.locator(".dvn-scroller")).to_have_js_property("scrollTop", 0)
+
+
+def test_the_tools_fit_beside_their_pictures_on_a_phone_and_in_class(page, go):
+    page.set_viewport_size({"width": 390, "height": 844})
+    go("build")
+    for name in ("Pays on entry", "Floor"):
+        expect(page.get_by_role("radio", name=name)).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    go("build?step=table&present=true")
+    expect(box(page, "Discount")).to_be_in_viewport(ratio=1)
 
 
 def test_making_a_deck_that_outlasts_a_reload_and_travels_as_a_file(page, go, browser, address):

@@ -7,6 +7,7 @@ from mdp_ui.session import own_deck
 from mdp_ui.session.decks import Deck, Slide, pack_deck, read_deck, write_deck
 from mdp_ui.stage.parts import Link
 from mdp_ui.worlds import custom, links
+from tests.editors.editing import with_map
 from tests.pages.visiting import Reader
 
 FAR = links.pack("title: Far\nS . . +7")
@@ -66,6 +67,13 @@ def test_a_slide_is_opened_with_its_own_world_and_can_be_presented_from():
     reader = Reader("deck", deck=pack_deck(DECK)).use("open 1")
     assert "is worth 5.670" in reader.words
     assert "1 / 3" in reader.do("present").words
+
+
+def test_back_to_a_slide_brings_its_world_and_not_the_readers():
+    reader = with_map("S +2").reload(f"deck?deck={pack_deck(DECK)}").use("open 1")
+    link = reader.link
+    assert "is worth 5.670" in go_back(reader.do("exit"), link).words
+    assert reader.do("exit").reload("build").find("map text").value.split() == ["S", "+2"]
 
 
 def test_back_brings_no_earlier_version_of_the_readers_own_deck():
