@@ -40,6 +40,7 @@ def upload_large_table(page, address):
     open_page(page, f"{address}/build?step=table")
     send(page, LARGE)
     expect(said(page)).to_contain_text("too large for the link")
+    settle(page)
 
 
 def type_map(page, text):
@@ -160,7 +161,6 @@ def test_two_tabs_keep_each_others_work_until_it_is_cleared(page, go, address):
     type_into(other, 5, 1, "40")
     turn_to(page)
     type_map(page, "S +2")
-    catch_up(page)
     go("bellman?world=table")
     expect(page.locator(".sheet")).to_contain_text("(40 + 0.9")
     go("build")
@@ -250,6 +250,7 @@ def test_work_travels_as_one_file_to_another_browser(page, go, browser, address)
     go("build")
     page.locator("textarea").fill("S . +2")
     open_my_work(page)
+    expect(page.get_by_role("dialog")).to_contain_text("will hold your map and table")
     with page.expect_download() as started:
         page.get_by_role("button", name="Save my work").click()
     assert started.value.suggested_filename == "my-work.cliffside"

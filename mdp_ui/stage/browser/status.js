@@ -2,6 +2,7 @@
 
 import { channel } from "./channel.js"
 import { assign, make } from "./markup.js"
+import { isStoring } from "./storage.js"
 import * as streamlit from "./streamlit.js"
 
 const SAY_AFTER_MS = 500
@@ -20,7 +21,7 @@ streamlit.appendToPage(notice)
 
 function state() {
   if (!streamlit.isConnected()) return "offline"
-  if (channel.isBusy || channel.isHeld || streamlit.isRunning()) return "busy"
+  if (channel.isBusy || channel.isHeld || isStoring() || streamlit.isRunning()) return "busy"
   return channel.reply.is_draft ? "draft" : "idle"
 }
 

@@ -8,6 +8,9 @@ const STORE = "work"
 const tab = { written: null, checked: null }
 const otherTabs = new BroadcastChannel(STORE)
 let queue = Promise.resolve()
+let queued = 0
+
+export const isStoring = () => queued > 0
 
 const result = request => new Promise((resolve, reject) => {
   request.onsuccess = request.oncomplete = () => resolve(request.result)
@@ -81,7 +84,12 @@ async function sync(data) {
 
 function check() {
   const data = { ...channel.reply.storage, visit: channel.reply.visit }
-  return (queue = queue.then(() => sync(data)))
+  queued++
+  queue = queue.then(() => sync(data)).finally(() => {
+    queued--
+    channel.dispatchEvent(new Event("change"))
+  })
+  return queue
 }
 
 // Most replies have nothing new for the browser to keep.
