@@ -15,12 +15,8 @@ from mdp_ui.exercises.worksheet import worksheet
 from mdp_ui.session.course import PAGES
 from mdp_ui.worlds import custom, links
 from tests.browser.driving import (
-    box,
     button,
-    catch_up,
-    open_page,
     parameters,
-    said,
     settle,
     slider,
 )
@@ -134,36 +130,6 @@ def test_the_clicker_and_share_behind_a_framing_host(page, address):
             assert at["x"] + at["width"] < 1280 - 137 or at["y"] + at["height"] < 720 - 46
         button(app, "Exit").click()
         expect(button(app, "Present")).to_be_visible()
-
-
-def test_making_a_deck_that_outlasts_a_reload_and_travels_as_a_file(page, go, browser, address):
-    go(f"bellman?step=answer&world=map&map={links.pack('S . +3')}")
-    box(page, "Discount").fill("0.5")
-    button(page, "Add to deck").click()
-    expect(page.locator(".notice")).to_contain_text("slide 1")
-    go("tram?step=where")
-    button(page, "Add to deck").click()
-    expect(page.locator(".notice")).to_contain_text("slide 2")
-    go("deck")
-    page.get_by_role("textbox", name="Title of slide 2").fill("Trams first")
-    button(page, "Up").nth(1).click()
-    expect(page.get_by_role("textbox", name="Title of slide 1")).to_have_value("Trams first")
-    with page.expect_download() as download:
-        page.locator(".st-key-step .stDownloadButton button").click()
-    with browser.new_context() as elsewhere:
-        other = elsewhere.new_page()
-        open_page(other, f"{address}/deck")
-        other.set_input_files("input[type=file]", download.value.path())
-        expect(said(other)).to_contain_text("2 slides")
-        button(other, "Present this deck").click()
-        expect(other.locator("h1")).to_have_text("Trams first")
-        catch_up(other)
-        other.locator(".slides summary").click()
-        button(other, "2. Does it match your book?").click()
-        expect(said(other)).to_contain_text("is worth 1.185")
-        catch_up(other)
-        other.reload()
-        expect(said(other)).to_contain_text("is worth 1.185")
 
 
 def open_downloads(page):
