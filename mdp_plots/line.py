@@ -124,6 +124,8 @@ class NumberLinePicture(Picture):
         if scene.compact:
             size = "0.45em" if model.size <= FEW else "0.2em"
         chosen = dots(x[states], y, INK, size, "actions")
+        if not len(pairs):  # Plotly leaves out an axis that has no trace.
+            chosen = line(x[:1], [0], INK)
         return weight, y_axis | {"zeroline": False}, [chosen]
 
     def _walk(self, model: MDP, scene: Scene, x: Ints) -> Panel:

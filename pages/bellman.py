@@ -103,7 +103,7 @@ def q(view: View) -> Parts:
     panel: Parts = [
         pickers.live_state_box(view, view.world.noun.capitalize(), state, view.pick_state),
         picture_key(picture_of(view.world).q_marks),
-        picture(bars, f"Bars of the Q-values at {name}.", spare=14),
+        picture(bars, f"Bars of the Q-values at {name}.", spare=4 if view.presenting else 14),
     ]
     if found.worst is None:
         mistake = "No action here has a smaller Q."

@@ -19,7 +19,7 @@ from mdp_ui.stage.parts import Parts, split
 from mdp_ui.stage.pictures import picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
-from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.markup import plain, span, table, value_text
 from mdp_ui.text.sums import working
 from mdp_ui.worlds.catalogue import DIAL_NAMES
 
@@ -82,7 +82,11 @@ def play(view: View) -> Parts:
 
 
 def fraction(above: str, below: str) -> str:
-    return span("fraction", f"<span>{above}</span><span>{below}</span>")
+    spoken = plain(f"{above} divided by ({below})")
+    return (
+        f'<span class="fraction" role="img" aria-label="{spoken}">'
+        f"<span>{above}</span><span>{below}</span></span>"
+    )
 
 
 def derivation(dice: Dice) -> str:
@@ -122,7 +126,7 @@ def answer(view: View) -> Parts:
         f"You said: {guess.lower()}." if guess else "",
     )
     alt = "The game, with the value of always staying."
-    return [split([picture(figure, alt)], panel, look="sums"), sentence]
+    return [split([picture(figure, alt)], panel), sentence]
 
 
 @lesson.step("Stay, then quit", ["quit_pays", "gamma"])

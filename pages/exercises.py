@@ -194,7 +194,7 @@ def chosen_kinds(view: View) -> tuple[str, ...]:
         Toggle(title, position in chosen, partial(choose, position))
         for position, title in enumerate(kinds.TITLES)
     ]
-    view.add(Box([Html("Kinds of question"), *toggles], name="kinds", look="kinds"))
+    view.add(Box([Html("Kinds of question", look="name"), *toggles], name="kinds", look="kinds"))
     return tuple(kinds.KEYS[position] for position in chosen)
 
 

@@ -190,8 +190,8 @@ def training(view: View) -> Parts:
 def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
     if not learned.arrives:
         return "has no greedy route to the goal"
-    share = f"{learned.runs_on_route} of {runs} runs" if runs > 1 else "its one run"
-    return f"takes {count(len(learned.route), 'move')} in {share}"
+    share = f" in {learned.runs_on_route} of {runs} runs" if runs > 1 else ""
+    return f"takes {count(len(learned.route), 'move')}{share}"
 
 
 @lesson.step(
@@ -225,11 +225,12 @@ def sarsa(view: View) -> Parts:
         spare=15.5 if view.presenting else 18,
     )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
+    trained = "one run" if found.runs == 1 else "each run"
     sentence = say(
         view,
-        f"Acting greedily at the end, Q-learning {route_words(found.q_learning, found.runs)}, and "
-        f"SARSA {route_words(found.sarsa, found.runs)}.",
-        f"In their last {sarsa_comparison.LATE} episodes of training, Q-learning earns {greedy} "
+        f"Acting greedily after {trained}, Q-learning {route_words(found.q_learning, found.runs)}, "
+        f"and SARSA {route_words(found.sarsa, found.runs)}.",
+        f"In their last {sarsa_comparison.LATE} episodes of training, Q-learning averages {greedy} "
         f"an episode and SARSA {careful}.",
     )
     view.mention(

@@ -198,7 +198,7 @@ def drag(view: View) -> Parts:
 def simulated(scenario: Setting, seed: int) -> str:
     found = simulate_best(scenario, seed)
     value = " ± ".join(map(fixed, found.value)) if found.value else "no estimate"
-    lines = [f"simulated: {value}"]
+    lines = [f"simulated: {span('term', value)}"]
     if found.hazard:
         lines.append(f"and {100 * found.hazard[0]:.2f}–{100 * found.hazard[1]:.2f}%")
     if found.cut_off:
@@ -241,7 +241,8 @@ def scenarios(view: View) -> Parts:
     scale = max(scale_of(each.solution.values) for each in cases.values() if each.has_answer)
     columns = []
     for title, case in cases.items():
-        heading = f'<p class="facts"><b>{title}</b> <small>{case.describe(*varied)}</small></p>'
+        dials = ", ".join(span("term", case.describe(name)) for name in varied)
+        heading = f'<p class="facts"><b>{title}</b> <small>{dials}</small></p>'
         parts = character(view, title, case, scale, is_checked)
         columns.append(Box([heading, *parts], look="scenario"))
     sentence = say(

@@ -16,7 +16,7 @@ from mdp_ui.stage import backups, controls, pickers, pictures
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
-from mdp_ui.stage.parts import Download, Parts
+from mdp_ui.stage.parts import Download, Parts, Row
 from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film, picture
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
@@ -197,16 +197,17 @@ def every_round(view: View) -> Parts:
     else:
         change = at_most(run.changes[number - 1], 3)
         news = f"Round {number} changes no value by more than <b>{change}</b>."
+    sheet = rounds_table(view, method, number, shows_q)
+    is_cut = (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS
+    if view.presenting:
+        return [sheet, say(view, news, f"The first {TABLE_ROWS} rows are shown." if is_cut else "")]
     room, notes = value_rounds.room_in_table(model), []
-    if (model.pair_count if shows_q else len(model.live)) > TABLE_ROWS:
+    if is_cut:
         notes.append(f"The first {TABLE_ROWS} rows are shown, and the download has them all.")
     if run.last > room:
         notes.append(f"The download stops at round {room:,}.")
-    return [
-        rounds_table(view, method, number, shows_q),
-        say(view, news, *notes),
-        Download("The rounds as a table", "rounds.csv", as_csv),
-    ]
+    download = Row([Download("The rounds as a table", "rounds.csv", as_csv)])
+    return [sheet, say(view, news, *notes), download]
 
 
 def how_it_went(name: str, run: Rounds) -> str:

@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from mdp_ui.paths import example
 from mdp_ui.session.course import BY_NAME
 from mdp_ui.worlds import links
-from tests.browser.driving import button, jump_to, slider
+from tests.browser.driving import button, catch_up, jump_to, settle, slider
 from tests.cases import HEADER
 from tests.pages.visiting import views
 
@@ -41,12 +41,22 @@ def tour(page, go, world, extra=""):
             yield to
 
 
+def revealing(page, views):
+    """Each slide as it opens, and again with its answer if that is hidden."""
+    for view in views:
+        yield view
+        if button(page, "Reveal").count():
+            button(page, "Reveal").click()
+            settle(page)
+            yield f"{view}, revealed"
+
+
 # One world for each kind of picture.
 @pytest.mark.parametrize("world", ["cliff", "gambler", "forest"])
 def test_presenting_fits_720p_in_large_type(page, go, world):
     page.set_viewport_size({"width": 1280, "height": 720})
     faults = []
-    for view in tour(page, go, world, "present=true"):
+    for view in revealing(page, tour(page, go, world, "present=true")):
         over = page.evaluate(LOWEST) - page.locator(".st-key-dials").bounding_box()["y"]
         scrolls = page.locator(".stMain").evaluate("main => main.scrollHeight > main.clientHeight")
         small = page.evaluate(SMALL_TEXT)
@@ -107,15 +117,25 @@ def test_a_link_shared_in_class_works_on_a_small_screen(page, go, width):
             assert control.bounding_box()["width"] > 150
 
 
-def test_a_phone_keeps_a_films_controls_in_view_and_still(page, go):
-    page.set_viewport_size({"width": 390, "height": 844})
+@pytest.mark.parametrize("width", [390, 1366])
+def test_a_films_controls_stay_in_view_and_still(page, go, width):
+    page.set_viewport_size({"width": width, "height": 844})
     for view in ("policy_iteration", "value_iteration"):
         go(view)
         forward = page.get_by_role("button", name="Step forward")
         before = forward.bounding_box()
         assert before["y"] + before["height"] <= 844
-        forward.dblclick()
-        assert forward.bounding_box() == before
+        for _ in range(2):
+            forward.click()
+            catch_up(page)
+            assert forward.bounding_box() == before
+
+
+def test_a_phone_shows_the_last_three_rounds_side_by_side(page, go):
+    page.set_viewport_size({"width": 390, "height": 844})
+    go("value_iteration?step=every_round&round=10&show=q")
+    assert page.locator(".rounds thead").inner_text().split() == ["State", "Q8", "Q9", "Q10"]
+    assert page.locator(".rounds .sheet").evaluate("e => e.scrollWidth == e.clientWidth")
 
 
 def test_a_longer_sentence_does_not_move_a_phones_dials(page, go):

@@ -322,7 +322,7 @@ def test_a_lack_of_answers_stays_at_the_maps_edge():
 
 def test_the_characters_captions_name_every_setting_that_differs():
     reader = Reader("sweep", step="scenarios", world="four_by_three", gamma=0.5)
-    assert re.search("<b>Yours</b> <small>γ 0.5, ", reader.markup)
+    assert "Yours γ 0.5, " in reader.words
 
 
 def test_a_solution_of_the_equation_that_is_not_optimal_is_called_so():

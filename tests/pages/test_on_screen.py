@@ -225,15 +225,15 @@ def test_the_readers_book_stays_from_world_to_world():
 
 def test_sarsa_averages_many_runs_only_when_asked_and_at_rest():
     reader = Reader("q_learning", step="sarsa")
-    assert "13 moves in its one run" in reader.words
+    assert "after one run, Q-learning takes 13 moves, and" in reader.words
     assert "of 20 runs" in reader.use("runs", True).words
     reader.tell(("turn", {"epsilon": 0.2}))
-    assert b"in its one run" in reader.tab.reply()
+    assert b"after one run" in reader.tab.reply()
 
 
 def test_the_clicker_offers_sarsas_average_after_the_reveal():
     reader = Reader("q_learning", step="sarsa", present=True)
-    assert "in its one run" in reader.do("forward").words
+    assert "after one run" in reader.do("forward").words
     assert "of 20 runs" in reader.do("forward").words
     assert reader.visit.lecture.cue is None
 
