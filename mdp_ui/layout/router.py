@@ -9,7 +9,8 @@ from mdp_ui.paths import page_file
 from mdp_ui.session.course import BY_NAME, PAGES
 
 # A full garbage collection stops every visitor. Spare it the libraries, which are never garbage.
-gc.freeze()
+if st.runtime.exists():
+    gc.freeze()
 
 
 def run() -> None:

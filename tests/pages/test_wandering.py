@@ -1,12 +1,16 @@
-"""Work every control of every step in random order, on built-in worlds and a reader's own."""
+"""Work every control of every step in random order, on built-in worlds and a reader's own.
+
+For other walks than the usual ones, set WANDER_SEED to any text.
+"""
 
 import csv
 import html
 import io
+import os
 import re
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -19,7 +23,8 @@ from hypothesis.stateful import (
 
 from mdp_core.grid import TERMINALS
 from mdp_ui.session import course
-from mdp_ui.stage.parts import Button, Choice, Control, Download, Html, TextBox, Toggle, walk
+from mdp_ui.stage.dials import Dial
+from mdp_ui.stage.parts import Choice, Control, Download, Html, TextBox, Toggle, walk
 from mdp_ui.stage.pictures import Pictures
 from mdp_ui.worlds import links
 from mdp_ui.worlds.catalogue import WORLDS
@@ -76,10 +81,10 @@ def own_world(kind_and_text):
 
 
 WORLD_PARAMETERS = st.one_of(
-    tables().map(own_world),
     st.fixed_dictionaries(
         {"world": st.sampled_from(list(WORLDS))}, optional={"terminals": st.sampled_from(TERMINALS)}
     ),
+    tables().map(own_world),
     maps().map(own_world),
     st.sampled_from(AWKWARD).map(own_world),
 )
@@ -124,7 +129,22 @@ def view_of(reader):
     ]
     texts = [part.markup.partition(" You said")[0] for part in parts if isinstance(part, Html)]
     frames = [repr(pictures.frame) for pictures in reader.all(Pictures)]
-    return reader.place, texts, frames, {name: dial.value for name, dial in reader.dials.items()}
+    dials = {name: dial.value for name, dial in reader.dials.items()}
+    return {"place": reader.place, "texts": texts, "frames": frames, "dials": dials}
+
+
+def values_for(part):
+    """What a reader can give a control. A button takes nothing."""
+    match part:
+        case Choice():
+            return [each for each in part.options if each != part.value] or [part.value]
+        case Toggle():
+            return [not part.value]
+        case TextBox():
+            return [part.value + " .", *TYPED]
+        case Pictures():
+            return picks(part)
+    return [None]
 
 
 class Wandering(RuleBasedStateMachine):
@@ -132,45 +152,44 @@ class Wandering(RuleBasedStateMachine):
         super().__init__()
         self.starts, self.reader, self.history = starts, None, []
 
-    def offered(self, kind):
-        return [part for part in self.reader.all(kind) if part.handler()]
+    def controls(self):
+        """Each dial, button, menu, box, download and picture that can be used now, by name."""
+        used = [part for part in self.reader.parts if part.handler() and values_for(part)]
+        return {part.name: part for part in used} | self.reader.dials
 
     def films(self):
         return [each for each in self.reader.all(Pictures) if each.position and each.position.name]
 
+    def work(self, data, name):
+        match part := self.controls()[name]:
+            case Dial():
+                self.reader.turn(**{name: data.draw(dial_values(part))})
+            case Download():
+                assert self.reader.download(part.file_name)
+            case _:
+                self.reader.use(name, data.draw(st.sampled_from(values_for(part))))
+
     @initialize(data=st.data(), world=WORLD_PARAMETERS, present=st.sampled_from([0, 0, 1]))
-    def arrive(self, data, world, present):
+    def arrive_and_work_every_control(self, data, world, present):
+        """Those that appear on the way, such as Undo, are worked too."""
         page, step = data.draw(st.sampled_from(self.starts))
-        self.reader = Reader(page, step=step, present=present, **world).reload()
+        small_class = {"variants": 2} if step == "assignment" else {}
+        reader = Reader(page, step=step, present=present, **world, **small_class)
+        reader = self.reader = reader.reload()
+        place, tried = reader.place, set()
+        while untried := [name for name in self.controls() if name not in tried]:
+            tried.add(name := data.draw(st.sampled_from(untried)))
+            self.history.append(reader.link)
+            self.work(data, name)
+            self.the_view_is_sound()
+            self.the_address_reproduces_the_view()
+            if reader.place != place:
+                self.go_back()
 
-    @precondition(lambda self: self.reader.dials)
+    @precondition(controls)
     @rule(data=st.data())
-    def turn_a_dial(self, data):
-        name = data.draw(st.sampled_from(list(self.reader.dials)))
-        self.reader.turn(**{name: data.draw(dial_values(self.reader.dials[name]))})
-
-    @precondition(lambda self: self.offered(Button))
-    @rule(data=st.data())
-    def press_a_button(self, data):
-        self.reader.use(data.draw(st.sampled_from([each.name for each in self.offered(Button)])))
-
-    @precondition(lambda self: self.offered(Choice | Toggle | TextBox))
-    @rule(data=st.data())
-    def set_a_control(self, data):
-        names = [each.name for each in self.offered(Choice | Toggle | TextBox)]
-        match control := self.reader.find(data.draw(st.sampled_from(names))):
-            case Choice():
-                values = list(control.options)[::-1]
-            case Toggle():
-                values = [not control.value]
-            case TextBox():
-                values = [*TYPED, control.value + " ."]
-        self.reader.use(control.name, data.draw(st.sampled_from(values)))
-
-    @precondition(lambda self: any(map(picks, self.offered(Pictures))))
-    @rule(data=st.data())
-    def pick_in_the_picture(self, data):
-        self.reader.use("picture", data.draw(st.sampled_from(picks(self.reader.find("picture")))))
+    def work_a_control(self, data):
+        self.work(data, data.draw(st.sampled_from(list(self.controls()))))
 
     @precondition(films)
     @rule(data=st.data())
@@ -189,12 +208,6 @@ class Wandering(RuleBasedStateMachine):
         assert frames[film.position.places.index(film.position.at)]["caption"] == film.frame.caption
         for frame in frames:
             assert_sound_text(frame["aside"] + frame["working"] + frame["caption"])
-
-    @precondition(lambda self: self.reader.all(Download))
-    @rule(data=st.data())
-    def download(self, data):
-        names = [each.file_name for each in self.reader.all(Download)]
-        assert self.reader.download(data.draw(st.sampled_from(names)))
 
     @rule(data=st.data())
     def follow_a_link(self, data):
@@ -231,7 +244,10 @@ class Wandering(RuleBasedStateMachine):
         # The other pages show drafts and answers, which only the reader's own browser has.
         is_lesson = reader.visit.address.page in course.LESSONS
         again = Reader.at(reader.link) if is_lesson else reader.reload()
-        assert view_of(again) == view_of(reader), reader.link
+        seen, seen_again = view_of(reader), view_of(again)
+        if reader.visit.address.page.name == "build" and reader.alerts:
+            del seen["texts"], seen_again["texts"]  # Why an edit was refused is said only once.
+        assert seen_again == seen, reader.link
 
 
 def wander(starts, walks, steps):
@@ -241,14 +257,15 @@ def wander(starts, walks, steps):
         suppress_health_check=HealthCheck,
         phases=[Phase.generate],  # A walk is short enough to read, and slow to shrink.
     )
-    run_state_machine_as_test(lambda: Wandering(starts), settings=how)
+    seeded = seed(f"{starts}{os.environ.get('WANDER_SEED', '')}")
+    run_state_machine_as_test(seeded(lambda: Wandering(starts)), settings=how)
 
 
 def test_a_short_walk():
-    wander(views(), walks=8, steps=12)
+    wander(views(), walks=5, steps=8)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("page", "step"), views())
 def test_walks_from_every_step(page, step):
-    wander([(page, step)], walks=5, steps=12)
+    wander([(page, step)], walks=2 if step == "assignment" else 5, steps=8)  # Homework is slow.

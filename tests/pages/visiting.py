@@ -19,6 +19,8 @@ from mdp_ui.text.markup import plain
 from mdp_ui.worlds.catalogue import WORLDS
 
 ROOT = Path(__file__).parents[2]
+#: Only a visit that has a site waits to hear what work the browser keeps.
+SITE = "http://localhost:8501"
 #: The quick tests take a board, a line and a graph.
 every_world = pytest.mark.parametrize(
     "key",
@@ -40,22 +42,22 @@ def views():
 class Reader:
     """After each action the page has settled: no draft is left on it."""
 
-    def __init__(self, page, /, **parameters):
+    def __init__(self, page, site="", /, **parameters):
         address = Address(course.BY_NAME[page], {k: str(v) for k, v in parameters.items()})
-        self.visit = Visit(address)
+        self.visit = Visit(address, site)
         self.tab, self.sent = Tab(self.visit), 0
         #: What the browser keeps, as it would tell a new visit.
         self.record = {"stamp": "", "listing": "", "texts": {}}
         self.settle()
 
     @classmethod
-    def at(cls, link):
+    def at(cls, link, site=""):
         page, _, query = link.rpartition("/")[2].partition("?")
-        return cls(page or "start", **dict(parse_qsl(query)))
+        return cls(page or "start", site, **dict(parse_qsl(query)))
 
     def reload(self, link=None):
         """A new visit by the same browser, to the same address unless another is given."""
-        again = Reader.at(link or self.link)
+        again = Reader.at(link or self.link, SITE)
         again.record = self.record
         again.tell(("storage", {"kind": "found", "agreed": "", **self.record}))
         return again.settle()
