@@ -16,10 +16,15 @@ _CUT = re.compile(r"(?=var [\w$]+=K\([\w$(),]+=>\{)")
 _MODULE = re.compile(r"[ ,]([\w$]++)=(?:K|La)\([\w$(),]+=>\{")
 _CALL = re.compile(r"(?<![\w$.])([\w$]++)\(\)")
 _REGISTER = re.compile(r"\.register\(\[(.*?)\]\)")
-# At each redraw Plotly searches every trace for its arrays, which takes a quarter of the time. Only
-# hovering needs them, so the search is put off until then.
-_SEARCH = re.compile(r"(\w)\._arrayAttrs=([\w$]+\.findArrayAttributes)\(\1\)")
-_LAZY = r'Object.defineProperty(\1,"_arrayAttrs",{configurable:true,get(){return \2(this)}})'
+#: Work that Plotly repeats at each redraw, and what stands in its place.
+_SAVINGS = {
+    # It searches every trace for its arrays, which only hovering needs.
+    r"(\w)\._arrayAttrs=([\w$]+\.findArrayAttributes)\(\1\)": (
+        r'Object.defineProperty(\1,"_arrayAttrs",{configurable:true,get(){return \2(this)}})'
+    ),
+    # It styles every trace once it is drawn. All but bars are styled while they are drawn.
+    r"(?<=\.redrawReglTraces\(e\),)([\w$]+\.style\(e\))": r'e._fullData.some(t=>t.type=="bar")&&\1',
+}
 
 
 def small_plotly() -> str:
@@ -44,4 +49,8 @@ def small_plotly() -> str:
         new = set(loaded_by(text)) - kept
         kept |= new
         to_read += new
-    return _SEARCH.sub(_LAZY, "".join([head, *(piece for piece in pieces if piece in kept), entry]))
+    script = "".join([head, *(piece for piece in pieces if piece in kept), entry])
+    for slow, quick in _SAVINGS.items():
+        script, found = re.subn(slow, quick, script)
+        assert found == 1, slow
+    return script

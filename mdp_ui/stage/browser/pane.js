@@ -9,6 +9,9 @@ const PAPER = { width: 720, height: 620, em: 16, smallest: 9, family: "Helvetica
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
+// Those of panes that have gone. Plotly redraws a graph faster than it starts a new one.
+const spareGraphs = []
+
 const classes = flags => Object.keys(flags).filter(name => flags[name]).join(" ")
 
 // Turn the theme's colours and relative sizes into what Plotly understands.
@@ -54,7 +57,7 @@ export class Pane {
     this.slot = make(parent, "div")
     this.heading = make(this.slot, "p", { className: "heading" })
     this.box = make(this.slot, "div", { pane: this, onkeydown: event => this.key(event) })
-    this.graph = make(this.box, "div", { className: "graph", ariaHidden: "true" })
+    this.graph = this.box.appendChild(spareGraphs.shift() ?? make(null, "div", { className: "graph", ariaHidden: "true" }))
     this.cursor = make(this.box, "div", { className: "cursor" })
     this.marker = make(this.box, "div", { className: "marker", hidden: true })
     this.readout = make(this.box, "div", { className: "readout", ariaHidden: "true" })
@@ -86,7 +89,7 @@ export class Pane {
   }
 
   remove() {
-    this.drawing?.then(() => Plotly.purge(this.graph)) // Plotly fails if purged in mid-draw.
+    spareGraphs.push(this.graph)
     this.slot.remove()
   }
 
@@ -134,8 +137,7 @@ export class Pane {
     this.picture = picture
     this.readout.textContent = ""
     const { data, layout } = this.plotted(look, width, height)
-    this.drawing = Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.isPointedAt })
-    this.drawing.then(() => this.mark())
+    Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.isPointedAt }).then(() => this.mark())
     this.box.dataset.drawn = Number(this.box.dataset.drawn ?? 0) + 1
     // So that it can shrink to fit a printed page.
     this.box.style.setProperty("--drawn", width / height)

@@ -68,8 +68,7 @@ function classOf(part) {
   return { Html, Button, Toggle, TextBox, Dial, Pictures: Player }[part.kind]
 }
 
-// A player goes on to the next step's pictures, since Plotly redraws faster than it starts afresh.
-const keyOf = part => `${classOf(part).name} ${part.kind === "Pictures" ? "" : part.name}`
+const keyOf = part => `${classOf(part).name} ${part.name}`
 
 const viewOf = part => Object.assign(new (classOf(part))(part), { key: keyOf(part) })
 
