@@ -1,1 +1,1 @@
-"""The experiments that the lessons run on a setting. No widgets here."""
+"""The experiments that the lessons run on a setting."""
