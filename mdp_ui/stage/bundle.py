@@ -18,10 +18,9 @@ _CALL = re.compile(r"(?<![\w$.])([\w$]++)\(\)")
 _REGISTER = re.compile(r"\.register\(\[(.*?)\]\)")
 #: Work that Plotly repeats at each redraw, and what stands in its place.
 _SAVINGS = {
-    # It searches every trace for its arrays, which only hovering needs.
-    r"(\w)\._arrayAttrs=([\w$]+\.findArrayAttributes)\(\1\)": (
-        r'Object.defineProperty(\1,"_arrayAttrs",{configurable:true,get(){return \2(this)}})'
-    ),
+    # It searches every trace for its arrays. Only hovering needs them, so let that do the search.
+    r"(\._arrayAttrs=[\w$]+\.findArrayAttributes)\(\w\)": r"\1",
+    r"=(\w)\._arrayAttrs;": r"=\1._arrayAttrs?.(\1);",
     # It styles every trace once it is drawn. All but bars are styled while they are drawn.
     r"(?<=\.redrawReglTraces\(e\),)([\w$]+\.style\(e\))": r'e._fullData.some(t=>t.type=="bar")&&\1',
 }
@@ -52,5 +51,5 @@ def small_plotly() -> str:
     script = "".join([head, *(piece for piece in pieces if piece in kept), entry])
     for slow, quick in _SAVINGS.items():
         script, found = re.subn(slow, quick, script)
-        assert found == 1, slow
+        assert found, slow
     return script

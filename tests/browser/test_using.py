@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.arriving import CHANGE
 from tests.browser.driving import (
     catch_up,
+    cell,
     choose_world,
     click_cell,
     open_page,
@@ -51,6 +52,10 @@ def test_pointing_at_a_cell_shows_its_value(page, go):
     label = page.locator(".readout")
     expect(label).to_contain_text("r1c1: value 4.31")
     assert label.bounding_box()["y"] < page.locator(".pane").bounding_box()["y"]
+    slider(page, "Discount").press("ArrowLeft")
+    settle(page)
+    page.locator(".pane").hover(position=cell(page, 4, 1))
+    expect(label).to_contain_text("r4c1: value 2.514")
 
 
 def test_settings_survive_a_page_switch_a_reload_and_back(page, go):

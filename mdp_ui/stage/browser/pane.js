@@ -61,12 +61,11 @@ export class Pane {
     this.cursor = make(this.box, "div", { className: "cursor" })
     this.marker = make(this.box, "div", { className: "marker", hidden: true })
     this.readout = make(this.box, "div", { className: "readout", ariaHidden: "true" })
-    // Hover labels make every redraw slower, so they are set up only while a pointer is there.
-    this.box.onpointerenter = () => {
+    // Hover labels make every redraw slower, so they are set up only once a pointer comes.
+    this.box.addEventListener("pointerenter", () => {
       this.isPointedAt = true
       redraw()
-    }
-    this.box.onpointerleave = () => (this.isPointedAt = false)
+    }, { once: true })
     // Not `click`: a redraw between press and release swallows it, and Plotly repeats it for a tap.
     this.box.onpointerdown = press => this.press(press)
   }
