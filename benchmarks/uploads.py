@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, sync_playwright
 from mdp_ui.worlds.custom import MAX_STATES
 from tests.browser.driving import launch, open_page, said, send, server
 
-VISITORS, AT_ONCE = 80, 4
+VISITORS, AT_ONCE = 60, 4
 #: In bytes. The upload box counts a megabyte as a million.
 LARGEST = 5_000_000
 
