@@ -20,6 +20,7 @@ from mdp_core.simulation import simulate
 from mdp_core.solution import Solution
 from mdp_core.solver import solve
 from mdp_core.ties import greedy
+from mdp_core.traffic import traffic
 from mdp_core.value_iteration import value_iteration
 
 __all__ = [
@@ -53,6 +54,7 @@ __all__ = [
     "sweep",
     "terms",
     "time_limit",
+    "traffic",
     "uniform_policy",
     "value_iteration",
     "write_map",

@@ -97,22 +97,30 @@ def expected_visits(model: MDP, policy: Policy, starts: Ints) -> tuple[Floats, b
     first = np.zeros(model.size)
     first[starts] = 1
     reached = steps_to(first > 0, chain.target, chain.source) < np.inf
-    goes_on = reached & ~trapped & ~model.terminal
-    used = goes_on[chain.source]
-    source, target, chance = chain.source[used], chain.target[used], chain.probability[used]
-    may_never_end = bool((reached & trapped).any())
+    taken = (reached & ~trapped)[chain.source]
+    try:
+        return visits_along(model, chain, taken, first, reached), bool((reached & trapped).any())
+    except TooLongError:
+        # The chain is too large to follow for billions of steps, so those count as never ending.
+        return visits_along(model, chain, taken, first, reached, 1 - 2 / MOST_VISITS), True
 
-    def visits_if(survival: float) -> Floats:
-        """Expected visits from the starts and, in a second column, from every state reached."""
-        solve = solver_for(target, source, survival * chance, model.size, model.copies)
-        return solve(np.column_stack([first, reached])) * reached[:, None]
 
+def visits_along(
+    model: MDP, chain: Chain, taken: Bools, first: Floats, reached: Bools, gamma: float = 1
+) -> Floats:
+    """Solve N = first + gamma N P for the visits N, where P has only the links that are `taken`.
+
+    `reached` marks the states that those can lead to. From each, the chain must stop in the end.
+    """
+    source, target, chance = chain.source[taken], chain.target[taken], chain.probability[taken]
     with suppress(TooLongError):
-        visits = visits_if(1)
-        if visits.min() > -1e-9 and visits.max() < MOST_VISITS:
-            return visits[:, 0].clip(0), may_never_end
-    with suppress(TooLongError), localcontext(Context(prec=20)):
-        states = Elimination(source, target, decimals(chance), decimals((~goes_on).astype(float)))
-        return states.solve(decimals(first), transposed=True).astype(float), may_never_end
-    # The chain is too large to follow for billions of steps, so those count as never ending.
-    return visits_if(1 - 1 / MOST_VISITS)[:, 0].clip(0), True
+        solve = solver_for(target, source, gamma * chance, model.size, model.copies)
+        # The second column starts from every state, and so shows if any takes too long to leave.
+        visits = solve(np.column_stack([first, reached])) * reached[:, None]
+        if gamma < 1 - 1 / MOST_VISITS or (visits.min() > -1e-9 and visits.max() < MOST_VISITS):
+            return visits[:, 0].clip(0)
+    stops = np.bincount(chain.source, chain.probability * (1 - gamma * taken), model.size)
+    stops[model.terminal] = 1
+    with localcontext(Context(prec=20)):
+        states = Elimination(source, target, decimals(gamma * chance), decimals(stops))
+        return states.solve(decimals(first), transposed=True).astype(float)

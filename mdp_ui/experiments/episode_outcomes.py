@@ -1,10 +1,17 @@
 """How a policy's episodes turn out: where they end, by which route, and what to call that."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from mdp_core import MDP, endings
-from mdp_core.arrays import Ints
+from mdp_core.arrays import Floats, Ints
+from mdp_core.endings import Endings
+from mdp_core.errors import TooLongError
+from mdp_core.policies import Policy
+from mdp_core.traffic import discounted_visits, long_run_shares, moves_from
 from mdp_ui.cache import cached
 from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Behaviour, Ending
@@ -13,6 +20,8 @@ from mdp_ui.worlds.world import World
 
 #: Chances that are this close tie.
 EQUALLY_LIKELY = 1e-9
+#: The discount on the traffic of episodes that may not end, so that the way into a loop shows too.
+FADING = 0.95
 
 
 class EpisodeOutcomes(NamedTuple):
@@ -21,6 +30,8 @@ class EpisodeOutcomes(NamedTuple):
     behaviour: Behaviour
     #: The likeliest route to the likeliest ending. If it is likelier never to end, its first moves.
     route: list[int]
+    #: For each outcome of the model, how much the policy uses it. See `traffic_of`.
+    traffic: Floats
 
 
 def ending_groups(world: World, model: MDP) -> dict[Ending, list[int]]:
@@ -44,6 +55,25 @@ def behaviour_of(
     return Behaviour(world.habit.of(model, policy), ends)
 
 
+def traffic_of(model: MDP, policy: Policy) -> Floats:
+    """What the pictures show, with a number for each outcome. No setting of γ changes it.
+
+    It is the expected moves in an episode if that surely ends, and the shares of the moves in the
+    long run if the model has no terminal state. Otherwise it is the moves discounted by `FADING`.
+    """
+    return _traffic(model, policy, endings(model, policy))
+
+
+def _traffic(model: MDP, policy: Policy, ends: Endings) -> Floats:
+    if ends.mean_steps < np.inf:
+        return moves_from(model, policy, ends.visits)
+    if not model.terminal.any():
+        with suppress(TooLongError):
+            return moves_from(model, policy, long_run_shares(model, policy, ends.visits))
+    starts = np.array([model.start])
+    return moves_from(model, policy, discounted_visits(model, policy, starts, FADING))
+
+
 def outcomes_of(setting: Setting, policy: Ints) -> EpisodeOutcomes:
     model = setting.model
     ends, groups = endings(model, policy), ending_groups(setting.world, model)
@@ -53,7 +83,9 @@ def outcomes_of(setting: Setting, policy: Ints) -> EpisodeOutcomes:
     else:
         route = routes.wander(model, policy, may_end=False)
     behaviour = behaviour_of(setting.world, model, policy, chances)
-    return EpisodeOutcomes(chances, ends.mean_steps, behaviour, route)
+    return EpisodeOutcomes(
+        chances, ends.mean_steps, behaviour, route, _traffic(model, policy, ends)
+    )
 
 
 @cached
