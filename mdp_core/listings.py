@@ -116,6 +116,29 @@ def policy_iteration(model: Model, gamma: float, policy: Policy) -> Policy:
     raise RuntimeError("The policy did not settle.")
 
 
+def linear_program(model: Model, gamma: float) -> Values:
+    from scipy.optimize import linprog
+
+    place = {state: i for i, state in enumerate(model)}
+    left, right = [], []  # Each action gives one row of: left @ V <= right.
+    for state, actions in model.items():
+        for outcomes in actions.values():
+            row, expected_reward = np.zeros(len(model)), 0.0
+            row[place[state]] = -1
+            for probability, next_state, reward in outcomes:
+                row[place[next_state]] += gamma * probability
+                expected_reward += probability * reward
+            left.append(row)
+            right.append(-expected_reward)
+    bounds = [(None, None) if actions else (0, 0) for actions in model.values()]
+    result = linprog(np.ones(len(model)), left, right, bounds=bounds)  # The least sum of V.
+    if not result.success:
+        raise RuntimeError("The constraints have no lowest corner. Use gamma below 1.")
+    values = dict(zip(model, result.x.tolist(), strict=True))
+    check_loops(model, gamma, values)
+    return values
+
+
 def check_loops(model: Model, gamma: float, values: Values) -> None:
     # At gamma 1, a loop that pays nothing is worth 0, but any value satisfies its equation.
     if gamma < 1:

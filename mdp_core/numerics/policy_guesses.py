@@ -1,13 +1,13 @@
 """Policies that may be many rounds of policy iteration ahead of the present one."""
 
 import numpy as np
-from scipy import sparse
 
 from mdp_core.arrays import Bools, Floats, Ints
 from mdp_core.bellman import best_of, first_best, q_values
-from mdp_core.errors import check_time, time_left
+from mdp_core.errors import check_time
 from mdp_core.model import MDP
 from mdp_core.numerics.graphs import progress
+from mdp_core.numerics.programs import lowest_corner
 from mdp_core.ties import TIE, nearly_best, size_of_terms
 
 
@@ -33,16 +33,5 @@ def towards(model: MDP, goal: Bools, policy: Ints) -> Ints:
 
 def by_linear_program(model: MDP, gamma: float, seconds: float) -> Ints | None:
     """The policy behind the smallest V with V(s) >= Q(s, a) for all pairs; None if time ran out."""
-    from scipy.optimize import linprog  # Slow to import, and seldom needed.
-
-    pairs = np.arange(model.pair_count)
-    own = sparse.csr_array((np.ones(len(pairs)), (pairs, model.pair_state)), model.transition.shape)
-    result = linprog(
-        np.ones(len(model.live)),
-        (gamma * model.transition - own)[:, model.live],
-        -model.expected_reward / (np.abs(model.expected_reward).max() or 1),
-        bounds=(None, None),
-        options={"time_limit": max(0, min(seconds, time_left()))},
-    )
-    # The dual solution counts how often each pair is taken.
-    return first_best(model, -result.ineqlin.marginals) if result.success else None
+    corner = lowest_corner(model, gamma, np.ones(model.size), seconds)
+    return first_best(model, corner.visits) if corner else None
