@@ -8,15 +8,17 @@ import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats, Ints
-from mdp_core.grid import STEPS, Place
+from mdp_core.grid import STEPS
 from mdp_plots import colours
 from mdp_plots.board_background import Background, heatmap
-from mdp_plots.charts import Trace, canvas, dots, labels, line
+from mdp_plots.board_moves import route_trace, track_of, traffic_traces
+from mdp_plots.charts import Trace, canvas, dots, filled, labels, line
 from mdp_plots.colours import CELL_ACCENT, CELL_INK
 from mdp_plots.layouts import Floorplan
 from mdp_plots.names import action_name, listed, state_name
 from mdp_plots.numbers import NOISE, fixed, percent
 from mdp_plots.scene import Figure, Picture, Scene
+from mdp_plots.tracks import agent_trace
 
 SIDE_FOR_Q = 8
 #: The least chance of being in a state that is marked.
@@ -41,6 +43,7 @@ class Board(Picture):
         self.valued = np.flatnonzero(self.is_on_board if floorplan.has_exits else self.is_floor)
         self.x, self.y = self.columns[self.valued].tolist(), self.rows[self.valued].tolist()
         self.targets = list(zip(self.x, self.y, self.valued.tolist(), strict=True))
+        self.places = [(at[1], at[0], state) for state, at in enumerate(floorplan.places) if at]
         is_floor = self.is_floor[self.valued]
         self._centred = (np.array(self.y) + 0.31 * ~is_floor).tolist()
         self._below = (np.array(self.y) + np.where(is_floor, 0.23, 0.31)).tolist()
@@ -60,10 +63,14 @@ class Board(Picture):
         background, numbered = self.background, self.labelled and not scene.compact
         with_q = numbered and self.has_room_for_q and scene.q is not None
         with_values = numbered and scene.values is not None and not with_q
-        traces = [self._floor(scene), background.blocks, background.seams]
+        traces = [self._floor(scene), background.blocks, background.seams, *background.cliff]
         if scene.chances:
             traces.append(self._tint(scene))
-        traces.append(self._route(model, scene.route, faint=with_values or bool(scene.chances)))
+        if scene.traffic is not None:
+            traces += traffic_traces(background, model, scene.traffic)
+        is_faint = with_values or bool(scene.chances)
+        traces.append(route_trace(background, model, scene.route, is_faint))
+        traces.append(self._change_marks(scene.changed))
         traces.append(self._outline(scene.selected, CELL_ACCENT, 0.45))
         traces.append(self._outline(scene.read, colours.CELL_VALUE, 0.39, dash="dot"))
         if with_q and scene.q is not None:
@@ -95,6 +102,8 @@ class Board(Picture):
             traces.append(self._chances_off_board(model, scene, bottom + background.margin / 2))
             bottom += background.margin
         figure = canvas(traces, (edge, background.width - 0.5), (bottom, edge))
+        figure["tracks"] = [track_of(background, model, outcome) for outcome in scene.moves]
+        figure["places"] = self.places
         return figure | {"targets": self.targets, "isNarrow": background.width <= 6}
 
     def can_pick_any_state(self, model: MDP) -> bool:
@@ -133,10 +142,19 @@ class Board(Picture):
 
     def _agent(self, model: MDP, scene: Scene, state: int) -> Trace:
         """An agent that has left the board is drawn in the last cell that it was in."""
-        x, y = (side[-1:] for side in self._at([*model.outcome_state[list(scene.route)], state]))
-        if self.is_floor[state]:
-            return dots(x, y, CELL_ACCENT, "0.5u")
-        return dots(x, y, CELL_ACCENT, "0.8u", symbol="circle-open", line={"width": "0.08u"})
+        last = self._shown([*model.outcome_state[list(scene.route)], state])[-1:]
+        if not last:
+            return dots([], [], CELL_ACCENT)
+        at = complex(self.columns[last[0]], self.rows[last[0]])
+        if self.is_floor[last[0]] or not self.labelled:
+            return agent_trace(at, "0.56u" if self.labelled else "0.9u")
+        return agent_trace(at + 0.32 + 0.32j, "0.3u")  # Clear of the cell's number.
+
+    def _change_marks(self, states: Sequence[int]) -> Trace:
+        """A folded corner."""
+        x, y = self._at(states)
+        corner = np.array([0.16 - 0.48j, 0.48 - 0.48j, 0.48 - 0.16j])
+        return filled(np.add.outer(x + 1j * y, corner), colours.CELL_CHANGE)
 
     def _likely(self, scene: Scene) -> list[int]:
         return self._shown([s for s, chance in scene.chances.items() if chance >= WORTH_SHOWING])
@@ -189,14 +207,19 @@ class Board(Picture):
             centre[:, np.newaxis] + heading[:, np.newaxis] * np.where(is_alone, alone, tied)
         ).ravel()
         arrows = line(points.real.round(3), points.imag.round(3), CELL_INK, width=f"{reach / 8}u")
-        letters = 12 if self.background.width <= 6 else 7
-        named: dict[int, list[str]] = {}
+        # As many as fit in a cell, at the smallest legible size, when the board fills a phone.
+        letters = max(54 // max(self.background.width, 6), 3)
+        named: dict[int, list[int]] = {}
         for pair, state in zip(pairs[~is_arrow].tolist(), states[~is_arrow].tolist(), strict=True):
-            named.setdefault(state, []).append(action_name(model, pair, letters))
+            named.setdefault(state, []).append(pair)
         x, y = self._at(list(named))
-        text = [f"{names[0]}, …" if names[1:] else names[0] for names in named.values()]
+        text = [
+            action_name(model, first, letters - bool(others)) + ("+" if others else "")
+            for first, *others in named.values()
+        ]
         height = np.where(np.isin(list(named), cells), -0.42, lift)  # Clear of any arrows.
-        return [arrows, labels(x, y - height, text, CELL_INK, f"{1.7 / letters:.2f}u", weight=700)]
+        size = f"{min(1.55 / letters, 0.26):.2f}u"
+        return [arrows, labels(x, y - height, text, CELL_INK, size, weight=700)]
 
     def _q_values(self, model: MDP, q: Floats, best: Bools | None) -> list[Trace]:
         pairs, states, headings = self._moves(model, self.headings[model.pair_action] >= 0)
@@ -213,33 +236,6 @@ class Board(Picture):
             badge,
             labels(x, y, text, CELL_INK, "0.2u", weight=np.where(best, 700, 400).tolist()),
         ]
-
-    def _passed(self, model: MDP, outcome: int) -> list[Place]:
-        """The cells that an outcome goes to: a trap if it falls into one, and where it lands."""
-        here, there = (
-            self.floorplan.places[end[outcome]] for end in (model.outcome_state, model.next_state)
-        )
-        if not (here and there):
-            return []
-        meant = self.headings[model.pair_action[model.outcome_pair[outcome]]]
-        for down, across in (STEPS[meant], *STEPS):
-            beside = here[0] + down, here[1] + across
-            if self.floorplan.jumps.get(beside) == there:
-                kind, reward, _ = self.background.cells[beside]
-                if kind == "trap" and reward == model.reward[outcome]:
-                    return [beside, there]
-        return [there]
-
-    def _route(self, model: MDP, route: Sequence[int], faint: bool) -> Trace:
-        first = [self.floorplan.places[state] for state in model.outcome_state[list(route[:1])]]
-        places = [*filter(None, first), *(at for o in route for at in self._passed(model, o))]
-        y, x = np.array(places, dtype=float).reshape(-1, 2).T.copy()
-        if len(places) > 1 and self.background.cells[places[-1]].kind == "terminal":
-            # Stop short of the cell's number.
-            x[-1], y[-1] = 0.35 * x[-2] + 0.65 * x[-1], 0.35 * y[-2] + 0.65 * y[-1]
-        return line(
-            x, y, CELL_ACCENT, width="0.3u" if faint else "0.16u", opacity=0.2 if faint else 0.45
-        )
 
     def _outline(
         self, states: Sequence[int], colour: str, half: float, dash: str = "solid"

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from itertools import groupby
 from string import ascii_uppercase
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from mdp_core.grid import Cell, Place, cell_name
 from mdp_plots import colours
-from mdp_plots.charts import Trace, dots, labels, line
+from mdp_plots.charts import Trace, dots, filled, labels, line
 from mdp_plots.colours import CELL_INK, PAPER
 from mdp_plots.layouts import Floorplan, destination
 from mdp_plots.numbers import short, signed
@@ -18,6 +19,9 @@ from mdp_plots.numbers import short, signed
 LABELLED_SIDE = 14
 #: Room for the numbers of the rows and columns, in cells.
 MARGIN = 0.4
+SHORTEST_CLIFF = 3
+#: How far down its cell the rock reaches, point by point along the edge.
+_TEETH = 0.01j * np.array([8, 15, 4, 10, 19, 5, 9, 3, 17, 12, 5, 11, 18])
 
 _PAPER_KEY = {
     "start": "S is the start.",
@@ -78,6 +82,14 @@ class Background:
     def ink(self, place: Place) -> str:
         return "#ffffff" if self._worth.get(place) == -1 else CELL_INK
 
+    def is_pit(self, place: Place) -> bool:
+        """Whether entering the cell is a fall."""
+        return self._worth.get(place, 1) < 1
+
+    def is_blocked(self, point: complex) -> bool:
+        cell = self.cells.get((round(point.imag), round(point.real)))
+        return cell is None or cell.kind == "wall"
+
     def _description(self, place: Place) -> str:
         cell, name = self.cells[place], self.names[place[0]][place[1]]
         if cell.kind == "trap":
@@ -105,6 +117,22 @@ class Background:
         across = [(x, r - 0.5) for r in range(self.height + 1) for x in (-0.5, self.width, None)]
         x, y = zip(*down, *across, strict=True)
         return line(x, y, PAPER, width="0.045u")
+
+    @cached_property
+    def cliff(self) -> list[Trace]:
+        """Dangers side by side in the bottom row are a drop, under a jagged edge of rock."""
+        row = self.height - 1
+        top, bottom = (row - 0.48) * 1j, (row + 0.5) * 1j
+        drops, edges = [], []
+        for is_danger, run in groupby(range(self.width), lambda c: self._worth.get((row, c)) == -1):
+            if is_danger and row and len(columns := list(run)) >= SHORTEST_CLIFF:
+                left, right = columns[0] - 0.48, columns[-1] + 0.48
+                drops.append([left + top, right + top, right + bottom, left + bottom])
+                teeth = np.linspace(right, left, 4 * len(columns) + 1) + top
+                edges.append([left + top, right + top, *(teeth + np.resize(_TEETH, len(teeth)))])
+        shading = {"type": "vertical", "colorscale": [[0, colours.DEPTHS], [1, colours.PENALTY]]}
+        drop = filled(drops, colours.PENALTY) | {"fillgradient": shading}
+        return [drop, filled(edges, colours.ROCK)]
 
     @cached_property
     def numbering(self) -> Trace:

@@ -1,6 +1,6 @@
 """Ordinary charts, and the traces that all pictures are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ Trace = dict[str, Any]
 LOG = {"type": "log", "exponentformat": "e"}
 #: A chart's lists of at least `MANY` numbers keep `DIGITS` digits: one more than hovering shows.
 MANY, DIGITS = 16, 5
+#: A point that Plotly leaves a gap at, to draw many curves as one trace.
+GAP = complex(np.nan, np.nan)
 
 
 def _trace(x: Any, y: Any, name: str, more: Trace) -> Trace:
@@ -26,6 +28,13 @@ def line(
 ) -> Trace:
     style = {"color": colour, "dash": dash, "width": width}
     return _trace(x, y, name, {"mode": "lines", "line": style, **more})
+
+
+def filled(outlines: Iterable[Iterable[complex]], colour: str, opacity: float = 1) -> Trace:
+    """Polygons, all in one trace. A point is x + yj."""
+    points = np.array([at for outline in outlines for at in (*outline, GAP)], complex).round(3)
+    x, y = points.real.copy(), points.imag.copy()
+    return line(x, y, colour, width=0, fill="toself", fillcolor=colour, opacity=opacity)
 
 
 def dots(x: Any, y: Any, colour: Any, size: Any = 10, name: str = "", **marker: Any) -> Trace:

@@ -1,6 +1,6 @@
 """The colours of the figures. Each means the same thing in all of them.
 
-Those written var(...) follow the theme, and are defined in mdp_ui/layout/styles/style.css.
+Those written var(...) follow the theme, and are defined in mdp_ui/styles/base.css.
 """
 
 from typing import Any
@@ -20,8 +20,10 @@ LIGHT_THEME = {
 
 # Cells and nodes keep their colours in both themes, and are light enough for dark writing.
 CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"
-CELL_VALUE = "#0b3f94"
+CELL_VALUE, CELL_CHANGE, CELL_FALL = "#0b3f94", "#b8307a", "#f08a6c"
 FLOOR, WALL, PRIZE, PENALTY, NOTHING = "#eef0f4", "#485062", "#f6c453", "#a3341f", "#aab3c2"
+#: The cliff's face, and the depths below it.
+ROCK, DEPTHS = "#c9a47e", "#3d110a"
 #: Red to blue through neutral, which readers with any common colour blindness can tell apart.
 LOSS, GAIN, OFTEN = "#e9897a", "#5d9fe3", "#4fbfa3"
 DIVERGING = [[0, LOSS], [0.5, FLOOR], [1, GAIN]]

@@ -13,6 +13,8 @@ class NumberLine:
 
     state_title: str
     action_title: str
+    #: The action that is taken by tram, and not on foot.
+    tram_action: str = ""
 
 
 @dataclass(frozen=True, eq=False)

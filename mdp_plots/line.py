@@ -11,13 +11,17 @@ import numpy as np
 from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
 from mdp_plots import colours
-from mdp_plots.charts import Trace, axis, bars, chart, dots, labels, line
-from mdp_plots.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD, VALUE
+from mdp_plots.charts import GAP, Trace, axis, bars, chart, dots, filled, labels, line
+from mdp_plots.colours import ACCENT, INK, MUTED, PROBABILITY, REWARD, RIVAL, VALUE
 from mdp_plots.layouts import NumberLine
 from mdp_plots.numbers import percent
 from mdp_plots.scene import Figure, Picture, Scene, scale_of
+from mdp_plots.tracks import Track, agent_trace, track
+from mdp_plots.traffic import busiest
 
 FEW = 12
+#: Of the busiest arc, in the units of the panel, which is 1.6 high.
+THICKEST = 0.2
 #: One of the stacked parts of the figure: its share of the height, its y axis and its traces.
 Panel = tuple[int, dict[str, Any], list[Trace]]
 
@@ -45,10 +49,12 @@ class NumberLinePicture(Picture):
         panels = []
         if scene.values is not None and not scene.compact:
             panels.append(self._values(model, scene, scene.values, x))
-        if scene.actions is not None and not scene.chances:
+        has_traffic = scene.traffic is not None
+        if scene.actions is not None and not scene.chances and not (scene.compact and has_traffic):
             panels.append(self._actions(model, scene, np.flatnonzero(scene.actions), x))
         if (
             not panels
+            or has_traffic
             or scene.agent is not None
             or (len(scene.route) and len(panels) < 2 and not scene.compact)
         ):
@@ -76,12 +82,25 @@ class NumberLinePicture(Picture):
         margins = {"t": "1em", "l": "3.6em" if scene.compact else "4.4em"}
         if scene.compact:
             margins |= {"t": "0.3em", "b": "1.8em"}
-        if scene.values is None and (scene.actions is None or scene.chances):
+        if len(panels) == 1 and panels[0][1].get("visible") is False:
             margins["l"] = "1em"
         figure["layout"] |= {"showlegend": False, "margin": figure["layout"]["margin"] | margins}
         if scene.values is None and len(panels) == 1 and not scene.compact:
             figure["span"] = [10, 6]  # One panel alone needs less height.
-        return figure | {"targets": [(int(x[state]), None, int(state)) for state in model.live]}
+        places = [(at, None, state) for state, at in enumerate(x.tolist())]
+        return figure | {
+            "places": places,
+            "targets": [places[state] for state in model.live],
+            "tracks": [self._track(model, outcome, x) for outcome in scene.moves],
+        }
+
+    def _track(self, model: MDP, outcome: int, x: Ints) -> Track:
+        start, end = x[model.outcome_state[outcome]], x[model.next_state[outcome]]
+        if model.action_of(model.outcome_pair[outcome]) != self.layout.tram_action:
+            return track(_arc(start, end, int(np.ptp(x)), points=7))
+        if start == end:
+            return track([start], "stall")
+        return track(_arc(start, end, int(np.ptp(x))), "ride")
 
     def _bands(self, places: Iterable[int], colour: str) -> list[Trace]:
         """A band behind each place. Neighbours share a band, since shapes are slow to draw."""
@@ -106,7 +125,10 @@ class NumberLinePicture(Picture):
         low = -1.2 * limit if signs.min() < 0 else 0
         # A bar of 0 has its label above it, even where all the others hang down.
         high = 0.2 * limit if low and signs.max() <= 0 else 1.2 * limit
-        return 5, axis(scene.quantity, range=[low, high]), [trace]
+        changed = list(scene.changed)
+        size = "0.6em" if model.size <= FEW else "0.3em"
+        marks = dots(x[changed], [high] * len(changed), RIVAL, size, symbol="triangle-down")
+        return 5, axis(scene.quantity, range=[low, high]), [trace, marks]
 
     def _actions(self, model: MDP, scene: Scene, pairs: Ints, x: Ints) -> Panel:
         states, actions = model.pair_state[pairs], model.pair_action[pairs]
@@ -136,6 +158,8 @@ class NumberLinePicture(Picture):
             dots(x[model.live], np.zeros(len(model.live)), MUTED, size),
             dots(x[ends], np.zeros(len(ends)), REWARD, "1.1em", symbol="square"),
         ]
+        if scene.traffic is not None:
+            traces.insert(0, _traffic(model, scene.traffic, x))
         route = list(scene.route)
         if scene.agent is not None and model.action_count[scene.agent] <= 4:
             onward = model.next_state[model.outcome_state == scene.agent]
@@ -152,27 +176,36 @@ class NumberLinePicture(Picture):
                     labels(x[landing], heights, text, PROBABILITY, at="top center", weight=700)
                 )
         if scene.agent is not None:
-            traces.append(dots([x[scene.agent]], [0], ACCENT, "1.7em"))
-        return (
-            3,
-            axis(range=[-0.15 if landing and not route else -0.45, 1.15], visible=False),
-            traces,
-        )
+            traces.append(agent_trace(complex(x[scene.agent]), "2.2em"))
+        lowest = -0.15 if landing and not route else -0.65
+        return 4, axis(range=[lowest, 1.2], visible=False), traces
+
+
+def _arc(start: int, end: int, width: int, raised: float = 0, points: int = 17) -> list[complex]:
+    """Hops forward go over the line and hops back go under it. Staying put is a small loop."""
+    turn = np.linspace(0, np.pi, points)
+    if start == end:
+        across, height = start + (0.015 + raised / 12) * width * np.sin(2 * turn), -0.25 - raised
+    else:
+        across = (start + end) / 2 - (end - start) / 2 * np.cos(turn)
+        reach = min(abs(end - start) / width, 0.6) ** 0.6
+        height = 1.3 * reach + raised if end > start else -0.55 * reach - raised
+    return list(across + 1j * height * np.sin(turn))
 
 
 def _arcs(x: Ints, sources: Ints, targets: Ints, colour: str) -> Trace:
-    """Hops forward go over the line and hops back go under it. Staying put is a small loop."""
-    turn, width = np.append(np.linspace(0, np.pi, 17), np.nan), np.ptp(x)
-    xs, ys = [np.empty(0)], [np.empty(0)]
-    for start, end in dict.fromkeys(zip(x[sources], x[targets], strict=True)):
-        if start == end:
-            xs.append(start + 0.025 * width * np.sin(2 * turn))
-            ys.append(-0.3 * np.sin(turn))
-        else:
-            xs.append((start + end) / 2 - (end - start) / 2 * np.cos(turn))
-            ys.append(
-                (1.3 if end > start else -0.7)
-                * min(abs(end - start) / width, 0.6) ** 0.6
-                * np.sin(turn)
-            )
-    return line(np.concatenate(xs).round(3), np.concatenate(ys).round(3), colour)
+    hops = dict.fromkeys(zip(x[sources], x[targets], strict=True))
+    points = np.array([at for hop in hops for at in (*_arc(*hop, int(np.ptp(x))), GAP)], complex)
+    return line(points.real.round(3), points.imag.round(3), colour)
+
+
+def _traffic(model: MDP, traffic: Floats, x: Ints) -> Trace:
+    """Each hop is a crescent, as thick at its top as the moves that it carries."""
+    outcomes, width, crescents = busiest(traffic), int(np.ptp(x)), []
+    starts, ends = x[model.outcome_state[outcomes]], x[model.next_state[outcomes]]
+    thicknesses = np.maximum(THICKEST * traffic[outcomes] / traffic.max(), THICKEST / 20)
+    for start, end, thickness in zip(starts, ends, thicknesses, strict=True):
+        points = 17 if len(outcomes) <= 4 * FEW else 5 if abs(end - start) > 2 else 3
+        inner, outer = (_arc(start, end, width, by / 2, points) for by in (-thickness, thickness))
+        crescents.append([*outer, *reversed(inner[1:-1])])
+    return filled(crescents, ACCENT, 0.5)

@@ -16,6 +16,7 @@ from mdp_plots.numbers import fixed
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
 #: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
+#: `places` lists every state that is drawn, as (x, y, state);
 #: `key` has lines that the page shows beside it, and that a download needs too;
 #: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
@@ -37,6 +38,12 @@ class Scene:
     chances: Mapping[int, float] = field(default_factory=dict)
     #: Outcomes, in the order in which they happen.
     route: Sequence[int] = ()
+    #: For each outcome, the moves that a policy is expected to make by it.
+    traffic: Floats | None = None
+    #: Outcomes that walkers will make. The figure gets `tracks`, with a `Track` for each.
+    moves: Sequence[int] = ()
+    #: States whose values have just changed.
+    changed: Sequence[int] = ()
     #: States to outline.
     selected: Sequence[int] = ()
     #: States that a backup reads.

@@ -65,9 +65,13 @@ def _cue_moves(view: View, game: Game) -> None:
     view.then("Play it out", partial(_hand_over, view, game))
 
 
-def picture_after(view: View, route: Sequence[int], actions: Bools | None = None) -> Figure:
+def picture_after(
+    view: View, route: Sequence[int], actions: Bools | None = None, game: int = 0
+) -> Figure:
+    """The browser plays the last move if its `turn` is later than that of the figure before."""
     here = int(view.model.next_state[route[-1]]) if route else view.model.start
-    return view.draw(Scene(route=route, agent=here, actions=actions))
+    figure = view.draw(Scene(route=route, moves=route[-1:], agent=here, actions=actions))
+    return figure | {"turn": game * (LONGEST_GAME + AGENT_MOVES + 1) + len(route)}
 
 
 def play(view: View, aside: str = "", show_best: bool = True) -> Parts:
@@ -79,7 +83,8 @@ def play(view: View, aside: str = "", show_best: bool = True) -> Parts:
         _cue_moves(view, game)
 
     def frames(wanted: Wanted) -> list[Frame]:
-        return [Frame("", [picture_after(view, game.outcomes[:moves])]) for _, moves in wanted]
+        routes = (game.outcomes[:moves] for _, moves in wanted)
+        return [Frame("", [picture_after(view, route, game=game.number)]) for route in routes]
 
     last = len(game.outcomes)
     first = last if game.agent_from is None else game.agent_from

@@ -1,11 +1,11 @@
 // One Plotly figure of a player: draws it in place, and takes clicks, strokes and keys.
 
 import { assign, make, setMarkup } from "./markup.js"
-import { Plotly, readLook } from "./plotly.js"
+import { Motion } from "./motion.js"
+import { Plotly } from "./plotly.js"
 
 const CLICK_SLACK_PX = 12
 const MOST_ENLARGED = 1.15 // For text in a graph, which has been given only so much room.
-const PAPER = { width: 720, height: 620, em: 16, smallest: 9, family: "Helvetica, Arial, sans-serif" }
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
@@ -58,6 +58,7 @@ export class Pane {
     this.heading = make(this.slot, "p", { className: "heading" })
     this.box = make(this.slot, "div", { pane: this, onkeydown: event => this.key(event) })
     this.graph = this.box.appendChild(spareGraphs.shift() ?? make(null, "div", { className: "graph", ariaHidden: "true" }))
+    this.motion = new Motion(this)
     this.cursor = make(this.box, "div", { className: "cursor" })
     this.marker = make(this.box, "div", { className: "marker", hidden: true })
     this.readout = make(this.box, "div", { className: "readout", ariaHidden: "true" })
@@ -75,6 +76,7 @@ export class Pane {
     const { span, isNarrow, isWideOnly, isPaintable } = figure
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
     setMarkup(this.heading, heading ?? "")
+    this.motion.prepare(figure)
     assign(this.slot, { className: classes({ slot: true, narrow: isNarrow, "wide-only": isWideOnly, "of-shape": span }) })
     assign(this.box, {
       className: classes({ pane: true, shaped: span, pickable: this.pickable, paintable: isPaintable }),
@@ -88,14 +90,15 @@ export class Pane {
   }
 
   remove() {
+    this.motion.stop()
     spareGraphs.push(this.graph)
     this.slot.remove()
   }
 
   // The figure as Plotly takes it.
-  plotted(look, width, height) {
+  plotted(look, width, height, traces) {
     const context = { ...look, u: width / (this.figure.span?.[0] ?? 1) }
-    const data = resolved(this.figure.data.filter(trace => trace.z || trace.x.length), context)
+    const data = resolved(traces.filter(trace => trace.z || trace.x.length), context)
     const line = this.figure.lines && width / this.figure.lines
     data.forEach((trace, index) => {
       keepLegible(trace, line ? Math.min(look.smallest, MOST_ENLARGED * line) : look.smallest)
@@ -111,31 +114,13 @@ export class Pane {
     return { data, layout }
   }
 
-  // An image for white paper, whatever the theme and the size of the screen. Resolves to its URL.
-  onPaper(format) {
-    const look = { ...readLook("light"), ...PAPER }
-    const [across, down] = this.figure.span ?? [16, 10]
-    const scale = Math.min(PAPER.width / across, PAPER.height / down)
-    const [width, height] = [Math.round(scale * across), Math.round(scale * down)]
-    const coloured = JSON.stringify(this.plotted(look, width, height))
-      .replace(/color:(var\(--\w+\))/g, (_, name) => `color:${look.colour(name)}`)
-    const { data, layout } = JSON.parse(coloured)
-    const [x, y] = this.figure.marker ?? []
-    if (Number.isFinite(y)) data.push({ x: [x], y: [y], mode: "markers", marker: { size: 14, color: "#6d2fe0" }, showlegend: false, cliponaxis: false })
-    const key = this.figure.key ?? []
-    const room = 1.4 * look.em * key.length
-    Object.assign(layout, { paper_bgcolor: "white", margin: { ...layout.margin, t: layout.margin.t + room } })
-    layout.annotations = [{ text: key.join("<br>"), xref: "paper", yref: "paper", x: 0, y: 1, yanchor: "bottom", align: "left", showarrow: false }]
-    return Plotly.toImage({ data, layout }, { format, width, height: height + room, scale: format === "png" ? 3 : 1 })
-  }
-
   draw(look, width, height) {
     if (!width || !height) return
     const picture = [this.figure.data, this.figure.layout, width, height, look, this.isPointedAt]
     if (picture.every((each, i) => each === this.picture?.[i])) return this.mark()
-    this.picture = picture
+    Object.assign(this, { picture, look })
     this.readout.textContent = ""
-    const { data, layout } = this.plotted(look, width, height)
+    const { data, layout } = this.plotted(look, width, height, this.figure.data.filter(trace => trace.meta !== "agent"))
     Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.isPointedAt }).then(() => this.mark())
     this.box.dataset.drawn = Number(this.box.dataset.drawn ?? 0) + 1
     // So that it can shrink to fit a printed page.
@@ -150,22 +135,29 @@ export class Pane {
     this.graph.on?.("plotly_unhover", () => (this.readout.textContent = ""))
   }
 
+  // What lies over the picture, and moves with no redrawing.
   mark() {
-    const [[x, y], { xaxis, yaxis }] = [this.figure.marker ?? [], this.graph._fullLayout ?? {}]
-    assign(this.marker, { hidden: !(xaxis && Number.isFinite(y)) })
-    if (!this.marker.hidden) this.marker.style.translate = `${xaxis._offset + xaxis.l2p(x)}px ${yaxis._offset + yaxis.l2p(y)}px`
+    if (!this.graph._fullLayout?.xaxis) return
+    const [x, y] = this.figure.marker ?? []
+    assign(this.marker, { hidden: !Number.isFinite(y) })
+    if (!this.marker.hidden) this.marker.style.translate = this.toPixels([x, y]).map(at => `${at}px`).join(" ")
+    this.motion.show()
   }
 
-  // Targets in pixels. One with no y is a whole column.
-  places() {
+  // From the figure's coordinates to those of its box. A point with no y is a whole column.
+  toPixels([x, y]) {
     const { xaxis, yaxis } = this.graph._fullLayout
+    return [xaxis._offset + xaxis.l2p(x), y === null ? null : yaxis._offset + yaxis.l2p(y)]
+  }
+
+  // Targets in pixels.
+  places() {
     const [xs, ys] = this.figure.lattice ?? []
     const targets = this.figure.targets ?? ys.flatMap(y => xs.map(x => [x, y, [x, y]]))
-    return targets.map(([x, y, id]) => ({
-      id,
-      x: xaxis._offset + xaxis.l2p(x),
-      y: y === null ? null : yaxis._offset + yaxis.l2p(y),
-    }))
+    return targets.map(target => {
+      const [x, y] = this.toPixels(target)
+      return { id: target[2], x, y }
+    })
   }
 
   press(start) {

@@ -2,11 +2,12 @@
 
 import { channel } from "./channel.js"
 import { make } from "./markup.js"
+import { onPaper } from "./paper.js"
 import { Plotly } from "./plotly.js"
 import { caughtUp } from "./status.js"
 import { isLoading, PROSE } from "./streamlit.js"
 
-const IN_NOTES = `.pane, .heading, .say, .stages, .sheet, .figures, .facts, .rules, .note, .html > p, ${PROSE}`
+const IN_NOTES = `.pane, .piles, .heading, .say, .stages, .sheet, .figures, .facts, .rules, .note, .html > p, ${PROSE}`
 const PATIENCE_MS = 10000
 
 let isGathering = false
@@ -32,7 +33,7 @@ export function onScreen() {
 }
 
 export async function saveFigure({ to, format }) {
-  const image = await (await fetch(await panes()[to].onPaper(format))).blob()
+  const image = await (await fetch(await onPaper(panes()[to], format))).blob()
   const href = URL.createObjectURL(image)
   make(null, "a", { href, download: `figure-${Number(to) + 1}.${format}` }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60000)
@@ -58,16 +59,16 @@ async function stepAsNotes() {
   let pictures, figure, owner
   for (const part of parts.filter(each => each.textContent || each.pane)) {
     if (part.parentElement.closest(IN_NOTES) || part.closest("[hidden], h1") || part.matches(".heading")) continue
-    if (!part.matches(".pane, .facts")) {
+    if (!part.matches(".pane, .piles, .facts")) {
       section.append(part.cloneNode(true))
       pictures = null
       continue
     }
     pictures ??= make(section, "div", { className: "pictures" })
-    const column = part.closest(".box.scenario") ?? part // A picture and its facts are one figure.
+    const column = part.closest(".box.scenario") ?? part.closest(".slot") ?? part // A picture and its facts are one figure.
     if (column !== owner) [owner, figure] = [column, make(pictures, "figure")]
     figure.append((part.pane?.heading ?? part).cloneNode(true))
-    if (part.pane) await make(figure, "img", { src: await part.pane.onPaper("svg"), alt: part.pane.alt }).decode()
+    if (part.pane) await make(figure, "img", { src: await onPaper(part.pane, "svg"), alt: part.pane.alt }).decode()
   }
   all("p", section).filter(line => line.textContent.startsWith("Try it.")).forEach(line => line.remove())
   return section

@@ -76,7 +76,7 @@ TRAM = World(
         Parameter("stops", "Stops", 10, 2, 100, 1),
     ),
     build=_tram,
-    layout=NumberLine("stop", "action"),
+    layout=NumberLine("stop", "action", tram_action="tram"),
     rewards={"walk": WALK, "ride": RIDE},
     rules=lambda failure, stops, walk=WALK, ride=RIDE: (
         f"Stop {stops} ends the episode. Walk goes from stop i to i + 1 and pays {short(-walk)}. "

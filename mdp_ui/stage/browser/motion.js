@@ -1,0 +1,112 @@
+// What moves over a Plotly picture: the agent, or a crowd. It is drawn on a canvas, with no
+// redrawing of the figure and no word to the server.
+
+import { Agent } from "./agent.js"
+import { Crowd } from "./crowd.js"
+import { assign, make, setMarkup } from "./markup.js"
+
+// After a longer gap, as in a hidden tab, the motion goes on from where it was.
+const LONGEST_FRAME_MS = 100
+const calm = matchMedia("(prefers-reduced-motion: reduce)")
+const crowds = new Set()
+
+export class Motion {
+  // An Agent or a Crowd, and how far it has come, in milliseconds.
+  actor = null
+  time = 0
+  isPlaying = false
+
+  constructor(pane) {
+    this.pane = pane
+    this.canvas = make(pane.box, "canvas", { className: "motion", hidden: true, ariaHidden: "true" })
+    this.piles = make(pane.slot, "div", { className: "piles", hidden: true })
+  }
+
+  // Before the pane is measured, since the piles take room from it.
+  prepare(figure) {
+    const [before, { crowd }] = [this.figure, figure]
+    this.figure = figure
+    assign(this.piles, { hidden: !crowd, className: `piles ${crowd?.look ?? ""}` })
+    if (crowd && crowd === before?.crowd && figure.tracks === before.tracks) return
+    const hasAgent = !crowd?.walks.length && figure.data.some(trace => trace.meta === "agent")
+    if (hasAgent && this.actor instanceof Agent && figure.turn === before.turn && !crowd) return this.actor.follow(figure)
+
+    this.stop()
+    setMarkup(this.piles, crowd?.piles ?? "")
+    this.actor = hasAgent ? new Agent(this.pane, figure) : crowd ? new Crowd(this.pane, figure, this.piles) : null
+    assign(this.canvas, { hidden: !this.actor })
+    if (this.actor instanceof Crowd) crowds.add(this)
+    const isNews = this.actor instanceof Crowd || figure.turn > before?.turn
+    this.time = isNews && !calm.matches ? 0 : Infinity
+    this.isPlaying = Boolean(this.actor) && this.time < this.actor.duration
+    this.actor?.tally?.(this.time)
+  }
+
+  // Once Plotly has drawn the picture.
+  show() {
+    if (!this.actor) return
+    const [, , width, height] = this.pane.picture
+    assign(this.canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) })
+    this.actor.measure(width)
+    this.paint()
+    if (this.isPlaying) this.play()
+    labelButtons()
+  }
+
+  paint() {
+    const brush = this.canvas.getContext("2d")
+    brush.reset()
+    brush.scale(devicePixelRatio, devicePixelRatio)
+    this.actor.paint(brush, this.time)
+    this.actor.tally?.(this.time)
+  }
+
+  play(last = performance.now()) {
+    cancelAnimationFrame(this.request)
+    this.isPlaying = true
+    this.request = requestAnimationFrame(now => {
+      this.time += Math.min(Math.max(now - last, 0), LONGEST_FRAME_MS)
+      if (this.time < this.actor.duration) this.play(now)
+      else this.pause()
+      this.paint()
+    })
+  }
+
+  pause() {
+    cancelAnimationFrame(this.request)
+    this.isPlaying = false
+    labelButtons()
+  }
+
+  stop() {
+    cancelAnimationFrame(this.request)
+    crowds.delete(this)
+  }
+}
+
+// A crowd that has had no turn on a phone's screen has not begun.
+const inView = () => [...crowds].filter(motion => motion.actor.isMeasured && motion.canvas.checkVisibility())
+const isOver = motion => motion.time >= motion.actor.duration
+
+function labelButtons() {
+  const shown = inView()
+  const label = shown.some(motion => motion.isPlaying) ? "Pause" : shown.every(isOver) ? "Replay" : "Go on"
+  for (const button of document.querySelectorAll(".pause-crowd")) assign(button, { textContent: label, disabled: !shown.length })
+}
+
+addEventListener("click", ({ target }) => {
+  if (!target.closest?.(".pause-crowd")) return
+  const shown = inView()
+  if (shown.some(motion => motion.isPlaying)) return shown.forEach(motion => motion.pause())
+  if (shown.every(isOver)) shown.forEach(motion => (motion.time = 0))
+  shown.forEach(motion => motion.play())
+  labelButtons()
+})
+
+addEventListener("beforeprint", () => {
+  for (const motion of inView()) {
+    motion.time = Infinity
+    motion.pause()
+    motion.paint()
+  }
+})
