@@ -9,7 +9,6 @@ import numpy as np
 from mdp_core.arrays import Floats, Ints, offsets
 from mdp_core.bellman import first_marked
 from mdp_core.model import MDP
-from mdp_core.numerics.chains import expected_visits
 from mdp_core.numerics.rounds import is_large
 from mdp_core.parameter_sweep import side_by_side, solve_together
 from mdp_core.solver import solve_exactly
@@ -44,16 +43,12 @@ def solve_many(
     return values, policies
 
 
-def visits_of_many(models: Sequence[MDP], policies: Ints) -> Floats:
-    """For each model and its row of `policies`, how often an episode is in each state."""
-    rows = []
+def stacked(models: Sequence[MDP], policies: Ints) -> Iterator[tuple[MDP, Ints]]:
+    """The models side by side, a batch at a time, with their rows of `policies` as one policy."""
     for first in range(0, len(models), BATCH):
         stack, some = side_by_side(models[first : first + BATCH]), policies[first : first + BATCH]
         shift = models[0].pair_count * np.arange(stack.copies)[:, np.newaxis]
-        starts = np.arange(stack.start, stack.size, models[0].size)
-        visits, _ = expected_visits(stack, np.where(some < 0, -1, some + shift).ravel(), starts)
-        rows.append(visits.reshape(stack.copies, -1))
-    return np.vstack(rows)
+        yield stack, np.where(some < 0, -1, some + shift).ravel()
 
 
 def _batches(models: Sequence[MDP], gammas: Sequence[float]) -> Iterator[list[int]]:

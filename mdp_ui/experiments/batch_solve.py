@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from hashlib import blake2b
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
-from mdp_core.batches import solve_many, visits_of_many
-from mdp_ui.experiments.episode_outcomes import behaviour_of, ending_groups
+from mdp_core.batches import solve_many
+from mdp_ui.experiments.episode_outcomes import behaviours_of
 from mdp_ui.worlds.behaviour import Behaviour
 from mdp_ui.worlds.setting import Setting
 
@@ -63,7 +63,9 @@ class BatchSolver:
         ]
         new = {key: at for at, key in enumerate(keys) if key and key not in self._behaviours}
         if places := list(new.values()):
-            found = self._behaviours_of([models[at] for at in places], policies[places])
+            found = behaviours_of(
+                self.setting.world, [models[at] for at in places], policies[places]
+            )
             self._behaviours.update(zip(new, found, strict=True))
         return list(
             map(Solved, starts, values, policies, map(self._behaviours.get, keys), strict=True)
@@ -76,20 +78,8 @@ class BatchSolver:
             self._models[rules] = self.setting.world.build(**self.setting.parameters | dict(rules))
         return self._models[rules]
 
-    def _behaviours_of(self, models: list[MDP], policies: Ints) -> list[Behaviour]:
-        world = self.setting.world
-        groups = ending_groups(world, models[0]) if world.habit.counts_endings else {}
-        chances = np.empty((len(models), 0))
-        if groups:
-            visits = visits_of_many(models, policies)
-            chances = np.column_stack([visits[:, states].sum(axis=1) for states in groups.values()])
-        return [
-            behaviour_of(world, model, policy, dict(zip(groups, row, strict=True)))
-            for model, policy, row in zip(models, policies, chances.tolist(), strict=True)
-        ]
-
 
 def _chain_key(model: MDP, policy: Ints) -> bytes:
     """A behaviour depends on where the policy leads, and not on the rewards or the discount."""
     parts = policy, model.next_state, model.probability
-    return blake2b(b"".join(part.tobytes() for part in parts), digest_size=16).digest()
+    return sha256(b"".join(part.tobytes() for part in parts)).digest()

@@ -18,6 +18,7 @@ from mdp_ui.paths import example
 from mdp_ui.worlds import links
 from mdp_ui.worlds.floorplans import floorplan_of
 from mdp_ui.worlds.grids import grid_world
+from mdp_ui.worlds.table_habits import BY_ACTIONS, BY_WAY
 from mdp_ui.worlds.world import Parameter, World
 
 TITLES = {"map": "Your map", "table": "Your table"}
@@ -135,6 +136,7 @@ def table_world(packed: str) -> World:
         build=build,
         layout=floorplan,
         noun="cell" if floorplan else "state",
+        habit=BY_WAY if floorplan else BY_ACTIONS,
         rules=lambda extra_cost: "",
         scenarios={
             "As given": {},

@@ -15,7 +15,8 @@ from mdp_core.grid import Cell, Place, Terminals, cell_name
 from mdp_plots.layouts import destination
 from mdp_plots.names import listed
 from mdp_plots.numbers import short, signed
-from mdp_ui.worlds.behaviour import Ending, first_move
+from mdp_ui.worlds.behaviour import Ending
+from mdp_ui.worlds.grid_habits import grid_habit
 from mdp_ui.worlds.world import Conventions, NamedPolicy, Parameter, World
 
 MOST_JUMPING_RULES = 8
@@ -139,9 +140,13 @@ def _world(
     slip: Parameter = SLIP,
     step_cost: Parameter = STEP_COST,
     names: dict[Ending, str] | None = None,
+    phrases: dict[Hashable, str] | None = None,
     **details: Any,
 ) -> World:
-    """Terminal cells that pay the same are one ending. `names` says what to call some of those."""
+    """Terminal cells that pay the same are one ending. `names` says what to call some of those.
+
+    `phrases` puts behaviours into the words of the story: see `grid_habit`.
+    """
     pays: dict[Hashable, float] = {
         cell_name(r, c): grid.cells[r][c].reward for r, c in grid.places_of("terminal")
     }
@@ -161,7 +166,7 @@ def _world(
             "ignore_slips": NamedPolicy("Ignore slips", lambda _: firm_floor()),
         },
         "poor_policy": "ignore_slips",
-        "habit": first_move("goes"),
+        "habit": grid_habit(grid, phrases or {}),
         "wrong_guess": ("slip", 0.0),
         "scenarios": {
             "Firm floor": {"slip": 0},

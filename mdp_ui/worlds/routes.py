@@ -1,6 +1,7 @@
 """Routes through a model. A route is a list of outcomes, from the start."""
 
 from collections.abc import Sequence
+from heapq import heappop, heappush
 
 import numpy as np
 from scipy import sparse
@@ -9,8 +10,11 @@ from scipy.sparse import csgraph
 from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints, offsets
 from mdp_core.numerics.chains import chain_of
+from mdp_ui.worlds.behaviour import Flow
 
 ENDLESS_STEPS = 8
+#: A way is long if it has this many more moves than the shortest. A step aside and back adds 2.
+LONG_WAY = 4
 
 
 def wander(model: MDP, policy: Ints, may_end: bool = True, steps: int = ENDLESS_STEPS) -> list[int]:
@@ -24,6 +28,32 @@ def wander(model: MDP, policy: Ints, may_end: bool = True, steps: int = ENDLESS_
         route.append(max(allowed, key=lambda outcome: model.probability[outcome]))
         state = int(model.next_state[route[-1]])
     return route
+
+
+def widest_stream(flow: Flow) -> list[int]:
+    """The route to the goal that the eye follows: the one whose thinnest link is the widest.
+
+    As in Prim's algorithm, a tree grows from the start, each time by the widest link out of it.
+    """
+    model = flow.model
+    widths, targets = flow.traffic.tolist(), model.next_state.tolist()
+    first = model.first_outcome[model.first_pair].tolist()
+    state, links = model.start, list[tuple[float, int, int]]()
+    came_by = {state: (-1, -1)}
+    while state not in flow.goal:
+        for outcome in range(first[state], first[state + 1]):
+            if widths[outcome] and targets[outcome] not in came_by:
+                # Rounded, so that links which are equally wide tie.
+                heappush(links, (-round(widths[outcome], 9), outcome, state))
+        while state in came_by:
+            _, outcome, source = heappop(links)
+            state = targets[outcome]
+        came_by[state] = outcome, source
+    backwards = []
+    while state != model.start:
+        outcome, state = came_by[state]
+        backwards.append(outcome)
+    return backwards[::-1]
 
 
 def likeliest_route(model: MDP, policy: Ints, goal: Sequence[int]) -> list[int]:

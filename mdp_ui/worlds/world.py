@@ -12,8 +12,9 @@ from mdp_core.arrays import Ints
 from mdp_core.grid import Terminals
 from mdp_plots.layouts import StateLayout
 from mdp_plots.names import listed, state_name
-from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, Habit, first_move
+from mdp_ui.worlds.behaviour import Behaviour, Ending, Goal, PolicyHabit, TrafficHabit
 from mdp_ui.worlds.fingerprint import fingerprint
+from mdp_ui.worlds.table_habits import BY_ACTIONS
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,6 @@ def discount(default: float) -> Parameter:
     return Parameter("gamma", "Discount γ", float(default), 0.0, 1.0, 0.01, meaning, (0.2, 1.0))
 
 
-_TAKES_FIRST = first_move("takes")
 Move = tuple[Hashable, Hashable, Hashable]
 
 
@@ -126,7 +126,7 @@ class World:
     hazard: Hazard | None = None
     #: Routes to compare, each a list of (state, action, next state). By default, the shortest.
     routes: Callable[[MDP], Mapping[str, Sequence[Move]]] | None = None
-    habit: Habit = _TAKES_FIRST
+    habit: TrafficHabit | PolicyHabit = BY_ACTIONS
     #: Design puzzles. By default, the commonest behaviours.
     goals: tuple[Goal, ...] = ()
     #: Tells apart the worlds that readers bring, which share a `key`.
@@ -163,12 +163,9 @@ class World:
         """What follows "the agent". None is the behaviour of a setting with no answer."""
         if behaviour is None:
             return "has no best policy"
-        habit = self.habit.words(model, behaviour.habit)
+        if isinstance(self.habit, PolicyHabit):
+            return self.habit.words(model, behaviour.habit)
         endings = [self.ending_words(model, ending) for ending in behaviour.endings]
-        if not self.habit.counts_endings:
-            return habit
         if len(endings) > 1:
-            return f"{habit} and ends equally often at {listed(endings, most=3)}"
-        if endings:
-            return f"{habit} and most often ends at {endings[0]}"
-        return f"{habit} and {'may never end' if model.terminal.any() else 'goes on for ever'}"
+            return f"ends equally often at {listed(endings, most=3)}"
+        return self.habit.words(model, behaviour.habit, "".join(endings))

@@ -101,7 +101,7 @@ def test_playback_runs_in_the_browser_and_ends_up_in_the_link(page, go):
 def test_clicking_the_map_of_behaviours_moves_the_sliders(page, go):
     go("sweep?step=atlas")
     page.locator(".pane").first.click(position={"x": 110, "y": 60})
-    expect(said(page)).to_contain_text("most often ends at +1.")
+    expect(said(page)).to_contain_text("for +1.")
     assert parameters(page).keys() == {"step", "gamma", "slip"}
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from mdp_core import MDP, endings, solve, sweep
-from mdp_core.batches import solve_many, visits_of_many
+from mdp_core.batches import solve_many, stacked
+from mdp_core.numerics.chains import expected_visits
 from mdp_ui.experiments import sweep_2d
 from mdp_ui.experiments.batch_solve import BatchSolver
 from mdp_ui.worlds.catalogue import WORLDS
@@ -28,7 +29,9 @@ def test_each_model_at_its_own_discount(key, guess):
     models = [each.model for each in settings]
     guesses = guess and guess * np.random.default_rng(0).random((len(models), usual.model.size))
     values, policies = solve_many(models, [each.gamma for each in settings], guesses)
-    visits = visits_of_many(models, policies)
+    [(stack, policy)] = stacked(models, policies)
+    starts = np.arange(stack.start, stack.size, usual.model.size)
+    visits = expected_visits(stack, policy, starts)[0].reshape(len(models), -1)
     for place, setting in enumerate(settings):
         if not setting.has_answer:
             assert np.isnan(values[place]).all()

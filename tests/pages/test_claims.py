@@ -18,6 +18,7 @@ from mdp_ui.experiments.sweep_2d import region_map
 from mdp_ui.stage.pictures import Pictures
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
+from mdp_ui.worlds.behaviour import TrafficHabit
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 from tests.calculator import NUMBER, calculate, number, rounds_to, sums, wrong_sums
@@ -188,7 +189,7 @@ def test_routes_and_endings_agree_with_their_words(key):
             assert chances[world.endings(model)[state]] == pytest.approx(likeliest, abs=1e-6)
         else:
             assert 1 - chances.total() == pytest.approx(likeliest, abs=1e-6)
-        if world.habit.counts_endings:
+        if isinstance(world.habit, TrafficHabit):
             drawn = (world.endings(model)[state],) if model.terminal[state] else ()
             assert episodes.behaviour.endings[:1] == drawn
 
@@ -219,7 +220,9 @@ def test_the_dot_on_the_map_lies_in_the_region_that_the_sentence_names(key):
 
 def test_a_narrow_region_is_named_by_its_letter():
     text = Reader("sweep", world="gambler", step="atlas", gamma=0.99, heads=0.55).words
-    does, letter = re.search(r"the agent (stakes some [^.]*)\. That is region (...)", text).groups()
+    does, letter = re.search(
+        r"the agent (bets moderately [^.]*)\. That is region (...)", text
+    ).groups()
     assert f"{letter} {does}" in " ".join(text.split())
 
 

@@ -99,7 +99,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
             ["5.905", "2.854", "8.690", "0.010", "−2.862", "Falls off: 0.65%", "Falls off: 26.7%"],
         ),
         ("sweep", {"step": "wrong_plan"}, ["0.637", "29.7%"]),
-        ("sweep", {"step": "drag"}, ["flips at slip 0.087."]),
+        ("sweep", {"step": "drag"}, ["flips at slip 0.087 and 0.716."]),
         ("sweep", {"step": "drag", "dial": "step_cost"}, ["0.668, 1.282 and 4.178"]),
         (
             "policy_iteration",
@@ -140,7 +140,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         ("bellman", CS188 | {"state": "r1c4"}, ["exit 1 (1 + 0.9 × 0) 1.000", "on the way out"]),
         ("start", CS188, ["one action, exit", "Best possible average 0.491"]),
         ("discount", {"terminals": "exit"}, ["0.9⁶ × 10 = 5.314"]),
-        ("sweep", {"terminals": "exit"}, ["most often ends at +10", "Falls off 0.65%"]),
+        ("sweep", {"terminals": "exit"}, ["the long way round to +10", "Falls off 0.65%"]),
         ("exercises", {"terminals": "entry_and_step"}, ["its number less the step cost"]),
         ("bellman", {"step_cost": -0.1}, ["0.8 (0.1 + 0.9 ×"]),
         ("bellman", {"world": "racecar"}, ["fast is best", "15.500"]),

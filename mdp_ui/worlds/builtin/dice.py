@@ -3,7 +3,7 @@
 from mdp_core import MDP, first_actions
 from mdp_core.policies import last_actions
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import PolicyHabit
 from mdp_ui.worlds.world import NamedPolicy, Parameter, World
 
 TABLE = "the table"
@@ -60,9 +60,8 @@ DICE = World(
         "Stay three times": [(TABLE, "stay", TABLE)] * 2 + [(TABLE, "stay", "end")],
         "Quit at once": [(TABLE, "quit", "end")],
     },
-    habit=Habit(
+    habit=PolicyHabit(
         lambda model, policy: model.action_of(policy[model.start]),
-        lambda _, action: {"stay": "stays", "quit": "quits"}[action],
-        counts_endings=False,
+        lambda _, action: {"stay": "stays at the table", "quit": "quits with the lump sum"}[action],
     ),
 )  # fmt: skip

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterator
 from mdp_core import MDP, first_actions, named_policy
 from mdp_core.arrays import Ints
 from mdp_core.building import Row
-from mdp_plots.names import listed
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import PolicyHabit
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 
 #: What waiting pays in the oldest forest.
@@ -24,12 +23,17 @@ def _forest(fire: float, wildlife: float = WILDLIFE) -> MDP:
     return MDP.from_rows(rows())
 
 
-def _cutting_ages(model: MDP, policy: Ints) -> tuple[int, ...]:
-    return tuple(age for age in range(model.size) if model.action_of(policy[age]) == "cut")
+_CUTTING = (
+    "cuts every year",
+    "cuts the forest young, at age 1",
+    "cuts the forest when it is old",
+    "lets the forest grow old",
+)
 
 
-def _cutting_words(_: MDP, ages: tuple[int, ...]) -> str:
-    return f"cuts at age {listed(list(map(str, ages)))}" if ages else "always waits"
+def _cutting_age(model: MDP, policy: Ints) -> int:
+    """The forest never gets older than this. 3 if it is never cut."""
+    return next((age for age in range(3) if model.action_of(policy[age]) == "cut"), 3)
 
 
 def _cut_at(age: int) -> NamedPolicy:
@@ -78,5 +82,5 @@ FOREST = World(
         "Let it grow": _GROW + [("age 2", "wait", "age 2")] * 6,
         "Cut it young": [_GROW[0], ("age 1", "cut", "age 0")] * 4,
     },
-    habit=Habit(_cutting_ages, _cutting_words, counts_endings=False),
+    habit=PolicyHabit(_cutting_age, lambda _, age: _CUTTING[age]),
 )  # fmt: skip

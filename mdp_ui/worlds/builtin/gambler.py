@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from mdp_core import MDP, first_actions
-from mdp_core.arrays import Ints
+from mdp_core.arrays import Floats
 from mdp_core.policies import last_actions
 from mdp_plots.layouts import NumberLine
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import Flow, TrafficHabit
 from mdp_ui.worlds.world import Hazard, Move, NamedPolicy, Parameter, World
 
 GOAL, PRIZE = 100, 1
@@ -48,15 +48,31 @@ def _bets(*capitals: int) -> list[Move]:
     return [(f"capital {a}", f"stake {abs(b - a)}", f"capital {b}") for a, b in pairwise(capitals)]
 
 
-class Stake(Enum):
-    LEAST = "stakes 1"
-    SOME = "stakes some"
-    ALL = "stakes all"
+class Betting(Enum):
+    #: Most of its bets are as large as the rules allow.
+    BOLD = "bets boldly"
+    #: Most are one coin.
+    TIMID = "bets timidly"
+    MODERATE = "bets moderately"
 
 
-def _first_stake(model: MDP, policy: Ints) -> Stake:
-    pairs = model.pairs(model.start)
-    return {pairs[0]: Stake.LEAST, pairs[-1]: Stake.ALL}.get(policy[model.start], Stake.SOME)
+def _betting(model: MDP, traffic: Floats) -> Betting:
+    bets = traffic[::2] + traffic[1::2]  # Each is won or lost.
+    choosing = np.flatnonzero(model.action_count > 1)
+    least, most = model.first_pair[choosing], model.first_pair[choosing + 1] - 1
+    if 2 * bets[most].sum() > bets.sum():
+        return Betting.BOLD
+    return Betting.TIMID if 2 * bets[least].sum() > bets.sum() else Betting.MODERATE
+
+
+def _fortune(flow: Flow) -> tuple[Betting, bool]:
+    """How it bets, and whether it is likelier to win than to lose."""
+    return _betting(flow.model, flow.traffic), flow.model.index[f"capital {GOAL}"] in flow.goal
+
+
+def _fortune_words(_: MDP, fortune: tuple[Betting, bool], __: str) -> str:
+    betting, wins = fortune
+    return f"{betting.value} and usually {'wins' if wins else 'goes broke'}"
 
 
 GAMBLER = World(
@@ -100,5 +116,5 @@ GAMBLER = World(
         "Five small wins": _bets(25, 40, 55, 70, 85, 100),
         "Two bold wins": _bets(25, 50, 100),
     },
-    habit=Habit(_first_stake, lambda _, stake: stake.value),
+    habit=TrafficHabit(_fortune, _fortune_words),
 )  # fmt: skip

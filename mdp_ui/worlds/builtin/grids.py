@@ -4,10 +4,11 @@ from collections.abc import Hashable
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
+
 from mdp_core import MDP, named_policy, read_map
-from mdp_core.arrays import Ints
-from mdp_ui.worlds import routes
-from mdp_ui.worlds.behaviour import Goal, Habit
+from mdp_ui.worlds.behaviour import Flow, Goal, TrafficHabit
+from mdp_ui.worlds.grid_habits import Way
 from mdp_ui.worlds.grids import SLIP, STEP_COST, grid_world
 from mdp_ui.worlds.world import Hazard, Move, NamedPolicy
 
@@ -28,10 +29,16 @@ CLIFF = grid_world(
     hazard=Hazard(-10, "Falls off"),
     example=("r4c2", "right"),
     watched="r3c4",
+    phrases={
+        Way.RISKY: "hugs the cliff to {end}",
+        Way.JUMPS: "jumps off the cliff",
+        Way.FALLS: "most often slips off the cliff",
+        Way.STAYS: "tends to keep away from the prizes and the cliff",
+    },
     goals=(
-        Goal("hugs the cliff on its way to +10", "right", (10,)),
+        Goal("hugs the cliff on its way to +10", Way.RISKY),
         Goal("settles for +1", endings=(1,)),
-        Goal("jumps off the cliff", "down", (-10,)),
+        Goal("jumps off the cliff", Way.JUMPS),
     ),
 )
 
@@ -50,6 +57,11 @@ VOLCANO = grid_world(
     gamma=1,
     names={-50: "the lava"},
     hazard=Hazard(-50, "Burns"),
+    phrases={
+        Way.RISKY: "braves the lava for the fine view, {end}",
+        Way.SETTLES: "settles for the dull view, {end}",
+        Way.JUMPS: "jumps into the lava",
+    },
     example=("r3c3", "right"),
     watched="r2c4",
     scenarios={
@@ -75,6 +87,11 @@ FOUR_BY_THREE = grid_world(
     "exit. For CS188's, also set γ to 0.9 and the step cost to 0.",
     gamma=1,
     hazard=Hazard(-1, "Ends at −1"),
+    phrases={
+        Way.DIRECT: "goes round the top to {end}",
+        Way.RISKY: "cuts past −1 to {end}",
+        Way.JUMPS: "gives up and steps into {end}",
+    },
     example=("r2c3", "up"),
     watched="r1c3",
     scenarios={
@@ -125,18 +142,15 @@ FROZEN_LAKE = grid_world(
     gamma=0.99,
     names={0: "a hole"},
     hazard=Hazard(0, "Falls in"),
+    phrases={
+        Way.RISKY: "walks between the holes to the goal",
+        Way.DRIFTS: "lets the ice slide it to the goal",
+        Way.JUMPS: "jumps into a hole",
+        Way.STAYS: "tends to stay on the ice for ever",
+    },
     example=("r3c3", "down"),
     watched="r4c3",
 )
-
-
-_USES: dict[Hashable, str] = {"r1c2": "keeps to teleport A", "r1c4": "keeps to teleport B"}
-
-
-def _teleport_used(model: MDP, policy: Ints) -> Hashable:
-    walk = routes.wander(model, policy, steps=model.size)
-    cells = [model.states[state] for state in model.next_state[walk]]
-    return next((cell for cell in reversed(cells) if cell in _USES), "")
 
 
 def _teleport_routes(_: MDP) -> dict[str, list[Move]]:
@@ -169,11 +183,11 @@ TELEPORTS = grid_world(
     poor_policy="random",
     example=("r1c2", "down"),
     watched="r1c3",
-    habit=Habit(
-        _teleport_used,
-        lambda _, cell: _USES.get(cell, "has no teleport on its likeliest way"),
-        False,
-    ),
+    phrases={
+        "r1c2": "favours teleport A",
+        "r1c4": "favours teleport B",
+        Way.STAYS: "keeps away from both teleports",
+    },
     scenarios={
         "Textbook": {},
         "Slippery": {"slip": 0.4},
@@ -186,10 +200,13 @@ TELEPORTS = grid_world(
 _ROWS = {1: "walks along the top", 2: "keeps one row from the edge", 3: "walks along the edge"}
 
 
-def _highest_row(model: MDP, policy: Ints) -> int:
-    """On the route that the pictures show. 0 if there is none to the goal."""
-    route = routes.likeliest_route(model, policy, [model.index["r4c12"]])
-    return min((int(str(model.states[state])[1]) for state in model.next_state[route]), default=0)
+def _busiest_row(flow: Flow) -> int:
+    """The row with the most moves to the right. 0 if it is likelier never to get to the goal."""
+    model = flow.model
+    is_rightward = model.next_state == model.outcome_state + 1
+    moves = np.bincount(model.outcome_state, flow.traffic * is_rightward)
+    # The first 36 states are the three rows above the cliff.
+    return int(moves[:36].reshape(3, 12).sum(axis=1).argmax()) + 1 if flow.goal else 0
 
 
 def _along(row: int) -> list[Move]:
@@ -229,7 +246,7 @@ CLIFF_WALKING = grid_world(
     ending_names={"goal": "the goal"},
     example=("r3c2", "down"),
     watched="r3c11",
-    habit=Habit(_highest_row, lambda _, row: _ROWS.get(row, "never gets to the goal"), False),
+    habit=TrafficHabit(_busiest_row, lambda _, row, __: _ROWS.get(row, "never gets to the goal")),
     routes=lambda _: {"Along the edge": _along(3), "Along the top": _along(1)},
     scenarios={
         "Textbook": {},

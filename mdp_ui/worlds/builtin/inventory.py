@@ -9,7 +9,7 @@ from mdp_core import MDP, first_actions
 from mdp_core.arrays import Ints
 from mdp_core.policies import last_actions
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import PolicyHabit
 from mdp_ui.worlds.world import NamedPolicy, Parameter, World
 
 ROOM, UNIT_COST = 3, 2
@@ -42,16 +42,16 @@ def _orders(model: MDP, policy: Ints) -> tuple[int, ...]:
     """The most stock at which it orders, and how much it orders when it has none."""
     orders = (policy - model.first_pair[:-1]).tolist()
     ordering = [stock for stock, order in enumerate(orders) if order]
-    return (max(ordering), orders[0]) if ordering else ()
+    return (max(ordering), orders[0]) if orders[0] else ()
 
 
 def _orders_words(_: MDP, orders: tuple[int, ...]) -> str:
     if not orders:
-        return "never orders"
+        return "leaves the shelf empty"
     most, target = orders
     if most:
-        return f"tops up to {target} from {most} or fewer"
-    return f"orders {target} when it runs out"
+        return f"refills to {target} when down to {most}"
+    return f"sells out, then orders {target}"
 
 
 INVENTORY = World(
@@ -100,5 +100,5 @@ INVENTORY = World(
                             ("stock 1", "order 0", "stock 0")],
         "Three small orders": [("stock 0", "order 1", "stock 0")] * 3,
     },
-    habit=Habit(_orders, _orders_words, counts_endings=False),
+    habit=PolicyHabit(_orders, _orders_words),
 )  # fmt: skip

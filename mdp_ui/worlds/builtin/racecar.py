@@ -4,13 +4,12 @@ from mdp_core import MDP, first_actions, named_policy
 from mdp_core.arrays import Ints
 from mdp_core.policies import last_actions
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import PolicyHabit
 from mdp_ui.worlds.world import Hazard, NamedPolicy, Parameter, World
 
 _DRIVING = {
-    ("slow", "slow"): "always drives slowly",
+    ("slow",): "always drives slowly",
     ("fast", "slow"): "speeds only while it is cool",
-    ("slow", "fast"): "speeds only while it is warm",
     ("fast", "fast"): "speeds until it overheats",
 }
 
@@ -29,7 +28,9 @@ def _racecar(warming: float, fast_pays: float, breakdown: float) -> MDP:
 
 
 def _speeds(model: MDP, policy: Ints) -> tuple[object, ...]:
-    return tuple(model.action_of(pair) for pair in policy[model.live])
+    """Its speed when cool and, if that can warm it, when warm."""
+    cool, warm = map(model.action_of, policy[model.live])
+    return (cool,) if cool == "slow" else (cool, warm)
 
 
 RACECAR = World(
@@ -82,5 +83,5 @@ RACECAR = World(
         "Flat out": [("cool", "fast", "cool"), ("cool", "fast", "warm"),
                      ("warm", "fast", "overheated")],
     },
-    habit=Habit(_speeds, lambda _, speeds: _DRIVING[speeds], counts_endings=False),
+    habit=PolicyHabit(_speeds, lambda _, speeds: _DRIVING[speeds]),
 )  # fmt: skip

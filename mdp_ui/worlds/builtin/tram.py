@@ -9,7 +9,7 @@ from mdp_core.policies import last_actions
 from mdp_plots.layouts import NumberLine
 from mdp_plots.names import listed
 from mdp_plots.numbers import short
-from mdp_ui.worlds.behaviour import Habit
+from mdp_ui.worlds.behaviour import PolicyHabit
 from mdp_ui.worlds.world import Move, NamedPolicy, Parameter, World
 
 #: What each way of moving costs.
@@ -99,5 +99,5 @@ TRAM = World(
     watched="stop 5",
     poor_policy="tram_if_offered",
     routes=_tram_routes,
-    habit=Habit(_boardings, _boardings_words, counts_endings=False),
+    habit=PolicyHabit(_boardings, _boardings_words),
 )  # fmt: skip
