@@ -55,6 +55,8 @@ class Episodes:
     last_but_one: Ints
     #: How many episodes were still going at `max_steps`. Their returns are incomplete.
     cut_off: int
+    #: If they were recorded, each episode's outcomes in order.
+    outcomes: list[list[int]]
 
 
 def simulate(
@@ -64,6 +66,7 @@ def simulate(
     episodes: int,
     seed: Seed = 0,
     max_steps: int = 1000,
+    record: bool = False,
 ) -> Episodes:
     """Monte Carlo evaluation: sample the return G = r_0 + gamma r_1 + gamma^2 r_2 + ...
 
@@ -77,6 +80,7 @@ def simulate(
         episodes: how many to run. They are stepped together.
         seed: the same seed gives the same episodes.
         max_steps: where an episode is cut off.
+        record: whether to keep every move, which takes time and memory.
     """
     check_gamma(gamma)
     rng, chain = np.random.default_rng(seed), chain_of(model, as_policy(model, policy))
@@ -95,6 +99,7 @@ def simulate(
     last_link = np.zeros(episodes, dtype=np.intp)
     going = np.arange(0 if model.terminal[model.start] else episodes)
     row, total = np.full(len(going), model.start * slices), np.zeros(len(going))
+    outcomes = [list[int]() for _ in range(episodes if record else 0)]
     for step in range(max_steps if len(going) else 0):
         check_time()
         draw = rng.random(len(going))
@@ -102,6 +107,9 @@ def simulate(
         past = np.flatnonzero(edge.take(link) <= draw)
         link[past] = all_edges.searchsorted(first_link[row[past] // slices] + draw[past], "right")
         total += gamma**step * reward.take(link)
+        if record:
+            for episode, outcome in zip(going.tolist(), chain.outcome[link].tolist(), strict=True):
+                outcomes[episode].append(outcome)
         over = ends.take(link) if step + 1 < max_steps else np.ones(len(going), dtype=bool)
         done = np.flatnonzero(over)
         if len(done):
@@ -115,7 +123,7 @@ def simulate(
     last, before = (
         np.where(steps, end.take(last_link), model.start) for end in (chain.target, chain.source)
     )
-    return Episodes(returns, steps, last, before, int((~model.terminal[last]).sum()))
+    return Episodes(returns, steps, last, before, int((~model.terminal[last]).sum()), outcomes)
 
 
 class RunningMean(NamedTuple):

@@ -107,4 +107,7 @@ def track_of(board: Background, model: MDP, outcome: int) -> Track:
         if way != meant:
             points.insert(1, here + LUNGE * meant)
             aim = here + meant
-    return track(points, "fall" if board.is_pit(cells[1]) else "walk", aim)
+    if board.is_pit(cells[1]):
+        return track(points, "fall", aim)
+    points[-1] = _short_of(board, points[-2], cells[1], 0.5)
+    return track(points, "walk", aim)

@@ -13,6 +13,8 @@ MOST_LINKS = 400
 
 #: Half a circle, from the left of a ribbon's end round to its right.
 _CAP = np.exp(1j * np.linspace(np.pi / 2, -np.pi / 2, 5))
+#: In the figure's units. A ribbon that is thinner has square ends, which take fewer points.
+_THIN = 0.08
 
 
 def busiest(traffic: Floats) -> Ints:
@@ -32,4 +34,5 @@ def _outline(curve: Sequence[complex], width: float) -> list[complex]:
     points = np.array(curve, complex)
     ahead = width / 2 * np.exp(1j * np.angle(np.gradient(points)))
     left, right = (points + 1j * ahead)[1:-1], (points - 1j * ahead)[-2:0:-1]
-    return [*left, *(points[-1] + ahead[-1] * _CAP), *right, *(points[0] - ahead[0] * _CAP)]
+    cap = _CAP[[0, -1]] if width < _THIN else _CAP
+    return [*left, *(points[-1] + ahead[-1] * cap), *right, *(points[0] - ahead[0] * cap)]

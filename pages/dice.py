@@ -13,6 +13,7 @@ from mdp_ui.experiments import sampling
 from mdp_ui.experiments.dice import Dice
 from mdp_ui.layout import router
 from mdp_ui.stage import controls, game
+from mdp_ui.stage.die import die
 from mdp_ui.stage.hidden_answer import question_only, rules
 from mdp_ui.stage.lesson import Lesson, Question
 from mdp_ui.stage.parts import Parts, split
@@ -27,15 +28,6 @@ VERDICTS = {"stay": "Staying is better.", "quit": "Quitting is better.", "tie": 
 GUESSES = {"stay": "Always stay", "quit": "Always quit", "mix": "Stay a few rounds, then quit"}
 #: The name under which the browser keeps the reader's guess.
 GUESS = "dice guess"
-#: For each face, the places of its pips in a square of three by three.
-PIPS = {
-    1: (4,),
-    2: (0, 8),
-    3: (0, 4, 8),
-    4: (0, 2, 6, 8),
-    5: (0, 2, 4, 6, 8),
-    6: (0, 2, 3, 5, 6, 8),
-}
 
 lesson = Lesson(
     __file__,
@@ -57,28 +49,23 @@ lesson = Lesson(
 )
 
 
-def die(view: View) -> str:
+def latest_roll(view: View) -> str:
     """A face that fits the last move. Only a whole number of sixths can be rolled on a die."""
     model, dice, playing = view.model, Dice.of(view.setting), game.current_game(view)
     if not dice.ending_faces:
         return ""
     faces = listed([str(face + 1) for face in range(dice.ending_faces)], "or")
-    rule = f"After you stay, a roll of {faces} ends the game."
-    if not playing.outcomes or model.action_of(model.outcome_pair[playing.outcomes[-1]]) != "stay":
-        return f'<p class="die"><span class="face"></span>{rule}</p>'
-    face = dice.face(playing.has_ended(model), playing.dice())
-    pips = "".join("<i class=pip></i>" if at in PIPS[face] else "<i></i>" for at in range(9))
-    return (
-        f'<p class="die"><span class="face" role="img" aria-label="You rolled {face}">{pips}</span>'
-        f"{rule}</p>"
-    )
+    moves = [model.action_of(pair) for pair in model.outcome_pair[playing.outcomes]]
+    face = dice.face(playing.has_ended(model), playing.dice()) if moves[-1:] == ["stay"] else None
+    cube = die(face, playing.moves_made % 2 == 1)
+    return f'<p class="die">{cube}After you stay, a roll of {faces} ends the game.</p>'
 
 
 @lesson.step("Play")
 def play(view: View) -> Parts:
     question = "Before you go on: which earns most on average?"
     guess = None if view.presenting else controls.prediction(view, question, GUESSES, GUESS)
-    return [*game.play(view, aside=die(view) + rules(view), show_best=False), guess]
+    return [*game.play(view, rules(view), show_best=False, prop=latest_roll(view)), guess]
 
 
 def fraction(above: str, below: str) -> str:

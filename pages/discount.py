@@ -11,9 +11,10 @@ from mdp_plots.curves import returns_chart, weighing_chart
 from mdp_plots.names import listed
 from mdp_plots.numbers import at_most, count, fixed, percent, short
 from mdp_plots.scene import Scene
-from mdp_ui.experiments import plans
+from mdp_ui.experiments import crowds, plans, sampling
+from mdp_ui.experiments.episode_outcomes import optimal_outcomes
 from mdp_ui.layout import router
-from mdp_ui.stage import controls
+from mdp_ui.stage import controls, crowd, piles
 from mdp_ui.stage.lesson import Code, Lesson, Question
 from mdp_ui.stage.parts import Parts
 from mdp_ui.stage.pictures import side_by_side
@@ -118,36 +119,37 @@ def compare(view: View) -> Parts:
 
 @lesson.step("Plan or policy")
 def policy(view: View) -> Parts:
-    plan = plans.fixed_plan(view.setting)
-    likely = [state for state in np.argsort(-plan.after)[:40].tolist() if plan.after[state] > 0]
-    chances = {state: float(plan.after[state]) for state in likely}
-    if view.asks("How often does this list of moves go exactly as planned?"):
-        chances = {}
-    scenes = (
-        Scene(chances=chances, route=plan.route),
-        Scene(actions=view.setting.solution.best, focus=view.state()),
-    )
+    setting, model, best = view.setting, view.model, view.setting.solution
+    plan, episodes = plans.fixed_plan(setting), optimal_outcomes(setting)
     headings = [
-        f"Where a fixed list of {count(plan.moves, 'move')} leaves you",
+        f"A plan: a fixed list of {count(len(plan.actions), 'move')}",
         "A policy: an action for every state",
     ]
+    planned, reacting = Scene(route=plan.route), Scene(actions=best.best, focus=view.state())
+    if view.asks("How often does this list of moves go exactly as planned?"):
+        both = [view.draw(planned), view.draw(reacting)]
+        return [side_by_side(both, headings, view.pick_state, headed=True), say(view)]
 
+    crowd.add_buttons(view)
+    blind = crowds.follow_plan(model, plan.actions, crowd.luck(view))
+    seeing = sampling.play(setting, best.policy, crowd.luck(view)).outcomes
+    both = [
+        crowd.over_piles(view, scene, walks, piles.by_ending(setting, walks, chances, unfinished))
+        for scene, walks, chances, unfinished in (
+            (planned, blind, plan.chances, "Out of moves"),
+            (replace(reacting, traffic=episodes.traffic), seeing, episodes.chances, "Still going"),
+        )
+    ]
     if plan.aim is None:
         outcome = "Then it runs out. The policy has an answer wherever the agent is, for ever."
     else:
-        aim = view.world.ending_words(view.model, plan.aim)
         outcome = (
-            f"By its last move it has reached {aim} in <b>{percent(plan.arrives)}</b> of episodes. "
-            "The policy, which reacts for as long as it takes, gets there in "
-            f"<b>{percent(plan.policy_arrives)}</b>."
+            f"By its last move it has reached {view.world.ending_words(model, plan.aim)} in "
+            f"<b>{percent(plan.chances[plan.aim])}</b> of episodes. The policy, which reacts for "
+            f"as long as it takes, gets there in <b>{percent(episodes.chances[plan.aim])}</b>."
         )
-    often = percent(plan.as_planned)
-    return [
-        side_by_side(list(map(view.draw, scenes)), headings, view.pick_state, headed=True),
-        say(
-            view, f"The list of moves goes exactly as planned <b>{often}</b> of the time.", outcome
-        ),
-    ]
+    often = f"The plan goes exactly as planned <b>{percent(plan.as_planned)}</b> of the time."
+    return [side_by_side(both, headings, view.pick_state, 13, True), say(view, often, outcome)]
 
 
 if __name__ == "__main__":

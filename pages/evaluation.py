@@ -15,12 +15,14 @@ from mdp_plots.names import abbreviations, action_name, marked_actions, state_na
 from mdp_plots.numbers import at_most, count, fixed, short, signed
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments import evaluation, films, sampling
+from mdp_ui.experiments.crowds import WALKERS
+from mdp_ui.experiments.episode_outcomes import traffic_of
 from mdp_ui.layout import router
-from mdp_ui.stage import backups, controls, game, pickers, pictures
+from mdp_ui.stage import backups, controls, crowd, game, pickers, pictures, piles
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
 from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
-from mdp_ui.stage.parts import Button, Parts, split
+from mdp_ui.stage.parts import Button, Part, Parts, split
 from mdp_ui.stage.pictures import Frame, Wanted, film, picture, side_by_side
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
@@ -124,6 +126,22 @@ def episode(view: View) -> Parts:
     return [film(position, frames, ["The policy, and the episode so far."], picked.on_click, 3)]
 
 
+def returns_picture(view: View, picked: pickers.Picked, found: sampling.MonteCarloEstimate) -> Part:
+    """A crowd that piles up by its returns or, for too many to draw, charts of those."""
+    returns, walks = found.played.returns, found.played.outcomes
+    if walks:
+        histogram = piles.by_return(returns, found.exact)
+        scene = Scene(actions=picked.actions, traffic=traffic_of(view.model, picked.policy))
+        figure = crowd.over_piles(view, scene, walks, histogram)
+        alt = f"{len(walks)} walkers follow the policy."
+        return crowd.beside_piles(figure, alt, picked.on_click, histogram)
+    figures = estimate_charts(returns, found.running, found.exact)
+    if not found.is_sound:
+        return side_by_side(figures[:1], ["The returns so far"], spare=3, headed=True)
+    headings = ["The returns", "Their average, episode by episode"]
+    return side_by_side(figures, headings, spare=3, headed=True)
+
+
 @lesson.step(
     "Many episodes",
     ["gamma"],
@@ -133,9 +151,9 @@ def episode(view: View) -> Parts:
 )
 def episodes(view: View) -> Parts:
     picked = pickers.policy_picker(view, "optimal")
-    sizes = {size: f"{size:,}" for size in (20, sampling.EPISODES)}
+    sizes = {size: f"{size:,}" for size in (WALKERS, sampling.EPISODES)}
     size = controls.choice(view, "Episodes", "episodes", sizes)
-    view.add(Button("Again", view.next_seed))
+    view.add(Button("Again", view.next_seed), crowd.PAUSE)
     if view.asks(
         "What will this policy's returns come to on average?", view.address.text("policy")
     ):
@@ -144,7 +162,6 @@ def episodes(view: View) -> Parts:
     if size < sampling.EPISODES:
         view.then(f"Play {sampling.EPISODES:,}", episodes=sampling.EPISODES)
     returns, cut_off = found.played.returns, found.played.cut_off
-    figures = estimate_charts(returns, found.running, found.exact)
     cut = f"<b>{cut_off:,} of them</b> had to be cut off at step {found.longest:,}"
     truth = f"The exact value is {value_text(found.exact)}."
     if not found.is_sound:
@@ -154,10 +171,7 @@ def episodes(view: View) -> Parts:
             )
         unfinished = f"{cut}, with rewards still to come." if cut_off else ""
         nothing = f"The average of these {size:,} episodes estimates nothing."
-        return [
-            side_by_side(figures[:1], ["The returns so far"], spare=3, headed=True),
-            say(view, nothing, unfinished, truth),
-        ]
+        return [returns_picture(view, picked, found), say(view, nothing, unfinished, truth)]
 
     mean, margin = f"<b>{fixed(found.running.mean[-1])}</b>", fixed(found.running.margin[-1])
     if found.is_luck:
@@ -173,11 +187,8 @@ def episodes(view: View) -> Parts:
         error = error_chart(returns, found.running, found.exact)
         view.below.append(picture(error, "The error of the average, beside σ / √N.", spare=16))
     unfinished = f"{cut}, which shifts the mean by only {fixed(found.shift)}."
-    headings = ["The returns", "Their average, episode by episode"]
-    return [
-        side_by_side(figures, headings, spare=3, headed=True),
-        say(view, average, truth, unfinished if cut_off else ""),
-    ]
+    sentence = say(view, average, truth, unfinished if cut_off else "")
+    return [returns_picture(view, picked, found), sentence]
 
 
 def policy_and_state_pickers(view: View, state: int) -> pickers.Picked:

@@ -1,24 +1,29 @@
 """Q-learning: acting well without being told the rules."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mdp_core import listings
+from mdp_core import listings, simulate
+from mdp_core.arrays import Ints
 from mdp_core.policies import marks
 from mdp_plots.curves import SMOOTHING, rewards_chart, updates_chart
 from mdp_plots.names import action_name, state_name
 from mdp_plots.numbers import count, fixed
-from mdp_plots.scene import Scene, scale_of
+from mdp_plots.scene import Figure, Scene, scale_of
 from mdp_ui.experiments import learning, sarsa_comparison
+from mdp_ui.experiments.crowds import WALKERS
+from mdp_ui.experiments.episode_outcomes import traffic_of
 from mdp_ui.experiments.learning import Checkpoint, TrainingOptions
 from mdp_ui.layout import router
-from mdp_ui.stage import controls, pickers
+from mdp_ui.stage import controls, crowd, pickers
 from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
 from mdp_ui.stage.parts import Parts, split
 from mdp_ui.stage.pictures import Frame, Wanted, film, film_position, picture, side_by_side
+from mdp_ui.stage.piles import Pile, by_key
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import shown_q, target, written_backup
@@ -91,7 +96,7 @@ def update_table(view: View, pair: int, alpha: float, updates: learning.Updates)
 def update(view: View) -> Parts:
     model, samples = view.model, view.address.number("samples", 1, 1, MOST_SAMPLES)
     alpha = view.dial(ALPHA)
-    pair = pickers.example_pair(view)
+    pair = pickers.example_pair(view, has_picture=False)
     view.add(
         controls.setter(view, "Sample again", samples=min(samples + 1, MOST_SAMPLES)),
         controls.setter(view, "50 more", samples=min(samples + 50, MOST_SAMPLES)),
@@ -194,6 +199,22 @@ def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
     return f"takes {count(len(learned.route), 'move')}{share}"
 
 
+def exploring_crowd(view: View, greedy: Ints, epsilon: float) -> Figure:
+    """Walkers who follow a learned policy, and explore as its learner did."""
+    model, longest = view.model, sarsa_comparison.LONGEST_EPISODE
+    policy = sarsa_comparison.exploring(model, greedy, epsilon)
+    walks = simulate(model, 1, policy, WALKERS, crowd.luck(view), longest, record=True).outcomes
+    is_fall = model.reward == model.reward.min()
+    rows: dict[Hashable, Pile] = {
+        False: Pile(["Never falls"], "prize"),
+        True: Pile(["Falls"], "danger"),
+    }
+    piles = by_key(("Walk", f"Of {WALKERS} walkers"), rows, [is_fall[w].any() for w in walks])
+    compact = view.presenting  # A slide has no room for small print.
+    scene = Scene(actions=marks(model, greedy), traffic=traffic_of(model, policy), compact=compact)
+    return crowd.over_piles(view, scene, walks, piles)
+
+
 @lesson.step(
     "SARSA",
     [],
@@ -210,11 +231,8 @@ def sarsa(view: View) -> Parts:
     runs = sarsa_comparison.MOST_RUNS if averages and not view.takes_a_draft() else 1
     found = sarsa_comparison.compare(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
-    compact = view.presenting  # A slide has no room for small print.
-    boards = [
-        view.draw(Scene(actions=marks(view.model, each.policy), route=each.route, compact=compact))
-        for each in both
-    ]
+    crowd.add_buttons(view)
+    boards = [exploring_crowd(view, each.policy, epsilon) for each in both]
     headings = [
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
         "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
@@ -222,7 +240,7 @@ def sarsa(view: View) -> Parts:
     rewards = picture(
         rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
         f"Each learner's reward per episode, over {count(found.runs, 'run')}.",
-        spare=15.5 if view.presenting else 18,
+        spare=21,
     )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
     trained = "one run" if found.runs == 1 else "each run"

@@ -8,13 +8,13 @@ from mdp_core.policies import marks
 from mdp_plots.curves import sweep_chart
 from mdp_plots.names import action_name, listed, state_name
 from mdp_plots.numbers import count, fixed, percent, short
-from mdp_plots.scene import Scene, scale_of
+from mdp_plots.scene import Figure, Scene, scale_of
 from mdp_ui.experiments import sampling, sweep_1d
 from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, optimal_behaviour, optimal_outcomes
-from mdp_ui.experiments.scenarios import simulate_best, transfer
+from mdp_ui.experiments.scenarios import Transfer, simulate_best, transfer
 from mdp_ui.experiments.sweep_2d import region_map
 from mdp_ui.layout import router
-from mdp_ui.stage import controls
+from mdp_ui.stage import controls, crowd, piles
 from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
 from mdp_ui.stage.parts import Box, Html, Parts, split
@@ -73,10 +73,10 @@ def doing(setting: Setting) -> str:
 
 def best_policy(view: View, spare: float) -> Parts:
     solution, episodes = view.setting.solution, optimal_outcomes(view.setting)
-    scene = Scene(solution.values, actions=solution.best, route=episodes.route)
+    scene = Scene(solution.values, actions=solution.best, traffic=episodes.traffic)
     value, steps = fixed(view.setting.start_value), fixed(episodes.mean_steps, 1)
     return [
-        picture(view.draw(scene), "Values, best actions and the likeliest route.", spare=spare),
+        picture(view.draw(scene), "Values, best actions and where the agent goes.", spare=spare),
         figures([("Start value", value), *risk(view.world, episodes), ("Mean steps", steps)]),
     ]
 
@@ -166,10 +166,9 @@ def drag(view: View) -> Parts:
     scene, value = Scene(), math.nan
     if setting.has_answer:
         latest = changes.of_policy[passed - 1].states if passed else []
-        scene, value = (
-            Scene(setting.solution.values, actions=setting.solution.best, selected=latest),
-            setting.start_value,
-        )
+        best, traffic = setting.solution, optimal_outcomes(setting).traffic
+        scene = Scene(best.values, actions=best.best, traffic=traffic, selected=latest)
+        value = setting.start_value
     if is_hidden:
         return question_only(view, scene, spare=3)
     if later := [at for at in changes.flips if now <= at < usual.high]:
@@ -211,7 +210,7 @@ def character(view: View, title: str, case: Setting, scale: float, is_checked: b
         return ['<p class="facts">No finite values at these settings.</p>']
     solution, episodes = case.solution, optimal_outcomes(case)
     scene = Scene(
-        solution.values, scale=scale, actions=solution.best, route=episodes.route, compact=True
+        solution.values, scale=scale, actions=solution.best, traffic=episodes.traffic, compact=True
     )
     alt = f"{title}: the agent {doing(case)}."
     facts = [f"Value {value_text(case.start_value)}"]
@@ -255,6 +254,22 @@ def scenarios(view: View) -> Parts:
     return [Box(columns, look="scenarios"), sentence]
 
 
+def two_crowds(view: View, *plans: Transfer) -> list[Figure]:
+    """They pile up by ending or, where there is no choice of endings, by return."""
+    played = [sampling.play(view.setting, plan.policy, crowd.luck(view)) for plan in plans]
+    reach = [*(each for one in played for each in one.returns), *(plan.value for plan in plans)]
+    drawn = []
+    for (policy, value, episodes, _), walked in zip(plans, played, strict=True):
+        if len(episodes.chances) > 1:
+            piled = piles.by_ending(view.setting, walked.outcomes, episodes.chances)
+        else:
+            piled = piles.by_return(walked.returns, value, reach)
+        actions = marks(view.model, policy)
+        scene = Scene(actions=actions, traffic=episodes.traffic, focus=view.state())
+        drawn.append(crowd.over_piles(view, scene, walked.outcomes, piled))
+    return drawn
+
+
 @lesson.step("The wrong plan", ["gamma"])
 def wrong_plan(view: View) -> Parts:
     setting, model, world = view.setting, view.model, view.world
@@ -263,20 +278,16 @@ def wrong_plan(view: View) -> Parts:
     label = f"Planned {dial.word}"
     assumed = view.dial(replace(dial, name="assumed", label=label, default=float(guess)))
     view.dial(dial)
-    best = setting.solution
     plan = transfer(setting.but(**{name: assumed}), setting)
     question = f"This policy was planned for {dial.word} {short(assumed)}. How does it fare here?"
     if view.asks(question):
         return question_only(view, Scene(actions=marks(model, plan.policy), focus=view.state()))
-    scale, focus = max(scale_of(plan.values), scale_of(best.values)), view.state()
-    boards = [
-        view.draw(Scene(each.values, scale=scale, actions=marks(model, each.policy), focus=focus))
-        for each in (plan, best)
-    ]
+    crowd.add_buttons(view)
     true = setting.describe(name)
     headings = [f"Planned for {dial.word} {short(assumed)}", f"Planned for the true {true}"]
-    both = side_by_side(boards, headings, view.pick_state, headed=True)
-    worth, optimum = plan.values[model.start], value_text(setting.start_value)
+    crowds = two_crowds(view, plan, transfer(setting, setting))
+    both = side_by_side(crowds, headings, view.pick_state, 11.5, headed=True)
+    worth, optimum = plan.value, value_text(setting.start_value)
     if plan.is_as_good:
         as_good = f"From the start this policy does as well as any, at {optimum}."
         return [both, say(view, as_good, "Try other settings.")]

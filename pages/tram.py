@@ -61,7 +61,7 @@ def fail(view: View) -> Parts:
     for setting in settings:
         episodes = optimal_outcomes(setting)
         boards.append(
-            draw(setting, Scene(setting.solution.values, scale=scale, route=episodes.route))
+            draw(setting, Scene(setting.solution.values, scale=scale, traffic=episodes.traffic))
         )
         words = view.world.behaviour_words(setting.model, episodes.behaviour)
         results.append((words, value_text(setting.start_value)))

@@ -1,5 +1,7 @@
 """What an action can lead to, and the five parts of an MDP."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,18 +11,20 @@ from mdp_core.simulation import sample_outcomes
 from mdp_plots.names import abbreviations, action_name, escape, listed, state_name
 from mdp_plots.numbers import count, fixed, short, signed
 from mdp_plots.scene import Scene
+from mdp_ui.experiments.crowds import WALKERS
 from mdp_ui.layout import router
-from mdp_ui.stage import pickers
+from mdp_ui.stage import crowd, pickers
 from mdp_ui.stage.lesson import FIRST, Code, Lesson, Question
 from mdp_ui.stage.parts import Button, Parts, split
 from mdp_ui.stage.pictures import picture
+from mdp_ui.stage.piles import Pile, Piles, by_key
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import written_expected_reward
 from mdp_ui.text.markup import span, table
 
-MOST_ROWS = 30
-MANY = 1000
+#: Past the first number of outcomes the table scrolls, and past the second it lumps them.
+FEW_ROWS, MOST_ROWS = 8, 30
 
 lesson = Lesson(
     __file__,
@@ -44,24 +48,23 @@ lesson = Lesson(
 
 
 def sample(view: View, times: int) -> None:
-    view.address.put(samples=times, draw=view.address.number("draw", 0, 0, 10**6) + 1)
+    view.address.put(samples=times)
+    crowd.send_another(view)
 
 
-def outcomes_table(model: MDP, pair: int, drawn: list[int]) -> str:
-    def tally(outcomes: range) -> str:
-        return f"{sum(outcome in outcomes for outcome in drawn):,}" if drawn else "–"
-
-    outcomes, rows = model.outcomes(pair), []
+def outcome_piles(model: MDP, pair: int, drawn: list[int]) -> Piles:
+    outcomes = model.outcomes(pair)
+    rows: dict[Hashable, Pile] = {}
     for o in outcomes[:MOST_ROWS]:
         name = state_name(model, model.next_state[o])
         stays = model.next_state[o] == model.pair_state[pair]
         chance = span("probability", short(model.probability[o]))
         reward = span("reward", signed(model.reward[o]))
-        rows.append((f"{name} (stays)" if stays else name, chance, reward, tally(range(o, o + 1))))
+        rows[o] = Pile((f"{name} (stays)" if stays else name, chance, reward))
     if rest := outcomes[MOST_ROWS:]:
-        rows.append((f"{len(rest):,} more", short(model.probability[rest].sum()), "", tally(rest)))
-    rows.append(("<b>Total</b>", "<b>1</b>", "", tally(outcomes)))
-    return table(("Lands in", "Probability", "Reward", "Sampled"), rows, "lrrr", spare=7)
+        rows[rest] = Pile((f"{len(rest):,} more", short(model.probability[rest].sum()), ""))
+    keys = [o if o in rows else rest for o in drawn]
+    return by_key(("Lands in", "Chance", "Reward", "Sampled"), rows, keys)
 
 
 @lesson.step(
@@ -71,10 +74,11 @@ def move(view: View) -> Parts:
     model, address = view.model, view.address
     pair = pickers.example_pair(view)
     once = Button("Sample once", partial(sample, view, 1))
-    many = Button(f"Sample {MANY:,} times", partial(sample, view, MANY))
-    view.add(once, many)
-    times, attempt = address.option("samples", (0, 1, MANY), 0), address.number("draw", 0, 0, 10**6)
-    drawn = sample_outcomes(model, pair, times, [view.seed, attempt]).tolist()
+    many = Button(f"Sample {WALKERS} times", partial(sample, view, WALKERS))
+    view.add(once, many, crowd.PAUSE)
+    times = min(address.number("samples", 0, 0, 10**6), WALKERS)
+    seed, attempt = crowd.luck(view)
+    drawn = sample_outcomes(model, pair, times, [seed, attempt]).tolist()
 
     state, outcomes = int(model.pair_state[pair]), model.outcomes(pair)
     chances = np.bincount(model.next_state[outcomes], model.probability[outcomes])
@@ -83,14 +87,21 @@ def move(view: View) -> Parts:
         actions=np.arange(model.pair_count) == pair,
         selected=[state],
         focus=state,
-        route=drawn if times == 1 else (),
     )
     what = f"<b>{action_name(model, pair)}</b> from <b>{state_name(model, state)}</b>"
     alt = f"Where {what} may land, as listed in the table."
-    landings = picture(view.draw(scene), alt, view.pick_state, spare=3)
+    piles = outcome_piles(model, pair, drawn)
+    if times == 1:
+        scene = replace(scene, route=drawn, moves=drawn, agent=int(model.next_state[drawn[0]]))
+    if times > 1:
+        figure = crowd.over_piles(view, scene, [[outcome] for outcome in drawn], piles)
+    else:
+        figure = view.draw(scene)
+    is_long = len(outcomes) > FEW_ROWS
+    landings = crowd.beside_piles(figure | {"turn": attempt}, alt, view.pick_state, piles, is_long)
 
     view.asks(f"What is the expected reward of {what}?", pair)
-    if times < MANY:
+    if times < WALKERS:
         button = many if times else once
         view.then(button.label, button.act)
     sampled = ""
@@ -105,7 +116,7 @@ def move(view: View) -> Parts:
         f"<b>{fixed(model.expected_reward[pair])}</b>.",
         sampled,
     )
-    return [split([landings], [outcomes_table(model, pair, drawn)]), sentence]
+    return [landings, sentence]
 
 
 @lesson.step("The five parts", [FIRST])

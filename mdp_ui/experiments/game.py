@@ -21,6 +21,8 @@ class Game:
     seed: int
     number: int = 0
     outcomes: list[int] = field(default_factory=list)
+    #: The reader's moves, in all their games.
+    moves_made: int = 0
     #: The move at which the best policy took over.
     agent_from: int | None = None
     #: The action that the reader chose last.
@@ -55,6 +57,7 @@ class Game:
         for pair in model.pairs(self.state(model)):
             if model.action_of(pair) == action:
                 self.outcomes.append(int(sample_outcomes(model, pair, 1, self.dice())[0]))
+                self.moves_made += 1
                 if self.has_ended(model):
                     self.returns.append(self.total(setting))
                 return

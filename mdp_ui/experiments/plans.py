@@ -62,16 +62,14 @@ def contrasting_routes(setting: Setting) -> list[Route]:
 class FixedPlan(NamedTuple):
     """An open-loop plan: the actions of the best policy's likeliest route, whatever happens."""
 
-    moves: int
+    actions: Ints
     #: As much of it as can happen.
     route: list[int]
-    #: The chance of being in each state after it, and that every move goes as planned.
-    after: Floats
+    #: The chance of each ending by its last move, and that every move goes as planned.
+    chances: dict[Ending, float]
     as_planned: float
-    #: The ending that it is for, if any, and how often the plan and the policy get there.
+    #: The ending that it is for, if any.
     aim: Ending | None
-    arrives: float = 0
-    policy_arrives: float = 0
 
 
 @cached
@@ -89,13 +87,10 @@ def fixed_plan(setting: Setting) -> FixedPlan:
             break
         route.append(same[0])
     as_planned = float(np.prod(model.probability[route])) if len(route) == len(hoped) else 0
-    after = _after(model, planned.pair_action[planned.outcome_pair[hoped]])
-    if aim is None:
-        return FixedPlan(len(hoped), route, after, as_planned, aim)
-    arrives = float(after[ending_groups(setting.world, model)[aim]].sum())
-    return FixedPlan(
-        len(hoped), route, after, as_planned, aim, arrives, optimal_outcomes(setting).chances[aim]
-    )
+    actions = planned.pair_action[planned.outcome_pair[hoped]]
+    after, groups = _after(model, actions), ending_groups(setting.world, model)
+    chances = {ending: float(after[states].sum()) for ending, states in groups.items()}
+    return FixedPlan(actions, route, chances, as_planned, aim)
 
 
 def _hoped_for(setting: Setting) -> tuple[Ending | None, list[int]]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from mdp_core import endings, evaluate_policy, simulate
 from mdp_core.policies import Policy
-from mdp_core.simulation import Episodes, RunningMean, Z, running_mean
+from mdp_core.simulation import Episodes, RunningMean, Seed, Z, running_mean
 from mdp_plots.numbers import NOISE
+from mdp_ui.experiments.crowds import WALKERS
 from mdp_ui.worlds.setting import Setting
 
 EPISODES = 10_000
@@ -18,10 +19,10 @@ QUICK_STEPS, MOST_STEPS = 1000, 2500
 LONGEST_EPISODE = 50_000
 
 
-def _play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES) -> Episodes:
+def play(setting: Setting, policy: Policy, seed: Seed, episodes: int = WALKERS) -> Episodes:
     """Run episodes to their end or, if they are long, until the discount leaves next to nothing.
 
-    If there is time for neither, they are cut off early.
+    If there is time for neither, they are cut off early. A crowd's moves are recorded.
     """
     gamma, mean_steps = setting.gamma, endings(setting.model, policy).mean_steps
     fading = math.log(1e-6) / math.log(max(gamma, 0.5)) if gamma < 1 else math.inf
@@ -29,7 +30,7 @@ def _play(setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES)
         limit = math.ceil(fading)
     else:
         limit = LONGEST_EPISODE if mean_steps <= MOST_STEPS else QUICK_STEPS
-    return simulate(setting.model, gamma, policy, episodes, seed, limit)
+    return simulate(setting.model, gamma, policy, episodes, seed, limit, episodes <= WALKERS)
 
 
 class MonteCarloEstimate(NamedTuple):
@@ -69,7 +70,7 @@ def estimate(
     setting: Setting, policy: Policy, seed: int, episodes: int = EPISODES
 ) -> MonteCarloEstimate:
     values = evaluate_policy(setting.model, setting.gamma, policy)
-    played = _play(setting, policy, seed, episodes)
+    played = play(setting, policy, seed, episodes)
     with np.errstate(invalid="ignore"):
         missing = float(np.mean(setting.gamma**played.steps * values[played.last_state]))
     return MonteCarloEstimate(

@@ -9,6 +9,7 @@ import numpy as np
 
 from mdp_core import MDP, q_learning, sarsa
 from mdp_core.arrays import Floats, Ints
+from mdp_core.policies import pair_weights, uniform_policy
 from mdp_core.q_learning import Training
 from mdp_ui.cache import cached
 from mdp_ui.worlds.setting import Setting
@@ -47,6 +48,11 @@ def _greedy_route(model: MDP, policy: Ints) -> tuple[int, ...]:
         route.append(max(model.outcomes(policy[seen[-1]]), key=model.probability.__getitem__))
         seen.append(int(model.next_state[route[-1]]))
     return tuple(route)
+
+
+def exploring(model: MDP, policy: Ints, epsilon: float) -> Floats:
+    """The ε-greedy policy: with chance ε, it takes any action at random."""
+    return (1 - epsilon) * pair_weights(model, policy) + epsilon * uniform_policy(model)
 
 
 def _learned(model: MDP, runs: list[Training]) -> Learned:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdp_core import evaluate_policy
-from mdp_core.arrays import Floats, Ints
+from mdp_core.arrays import Ints
 from mdp_ui.cache import cached
 from mdp_ui.experiments import sampling
 from mdp_ui.experiments.episode_outcomes import EpisodeOutcomes, ending_groups, outcomes_of
@@ -39,13 +39,13 @@ class Transfer(NamedTuple):
     """A policy that is best at one setting, followed at another."""
 
     policy: Ints
-    values: Floats
+    #: What it is worth there, from the start.
+    value: float
     episodes: EpisodeOutcomes
     is_as_good: bool
 
 
 def transfer(assumed: Setting, true: Setting) -> Transfer:
     policy, best = assumed.solution.policy, true.start_value
-    values = evaluate_policy(true.model, true.gamma, policy)
-    is_as_good = values[true.model.start] >= best - 1e-9 * abs(best)
-    return Transfer(policy, values, outcomes_of(true, policy), bool(is_as_good))
+    value = float(evaluate_policy(true.model, true.gamma, policy)[true.model.start])
+    return Transfer(policy, value, outcomes_of(true, policy), value >= best - 1e-9 * abs(best))

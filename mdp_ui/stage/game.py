@@ -74,8 +74,11 @@ def picture_after(
     return figure | {"turn": game * (LONGEST_GAME + AGENT_MOVES + 1) + len(route)}
 
 
-def play(view: View, aside: str = "", show_best: bool = True) -> Parts:
-    """The picture, the buttons, the story of the last move and the score, with `aside` below."""
+def play(view: View, aside: str = "", show_best: bool = True, prop: str = "") -> Parts:
+    """The picture, the buttons, the story of the last move and the score, with `aside` below.
+
+    A `prop`, such as a die, stands under the buttons.
+    """
     model, game = view.model, current_game(view)
     actions = action_labels(model, model.start if game.is_over(model) else game.state(model))
     is_compass = list(actions) == list(ARROWS)
@@ -100,6 +103,7 @@ def play(view: View, aside: str = "", show_best: bool = True) -> Parts:
     agent = Button("Let the optimal agent play", hand_over, is_disabled=not has_answer)
     panel: Parts = [
         _moves(view, game, actions, is_compass),
+        prop,
         narrate(_once_played(game, "The optimal agent is playing…", _story(view, game))),
         row(Button("Start again", game.restart), agent if show_best else None),
         _score(view, game, show_best),

@@ -61,7 +61,7 @@ def action_picker(view: View, state: int, default: int) -> int:
     return model.pairs(state)[list(labels).index(chosen)]
 
 
-def example_pair(view: View) -> int:
+def example_pair(view: View, has_picture: bool = True) -> int:
     """Pickers for a state and an action, which begin at the world's own example."""
     model = view.model
     example_state, example_action = view.world.example or (None, None)
@@ -71,7 +71,10 @@ def example_pair(view: View) -> int:
         model.pairs(state),
         key=lambda pair: (model.action_of(pair) == example_action, len(model.outcomes(pair))),
     )
-    state_picker_if_needed(view, state)
+    if has_picture:
+        state_picker_if_needed(view, state)
+    else:
+        state_picker(view, state)
     return action_picker(view, state, default)
 
 

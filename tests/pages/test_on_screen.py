@@ -17,7 +17,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
     [
         ("start", {}, ["Best possible average 2.854"]),
         ("start", {"world": "forest", "gamma": 1}, ["unbounded"]),
-        ("transitions", {}, ["r4c3 0.8 0", "r5c2 0.1 −10", "Total 1", "= −1."]),
+        ("transitions", {}, ["r4c3 0.8 0", "r5c2 0.1 −10", "r4c2 (stays) 0.1 0", "= −1."]),
         ("discount", {}, ["0.9⁵ × 10 = 5.905"]),
         (
             "discount",
@@ -59,7 +59,7 @@ CS188 = {"world": "four_by_three", "terminals": "exit", "gamma": 0.9, "step_cost
         (
             "evaluation",
             {"step": "episodes", "world": "forest"},
-            ["20 of them had to be cut off", "shifts the mean"],
+            ["100 of them had to be cut off", "shifts the mean"],
         ),
         (
             "evaluation",

@@ -9,24 +9,19 @@ const [BODY, DARK, WARNING, TRAM] = ["#6d2fe0", "#16203a", "#e8590c", "#f6c453"]
 const eased = share => share * share * (3 - 2 * share)
 
 export class Agent {
-  constructor(pane, figure) {
+  constructor(pane) {
     this.pane = pane
-    this.follow(figure)
-    const [track] = figure.tracks ?? []
+    const [track] = pane.figure.tracks ?? []
     this.duration = track?.points.length ? MILLISECONDS[track.meant && track.motion === "walk" ? "slip" : track.motion] : 0
   }
 
-  follow(figure) {
-    this.figure = figure
-  }
-
   measure(width) {
-    const { data, tracks: [track] = [], span } = this.figure
+    const { data, tracks: [track] = [], span } = this.pane.figure
     const { x: [x], y: [y], marker: { size } } = data.find(trace => trace.meta === "agent")
     const radius = (parseFloat(size) * (size.endsWith("u") ? width / span[0] : this.pane.look.em)) / 2
     // It may stand smaller than it walks, to keep clear of a number.
     this.rest = { at: this.pane.toPixels([x, y]), radius }
-    this.radius = Math.max(radius, this.radius ?? 0, size.endsWith("u") ? Math.min((0.28 * width) / span[0], 2 * radius) : 0)
+    this.radius = Math.max(radius, size.endsWith("u") ? Math.min((0.28 * width) / span[0], 2 * radius) : 0)
     this.track = track?.points.length ? inPixels(this.pane, track) : null
   }
 

@@ -12,35 +12,36 @@ const FLIGHT = 500
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 
 export class Crowd {
-  isMeasured = false
-
-  constructor(pane, { crowd, tracks }, piles) {
-    Object.assign(this, { pane, described: tracks, piles })
+  constructor(pane, piles) {
+    const { crowd, tracks = [] } = pane.figure
+    Object.assign(this, { pane, piles })
     const lengths = crowd.walks.map(walk => walk.length).sort((a, b) => a - b)
     const pace = Math.min(SLOWEST_MOVE, TYPICAL_WALK / (lengths[lengths.length >> 1] || 1))
-    this.walkers = crowd.walks.map((walk, i) => {
+    this.walkers = crowd.ends.map((pile, i) => {
+      const walk = crowd.walks[i] ?? []
       // Each keeps to one spot of a sunflower's pattern, so that none hides another.
       const [radius, angle] = [Math.sqrt((((i * 37) % 100) + 0.5) / 100), i * GOLDEN_ANGLE]
       // Stragglers hurry, so that nobody waits for them.
       const walking = Math.min(walk.length * pace, 1.6 * TYPICAL_WALK)
-      const start = (SETTING_OUT * i) / crowd.walks.length
+      const start = (SETTING_OUT * i) / crowd.ends.length
       const end = start + walking + (tracks[walk.at(-1)]?.motion === "fall" ? FALL : 0)
-      return { walk, start, walking, end, pile: crowd.ends[i], spot: [radius * Math.cos(angle), radius * Math.sin(angle)] }
+      return { walk, start, walking, end, pile, spot: [radius * Math.cos(angle), radius * Math.sin(angle)] }
     })
     this.duration = Math.max(0, ...this.walkers.map(({ end }) => end + 1))
-
-    const heaps = [...piles.querySelectorAll(".pile")].map(pile => ({ count: pile.querySelector("b"), dots: [...pile.querySelectorAll("i")] }))
-    const free = heaps.map(({ dots }) => dots.values())
-    for (const walker of this.walkers.toSorted((a, b) => a.end - b.end)) walker.dot = free[walker.pile].next().value
-    this.heaps = heaps
   }
 
   measure(width) {
-    const unit = width / (this.pane.figure.span?.[0] ?? 10)
-    this.tracks = this.described.map(track => inPixels(this.pane, track))
+    const { span, crowd, tracks = [] } = this.pane.figure
+    const unit = width / (span?.[0] ?? 10)
+    this.tracks = tracks.map(track => inPixels(this.pane, track))
     this.radius = Math.min(Math.max(0.075 * unit, 3), 7)
     this.spread = Math.min(0.25 * unit, 24)
-    this.isMeasured = true
+
+    if (!crowd.piles) this.piles = document.querySelector(".piles.apart")
+    this.piles.toggleAttribute("data-is-bound", true)
+    this.heaps = [...this.piles.querySelectorAll(".heap")]
+    const free = this.heaps.map(heap => [...heap.children].values())
+    for (const walker of this.walkers.toSorted((a, b) => a.end - b.end)) walker.dot = free[walker.pile].next().value
   }
 
   // Where a walker is, and its size. Null if the picture doesn't show its move.
@@ -70,19 +71,19 @@ export class Crowd {
       brush.fill()
       brush.stroke()
     }
+    this.tally(time)
   }
 
   // Show the dots of those who have arrived, and count them.
   tally(time) {
-    const changed = this.walkers.filter(walker => walker.hasArrived !== walker.end <= time)
-    if (this.isMeasured && time < this.duration + FLIGHT) changed.filter(({ end }) => end <= time).forEach(walker => this.fly(walker))
-    for (const walker of changed) {
-      walker.hasArrived = walker.end <= time
-      walker.dot.className = walker.hasArrived ? "" : "away"
+    const changed = this.walkers.filter(({ dot, end }) => dot.classList.contains("away") !== time < end)
+    for (const walker of changed.filter(({ end }) => end <= time && time < end + FLIGHT)) this.fly(walker)
+    for (const { dot } of changed) dot.classList.toggle("away")
+    this.piles.toggleAttribute("data-is-filling", time < this.duration)
+    for (const heap of changed.length ? this.heaps : []) {
+      const count = heap.parentElement.querySelector(".count")
+      if (count) assign(count, { textContent: String(heap.querySelectorAll(":not(.away)").length) })
     }
-    this.piles.toggleAttribute("data-filling", time < this.duration)
-    if (!changed.length) return
-    for (const { count, dots } of this.heaps) if (count) assign(count, { textContent: String(dots.filter(dot => !dot.className).length) })
   }
 
   fly(walker) {

@@ -10,10 +10,23 @@ const LONGEST_FRAME_MS = 100
 const calm = matchMedia("(prefers-reduced-motion: reduce)")
 const crowds = new Set()
 
+// Whether to "play" from the beginning, to "skip" to the end, or "none". A dial's draft has no walks.
+function changeOfCrowd(crowd, before) {
+  if (crowd.isStill || !crowd.walks.length) return "skip"
+  if (crowd.draw !== before?.draw) return "play"
+  if (!before.walks.length) return "skip"
+  return crowd.walks === before.walks ? "none" : "play"
+}
+
+function changeOfAgent({ turn }, before) {
+  if (turn > before?.turn) return "play"
+  return turn === before?.turn && !before?.crowd ? "none" : "skip"
+}
+
 export class Motion {
   // An Agent or a Crowd, and how far it has come, in milliseconds.
   actor = null
-  time = 0
+  time = Infinity
   isPlaying = false
 
   constructor(pane) {
@@ -26,30 +39,28 @@ export class Motion {
   prepare(figure) {
     const [before, { crowd }] = [this.figure, figure]
     this.figure = figure
-    assign(this.piles, { hidden: !crowd, className: `piles ${crowd?.look ?? ""}` })
-    if (crowd && crowd === before?.crowd && figure.tracks === before.tracks) return
-    const hasAgent = !crowd?.walks.length && figure.data.some(trace => trace.meta === "agent")
-    if (hasAgent && this.actor instanceof Agent && figure.turn === before.turn && !crowd) return this.actor.follow(figure)
-
-    this.stop()
+    assign(this.piles, { hidden: !crowd?.piles })
     setMarkup(this.piles, crowd?.piles ?? "")
-    this.actor = hasAgent ? new Agent(this.pane, figure) : crowd ? new Crowd(this.pane, figure, this.piles) : null
+    const hasAgent = !crowd && figure.data.some(trace => trace.meta === "agent" && trace.x.length)
+    this.stop()
+    this.actor = crowd ? new Crowd(this.pane, this.piles) : hasAgent ? new Agent(this.pane) : null
     assign(this.canvas, { hidden: !this.actor })
-    if (this.actor instanceof Crowd) crowds.add(this)
-    const isNews = this.actor instanceof Crowd || figure.turn > before?.turn
-    this.time = isNews && !calm.matches ? 0 : Infinity
-    this.isPlaying = Boolean(this.actor) && this.time < this.actor.duration
-    this.actor?.tally?.(this.time)
+    if (crowd) crowds.add(this)
+    const change = crowd ? changeOfCrowd(crowd, before?.crowd) : changeOfAgent(figure, before)
+    if (change === "none") return
+    this.isPlaying = change === "play" && !calm.matches
+    this.time = this.isPlaying ? 0 : Infinity
   }
 
-  // Once Plotly has drawn the picture.
+  // Once Plotly has drawn the picture, and the rest of the stage is in place.
   show() {
-    if (!this.actor) return
-    const [, , width, height] = this.pane.picture
-    assign(this.canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) })
-    this.actor.measure(width)
-    this.paint()
-    if (this.isPlaying) this.play()
+    if (this.actor) {
+      const [, , width, height] = this.pane.picture
+      assign(this.canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) })
+      this.actor.measure(width)
+      this.paint()
+      if (this.isPlaying) this.play()
+    }
     labelButtons()
   }
 
@@ -58,7 +69,6 @@ export class Motion {
     brush.reset()
     brush.scale(devicePixelRatio, devicePixelRatio)
     this.actor.paint(brush, this.time)
-    this.actor.tally?.(this.time)
   }
 
   play(last = performance.now()) {
@@ -85,7 +95,7 @@ export class Motion {
 }
 
 // A crowd that has had no turn on a phone's screen has not begun.
-const inView = () => [...crowds].filter(motion => motion.actor.isMeasured && motion.canvas.checkVisibility())
+const inView = () => [...crowds].filter(motion => motion.actor.tracks && motion.canvas.checkVisibility())
 const isOver = motion => motion.time >= motion.actor.duration
 
 function labelButtons() {
