@@ -33,9 +33,9 @@ def add_buttons(view: View) -> None:
 def over_piles(view: View, scene: Scene, walks: Sequence[Walk], piles: Piles) -> Figure:
     """The scene with a crowd on it, and its piles under it.
 
-    While a dial moves, the piles follow it at once and the walks are left for later.
+    The piles follow a dial at once. The walks are then left out, until Replay asks for them.
     """
-    walks = [] if view.takes_a_draft() else walks
+    walks = [] if view.visit.turning else walks
     model, endings = view.model, view.world.endings(view.model)
     track_of: dict[int, int] = {}
     tracks = [

@@ -164,6 +164,7 @@ class Reader:
             elif isinstance(part, Pictures):
                 frame = part.frame
                 pieces += [*frame.headings, frame.aside, frame.working, frame.caption]
+                pieces += [each["crowd"]["piles"] for each in frame.figures if "crowd" in each]
         return " ".join(pieces)
 
     @property

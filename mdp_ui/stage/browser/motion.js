@@ -2,6 +2,7 @@
 // redrawing of the figure and no word to the server.
 
 import { Agent } from "./agent.js"
+import { channel } from "./channel.js"
 import { Crowd } from "./crowd.js"
 import { assign, make, setMarkup } from "./markup.js"
 
@@ -10,8 +11,10 @@ const LONGEST_FRAME_MS = 100
 const calm = matchMedia("(prefers-reduced-motion: reduce)")
 const crowds = new Set()
 
-// Whether to "play" from the beginning, to "skip" to the end, or "none". A dial's draft has no walks.
-function changeOfCrowd(crowd, before) {
+// Whether to "play" or "replay" from the beginning, to "skip" to the end, or do "none".
+// The answer to a dial has no walks.
+function changeOfCrowd(crowd, before, isAskedFor) {
+  if (isAskedFor && crowd.walks.length) return "replay"
   if (crowd.isStill || !crowd.walks.length) return "skip"
   if (crowd.draw !== before?.draw) return "play"
   if (!before.walks.length) return "skip"
@@ -46,9 +49,10 @@ export class Motion {
     this.actor = crowd ? new Crowd(this.pane, this.piles) : hasAgent ? new Agent(this.pane) : null
     assign(this.canvas, { hidden: !this.actor })
     if (crowd) crowds.add(this)
-    const change = crowd ? changeOfCrowd(crowd, before?.crowd) : changeOfAgent(figure, before)
+    const change = crowd ? changeOfCrowd(crowd, before?.crowd, this.isAskedFor) : changeOfAgent(figure, before)
     if (change === "none") return
-    this.isPlaying = change === "play" && !calm.matches
+    this.isAskedFor = false
+    this.isPlaying = change === "replay" || (change === "play" && !calm.matches)
     this.time = this.isPlaying ? 0 : Infinity
   }
 
@@ -108,6 +112,10 @@ addEventListener("click", ({ target }) => {
   if (!target.closest?.(".pause-crowd")) return
   const shown = inView()
   if (shown.some(motion => motion.isPlaying)) return shown.forEach(motion => motion.pause())
+  if (shown.some(({ figure }) => !figure.crowd.walks.length)) {
+    shown.forEach(motion => (motion.isAskedFor = true))
+    return channel.send("rest")
+  }
   if (shown.every(isOver)) shown.forEach(motion => (motion.time = 0))
   shown.forEach(motion => motion.play())
   labelButtons()
