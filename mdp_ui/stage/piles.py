@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mdp_core.arrays import Floats
-from mdp_plots.numbers import fixed, percent, short
+from mdp_plots.numbers import NOISE, fixed, percent, short
 from mdp_ui.experiments.crowds import Walk, ending_of
 from mdp_ui.text.markup import span, table
 from mdp_ui.worlds.behaviour import Ending
@@ -92,7 +92,8 @@ def by_return(returns: Floats, value: float, reach: Sequence[float] = ()) -> Pil
     covered = np.array([*returns, value, *reach])
     covered = covered[np.isfinite(covered)]
     # Returns that differ only by rounding, or by being cut off, are as good as alike.
-    least = 0.01 * np.abs(covered).max() or 1
+    largest = np.abs(covered).max()
+    least = 0.01 * largest if largest > 10_000 * NOISE else 1
     width = _round_step(max(np.ptp(covered), least) / (MOST_BINS - 3))
     spare = max(MOST_BINS // 2 - round(np.ptp(covered) / width), 2) // 2
     first = round(covered.min() / width) - spare
