@@ -56,7 +56,8 @@ def for_plotly(figure: Figure) -> dict[str, Any]:
         layout["margin"]["t"] += room
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "yanchor": "bottom"}
         layout["annotations"] = [
-            {"text": "<br>".join(key), "align": "left", "showarrow": False, **place}
+            *layout.get("annotations", ()),
+            {"text": "<br>".join(key), "align": "left", "showarrow": False, **place},
         ]
     return {"data": data, "layout": layout}
 

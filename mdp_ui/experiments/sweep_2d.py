@@ -59,7 +59,9 @@ def _drawn(setting: Setting, across: Axis, up: Axis, dot: complex | None) -> Reg
     named = {
         each: world.behaviour_words(setting.model, each) for each in sizes if each in commonest
     }
-    return draw_regions(found, named, *(world.dial(name).label.lower() for name, _ in (across, up)))
+    x, y = (world.dial(axis.name) for axis in (across, up))
+    default = complex(x.default, y.default)
+    return draw_regions(found, named, default, x.label.lower(), y.label.lower())
 
 
 def extent(

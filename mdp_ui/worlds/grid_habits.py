@@ -26,16 +26,17 @@ class Way(Enum):
     SETTLES = "settles for {end}"
     SETTLES_FAR = "goes the long way round to settle for {end}"
     JUMPS = "steps into {end} on purpose"
-    FALLS = "most often slips into {end}"
+    FALLS = "most often falls into {end}"
     STAYS = "tends to stay on the board for ever"
 
 
-def grid_habit(grid: Grid, phrases: Mapping[Hashable, str]) -> TrafficHabit:
+def grid_habit(grid: Grid, phrases: Mapping[Way, str]) -> TrafficHabit:
     """Its key is a `Way`, or the name of the paying cell that an endless policy uses most."""
 
     def words(_: MDP, key: Hashable, end: str) -> str:
-        usual = key.value if isinstance(key, Way) else f"keeps coming back to {key}"
-        return phrases.get(key, usual).format(end=end)
+        if isinstance(key, Way):
+            return phrases.get(key, key.value).format(end=end)
+        return f"keeps coming back to {key}"
 
     return TrafficHabit(_Terrain(grid).habit, words)
 
@@ -55,7 +56,9 @@ class _Terrain:
         is_intended = (self._firm.next_state[pairs] == states).tolist()
         *passed, end = states.tolist()
         if self._is_hazard(self._pays[end]):
-            return Way.JUMPS if is_intended[-1] else Way.FALLS
+            # Where most moves slip, aiming at a hazard can be the best way to miss it.
+            is_meant = is_intended[-1] and flow.model.probability[stream[-1]] > 0.5
+            return Way.JUMPS if is_meant else Way.FALLS
         is_long = len(stream) >= self._distance[end] + LONG_WAY
         if self._pays[end] < self._best_prize:
             return Way.SETTLES_FAR if is_long else Way.SETTLES

@@ -16,7 +16,7 @@ from mdp_plots.layouts import destination
 from mdp_plots.names import listed
 from mdp_plots.numbers import short, signed
 from mdp_ui.worlds.behaviour import Ending
-from mdp_ui.worlds.grid_habits import grid_habit
+from mdp_ui.worlds.grid_habits import Way, grid_habit
 from mdp_ui.worlds.world import Conventions, NamedPolicy, Parameter, World
 
 MOST_JUMPING_RULES = 8
@@ -140,12 +140,12 @@ def _world(
     slip: Parameter = SLIP,
     step_cost: Parameter = STEP_COST,
     names: dict[Ending, str] | None = None,
-    phrases: dict[Hashable, str] | None = None,
+    phrases: dict[Way, str] | None = None,
     **details: Any,
 ) -> World:
     """Terminal cells that pay the same are one ending. `names` says what to call some of those.
 
-    `phrases` puts behaviours into the words of the story: see `grid_habit`.
+    `phrases` puts behaviours into the words of the story.
     """
     pays: dict[Hashable, float] = {
         cell_name(r, c): grid.cells[r][c].reward for r, c in grid.places_of("terminal")

@@ -219,10 +219,8 @@ def test_the_dot_on_the_map_lies_in_the_region_that_the_sentence_names(key):
 
 
 def test_a_narrow_region_is_named_by_its_letter():
-    text = Reader("sweep", world="gambler", step="atlas", gamma=0.99, heads=0.55).words
-    does, letter = re.search(
-        r"the agent (bets moderately [^.]*)\. That is region (...)", text
-    ).groups()
+    text = Reader("sweep", world="tram", step="atlas", stops=100, failure=0.05).words
+    does, letter = re.search(r"the agent (rides from [^.]*)\. That is region (...)", text).groups()
     assert f"{letter} {does}" in " ".join(text.split())
 
 

@@ -61,9 +61,11 @@ def leaving(moves, state):
         ("four_by_three", {"step_cost": 2}, "gives up and steps into −1"),
         ("corners", {}, "heads for the top corner"),
         ("frozen_lake", {}, "lets the ice slide it to the goal"),
+        ("frozen_lake", {"slip": 0.7, "gamma": 0.5}, "most often falls into a hole"),
+        ("frozen_lake", {"slip": 0.2, "step_cost": 1}, "jumps into a hole"),
         ("frozen_lake", {"slip": 0}, "walks between the holes to the goal"),
-        ("teleports", {"slip": 0.2}, "favours teleport A"),
-        ("teleports", {"gamma": 0.5}, "favours teleport B"),
+        ("teleports", {"slip": 0.2}, "takes teleport A more often than B"),
+        ("teleports", {"gamma": 0.5}, "keeps to teleport B"),
         ("cliff_walking", {}, "walks along the edge"),
         ("gambler", {}, "bets boldly and usually goes broke"),
         ("gambler", {"heads": 0.55}, "bets timidly and usually wins"),
@@ -96,11 +98,16 @@ def test_the_way_that_is_named_carries_more_traffic(key, top, bottom, by_top, by
     assert seen == {True, False}
 
 
-def test_the_favoured_teleport_is_used_most():
+def test_the_teleport_that_is_named_first_is_used_most():
     for _, name, moves in anywhere("teleports"):
-        uses = {"A": moves["r1c2", "r5c2"], "B": moves["r1c4", "r3c4"]}
-        favourite = f"favours teleport {max(uses, key=uses.get)}"
-        assert name == (favourite if any(uses.values()) else "keeps away from both teleports")
+        uses = [(moves["r1c2", "r5c2"], "A"), (moves["r1c4", "r3c4"], "B")]
+        (fewer, other), (more, busier) = sorted(uses)
+        if not more:
+            assert name == "keeps away from both teleports"
+        elif more > 9 * fewer:
+            assert name == f"keeps to teleport {busier}"
+        else:
+            assert name == f"takes teleport {busier} more often than {other}"
 
 
 def test_the_shop_orders_as_its_name_says():
@@ -137,7 +144,7 @@ def test_the_gambler_bets_as_its_name_says():
         (CLIFF, {}, "takes the long way round to +10"),
         (CLIFF, {"slip": 0}, "passes close to danger on its way to +10"),
         (CLIFF, {"step_cost": 9}, "steps into −10 on purpose"),
-        ("-1 -1 -1 -1 -1\nS . . . +9\n-1 -1 -1 -1 -1", {"slip": 0.3}, "most often slips into −1"),
+        ("-1 -1 -1 -1 -1\nS . . . +9\n-1 -1 -1 -1 -1", {"slip": 0.3}, "most often falls into −1"),
         ("S . +1 # +5", {}, "heads for +1"),
         ("S . -1", {"step_cost": 1}, "heads for −1"),
         ("S . -1", {}, "tends to stay on the board for ever"),

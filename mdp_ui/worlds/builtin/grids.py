@@ -32,7 +32,7 @@ CLIFF = grid_world(
     phrases={
         Way.RISKY: "hugs the cliff to {end}",
         Way.JUMPS: "jumps off the cliff",
-        Way.FALLS: "most often slips off the cliff",
+        Way.FALLS: "most often falls off the cliff",
         Way.STAYS: "tends to keep away from the prizes and the cliff",
     },
     goals=(
@@ -153,6 +153,24 @@ FROZEN_LAKE = grid_world(
 )
 
 
+_USES = {
+    "A": "keeps to teleport A",
+    "B": "keeps to teleport B",
+    "AB": "takes teleport A more often than B",
+    "BA": "takes teleport B more often than A",
+    "": "keeps away from both teleports",
+}
+
+
+def _teleports_used(flow: Flow) -> str:
+    """Those that carry over a tenth of all teleporting in the long run, the busier first."""
+    model = flow.model
+    visits = np.bincount(model.outcome_state, flow.traffic)
+    uses = {"A": visits[model.index["r1c2"]], "B": visits[model.index["r1c4"]]}
+    used = (name for name in uses if uses[name] > sum(uses.values()) / 10)
+    return "".join(sorted(used, key=lambda name: -uses[name]))
+
+
 def _teleport_routes(_: MDP) -> dict[str, list[Move]]:
     to_a = [("r2c4", "left", "r2c3"), ("r2c3", "left", "r2c2"), ("r2c2", "up", "r1c2")]
     round_a = [("r1c2", "up", "r5c2"), *((f"r{r}c2", "up", f"r{r - 1}c2") for r in (5, 4, 3, 2))]
@@ -183,11 +201,7 @@ TELEPORTS = grid_world(
     poor_policy="random",
     example=("r1c2", "down"),
     watched="r1c3",
-    phrases={
-        "r1c2": "favours teleport A",
-        "r1c4": "favours teleport B",
-        Way.STAYS: "keeps away from both teleports",
-    },
+    habit=TrafficHabit(_teleports_used, lambda _, used, __: _USES[used]),
     scenarios={
         "Textbook": {},
         "Slippery": {"slip": 0.4},
