@@ -44,7 +44,7 @@ def new_set(view: View) -> None:
 
 def go_to_kind(view: View, kind: int, attempt: int | None = None) -> None:
     view.address.put(question=kind + 1, attempt=attempt or None)
-    view.visit.effects.look_at = ".ask"
+    view.visit.effects.look_at = ".asked > .left, .ask"
 
 
 def add_score(view: View, score: Score) -> None:
@@ -60,8 +60,8 @@ def beside_its_picture(view: View, paper: Setting, asked: Exercise, words: Parts
     if asked.scene is None:
         return words
     alt = f"{escape(view.world.title)}, with the question's {view.world.noun} outlined."
-    shown = close_up(view.world, asked) or picture(draw(paper, asked.scene), alt, spare=3)
-    return [split(words, [shown], (3, 2))]
+    shown = close_up(view.world, asked) or picture(draw(paper, asked.scene), alt)
+    return [split(words, [shown], (3, 2), "asked")]
 
 
 def project(view: View, paper: Setting, asked: Exercise, ask: str | None) -> Parts:

@@ -8,7 +8,7 @@ from mdp_ui.session import course
 from mdp_ui.session.course import Page
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import lecture
-from mdp_ui.stage.lesson import Lesson, Step, declared
+from mdp_ui.stage.lesson import QUESTION_STEP, Lesson, Step, declared
 
 
 def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str = "") -> str:
@@ -38,6 +38,11 @@ def outline(world: str, here: Page | None = None) -> str:
     return f'<div class="outline">{"".join(parts)}</div>'
 
 
+def _place(steps: list[Step], name: str) -> int:
+    """A lesson's closing question comes after all its steps."""
+    return [*(step.name for step in steps), QUESTION_STEP].index(name)
+
+
 def whereabouts(visit: Visit, step: Step) -> str:
     return _whereabouts(visit.address.text("world"), visit.address.page, step.name)
 
@@ -45,7 +50,7 @@ def whereabouts(visit: Visit, step: Step) -> str:
 @lru_cache(200)
 def _whereabouts(world: str, page: Page, here: str) -> str:
     steps = declared(page).steps
-    reached = [step.name for step in steps].index(here) + 1
+    reached = _place(steps, here) + 1
 
     def dot(number: int, step: Step) -> str:
         name = f"Step {number}: {step.title}"
@@ -70,14 +75,14 @@ def _whereabouts(world: str, page: Page, here: str) -> str:
 
 
 def back(visit: Visit, lesson: Lesson, step: Step) -> str:
-    if place := lesson.steps.index(step):
+    if place := _place(lesson.steps, step.name):
         return link(visit, lesson.page, lesson.steps[place - 1], "Back")
     earlier = course.neighbour(lesson.page.name, -1)
     return link(visit, earlier, declared(earlier).steps[-1], "Back") if earlier else ""
 
 
 def onward(visit: Visit, lesson: Lesson, step: Step) -> str:
-    if later := lesson.steps[lesson.steps.index(step) + 1 :]:
+    if later := lesson.steps[_place(lesson.steps, step.name) + 1 :]:
         return link(visit, lesson.page, later[0], f"Next: {later[0].title} →", 'class="next"')
     page = course.neighbour(lesson.page.name, 1)
     return link(visit, page, None, f"Next: {page.title} →", 'class="next"') if page else ""

@@ -15,7 +15,7 @@ from mdp_ui.stage.view import View
 def parts(view: View, lesson: Lesson) -> Parts:
     tries = [Button(label, partial(_try, view, changes)) for label, changes in lesson.tries.items()]
     trying: Parts = ["<h2>Try this</h2>", row(*tries)] if tries else []
-    asking = _prediction(view, lesson.question, lesson.page.name) if lesson.question else []
+    asking = ["<h2>Predict</h2>", *_prediction(view, lesson.question)] if lesson.question else []
     return [*trying, *asking]
 
 
@@ -28,19 +28,21 @@ def _try(view: View, changes: Mapping[str, object]) -> None:
     view.visit.effects.look_at = ".bar"
 
 
-def _prediction(view: View, question: Question, page: str) -> Parts:
+def _prediction(view: View, question: Question) -> Parts:
     options = {str(number): words for number, words in enumerate(question.options)}
-    guess = controls.prediction(view, question.ask, options, f"prediction {page}")
+    guess = controls.prediction(view, question.ask, options, f"prediction {view.address.page.name}")
     verdict = f"<b>Not quite. The answer is: {question.options[question.right]}.</b>"
     if guess.value == str(question.right):
         verdict = "<b>Right.</b>"
-    return ["<h2>Predict</h2>", guess, narrate(verdict, question.why) if guess.value else None]
+    return [guess, narrate(verdict, question.why) if guess.value else None]
 
 
 def as_step(question: Question) -> Step:
-    """In class, the question has a screen of its own."""
+    """In class the question has a screen of its own. A link to that lets students answer it."""
 
     def describe(view: View) -> Parts:
+        if not view.presenting:
+            return _prediction(view, question)
         options = "".join(f"<li>{option}</li>" for option in question.options)
         view.asks("Which is it?", question.ask)
         return [

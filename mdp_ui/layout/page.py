@@ -26,7 +26,18 @@ from mdp_ui.stage.parts import Native
 from mdp_ui.text.terms import with_definitions
 
 #: In order: a later sheet overrules an earlier one.
-SHEETS = ("base", "frame", "parts", "streamlit", "steps", "motion", "editors", "exercises", "board")
+SHEETS = (
+    "base",
+    "frame",
+    "parts",
+    "fit",
+    "streamlit",
+    "steps",
+    "motion",
+    "editors",
+    "exercises",
+    "board",
+)
 SHEETS_OF_MODES = ("present", "print")
 #: In seconds, while a dial is dragged.
 BETWEEN_ADDRESSES = 0.5

@@ -70,7 +70,7 @@ def describe(visit: Visit, give_way: Callable[[], object] = list) -> Screen:
     lesson, is_presenting = declared(address.page), address.flag("present")
     world, trouble = _world(lesson, visit), own_worlds.link_problem(visit)
     steps = {step.name: step for step in lesson.steps}
-    if lesson.question and is_presenting:
+    if lesson.question:
         steps[QUESTION_STEP] = closing.as_step(lesson.question)
     step = steps[address.option("step", list(steps), lesson.steps[0].name)]
 
@@ -144,7 +144,7 @@ def _describe_lesson(
         dials=[panel, Html(f'<p class="onward">{forth}</p>', look="on-phone way-on")],
         onward=[f'<p class="onward">{back}{forth}</p>', about if has_settings else None],
         extras=view.below,
-        closing=closing.parts(view, lesson),
+        closing=[] if step.name == QUESTION_STEP else closing.parts(view, lesson),
     )
     if has_answer:
         prose.go_deeper(screen.article, view, words, step.code)

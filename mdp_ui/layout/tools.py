@@ -29,8 +29,10 @@ def buttons(view: View, can_change_world: bool) -> str:
                 button("print", "Print this lesson"),
                 bar.link(visit, course.DECK, None, "Your deck"),
             ]
+        usual = [("share", "Share"), ("present", "Present")]
         row += [button(*each, 'class="roomy"') for each in movable]
-        row += [button("share", "Share"), button("present", "Present")]
+        row += [button(*each, 'class="not-on-phone"') for each in usual]
+        more = [button(*each, 'class="on-phone"') for each in usual] + more
         more += [button(*each, 'class="roomless"') for each in movable]
     more.append(button("work", "My work"))
     menu = f'<summary>More</summary><div class="outline">{"".join(more)}</div>'

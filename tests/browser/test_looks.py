@@ -75,8 +75,11 @@ OUT_OF_SIGHT = """() => {
     const first = part => [...document.querySelectorAll(part)].find(e => e.checkVisibility())
     const dials = document.querySelector(".st-key-dials").getBoundingClientRect()
     const floor = dials.width < innerWidth ? innerHeight : dials.top
+    // A phone has no room for a board, its piles and a sentence. The piles are the answer there.
+    const piles = innerWidth < 641 && first(".st-key-step .piles")
+    const answer = piles ? ".piles :is(.sheet, .histogram)" : ".st-key-step .say"
     const limits = {
-        "h1": floor, ".st-key-step .pane": floor, ".st-key-step .say": floor, ".dots a": floor,
+        "h1": floor, ".st-key-step .pane": floor, [answer]: floor, ".dots a": floor,
         ".dials .main > .dial:nth-last-child(2)": innerHeight,
         "a.next": innerHeight,
     }

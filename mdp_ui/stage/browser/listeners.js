@@ -6,9 +6,17 @@ import { caughtUp } from "./status.js"
 import * as streamlit from "./streamlit.js"
 import { onScreen, printNotes, saveFigure } from "./takeaway.js"
 
-const CLICKER = { PageDown: "forward", PageUp: "back" }
+const CLICKER = {
+  PageDown: "forward", ArrowRight: "forward", ArrowDown: "forward", " ": "forward",
+  PageUp: "back", ArrowLeft: "back", ArrowUp: "back",
+}
 const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" }
-const TAKES_ARROWS = "input, textarea, select, [role=menu], [role=application], [role=dialog]"
+const TAKES_TYPING = "input[type=text], textarea, canvas, [role=menu]"
+const TAKES_ARROWS = "input, select, .region [tabindex]"
+const TAKES_SPACE = "button, summary, [role=application], input:not([type=range]), select"
+
+// What was last clicked, until Tab is pressed. Escape lets go of it.
+let clicked = null
 
 const game = () => [...players].find(player => player.part.takes_arrows)
 
@@ -53,13 +61,19 @@ function onClick(event) {
   }
 }
 
-// Only while the picture can be seen. Otherwise the keys scroll the page, as usual.
-function onArrow(event, player) {
+// A control that was reached with the keyboard keeps its keys. One that was only clicked or dragged doesn't.
+function keepsKey({ key, target }) {
+  if (key.startsWith("Page")) return false
+  return Boolean(target.closest(TAKES_TYPING)) || (!clicked && target.matches(key === " " ? TAKES_SPACE : TAKES_ARROWS))
+}
+
+// On a slide, arrow keys are the clicker's until the game is clicked. Elsewhere they play while it is in view.
+function isPlayed(player) {
+  if (!player || streamlit.hasDialog()) return false
+  if (channel.shown.is_presenting) return Boolean((clicked ?? document.activeElement).closest(".game"))
   const { top, bottom } = player.panes[0].box.getBoundingClientRect()
   const middle = (top + bottom) / 2
-  if (middle < 0 || middle > innerHeight || event.target.closest(TAKES_ARROWS)) return
-  event.preventDefault()
-  channel.use(player.part.name, ARROWS[event.key])
+  return middle > 0 && middle < innerHeight
 }
 
 function onKey(event) {
@@ -67,24 +81,25 @@ function onKey(event) {
     take(event)
     printNotes()
   }
+  if (event.key === "Tab") clicked = null
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
-  if (event.key === "Escape") closeMenus(null)
-  if (ARROWS[event.key] && game()) onArrow(event, game())
-  if (CLICKER[event.key] && channel.shown.is_presenting) {
-    take(event) // Or a slider that has the focus would take the key as a large step.
+  if (event.key === "Escape") {
+    closeMenus(null)
+    if (clicked) clicked = document.body
+  }
+  if (keepsKey(event)) return
+  if (ARROWS[event.key] && isPlayed(game())) {
+    take(event)
+    channel.use(game().part.name, ARROWS[event.key])
+  } else if (CLICKER[event.key] && channel.shown.is_presenting) {
+    take(event) // Or a slider that has the focus would move too.
     closeMenus(null)
     perform({ do: streamlit.hasDialog() ? "close" : CLICKER[event.key] })
   }
 }
 
-// A control that was only clicked or dragged must not keep the arrow keys from the game.
-function freeArrows() {
-  const control = document.activeElement
-  if (game() && control.matches("[type=range], [type=radio], [type=checkbox]")) control.blur()
-}
-
 export function listen() {
   addEventListener("click", onClick, true)
   addEventListener("keydown", onKey, true)
-  addEventListener("pointerup", () => setTimeout(freeArrows), true)
+  addEventListener("pointerdown", event => (clicked = event.target), true)
 }

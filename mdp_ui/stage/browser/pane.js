@@ -6,6 +6,7 @@ import { Plotly } from "./plotly.js"
 
 const CLICK_SLACK_PX = 12
 const MOST_ENLARGED = 1.15 // For text in a graph, which has been given only so much room.
+const LARGEST_LINE_REM = 1.7 // A small graph stops growing before its text is huge.
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }
 const CONFIG = { displayModeBar: false, doubleClick: false, typesetMath: false }
 
@@ -54,7 +55,7 @@ function identity(trace, index) {
 export class Pane {
   constructor(parent, onPick, redraw) {
     this.onPick = onPick
-    this.slot = make(parent, "div")
+    this.slot = make(parent, "div", { className: "slot" })
     this.heading = make(this.slot, "p", { className: "heading" })
     this.box = make(this.slot, "div", { pane: this, onkeydown: event => this.key(event) })
     this.graph = this.box.appendChild(spareGraphs.shift() ?? make(null, "div", { className: "graph", ariaHidden: "true" }))
@@ -73,18 +74,17 @@ export class Pane {
 
   prepare(figure, alt, heading, pickable) {
     Object.assign(this, { figure, alt, pickable: pickable && Boolean(figure.targets?.length || figure.lattice) })
-    const { span, isNarrow, isWideOnly, isPaintable } = figure
+    const { span, isPaintable } = figure
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
     setMarkup(this.heading, heading ?? "")
     this.motion.prepare(figure)
-    assign(this.slot, { className: classes({ slot: true, narrow: isNarrow, "wide-only": isWideOnly, "of-shape": span }) })
     assign(this.box, {
       className: classes({ pane: true, shaped: span, pickable: this.pickable, paintable: isPaintable }),
       role: this.pickable ? "application" : "img",
       ariaLabel: alt + help,
     })
     this.box.style.setProperty("--shape", span ? span[0] / span[1] : 1)
-    this.box.style.setProperty("--lines", figure.lines ?? 0)
+    this.box.style.setProperty("--widest", figure.lines ? `${figure.lines * LARGEST_LINE_REM}rem` : "100vw")
     if (this.pickable) assign(this.box, { tabIndex: 0 })
     else this.box.removeAttribute("tabindex")
   }

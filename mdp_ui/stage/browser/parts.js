@@ -4,6 +4,7 @@ import { Button, Menu, Radios, TextBox, Toggle } from "./controls.js"
 import { Dial } from "./dial.js"
 import { assign, make, setMarkup } from "./markup.js"
 import { Player } from "./player.js"
+import { Turns } from "./turns.js"
 
 class Html {
   element = make(null, "div")
@@ -11,6 +12,7 @@ class Html {
   update({ markup, role }) {
     assign(this.element, { role: role || null })
     setMarkup(this.element, markup)
+    this.element.toggleAttribute("data-table", Boolean(this.element.querySelector(":scope > :is(.sheet, .stages, .rounds)")))
   }
 }
 
@@ -56,14 +58,26 @@ class Fold extends Box {
   }
 }
 
+// Boxes that each have a picture, under a name in bold.
+class Gallery extends Box {
+  turns = new Turns()
+  holder = make(this.element, "div", { className: "gallery" })
+
+  update(part) {
+    super.update(part)
+    if (!this.turns.element.parentNode) this.element.prepend(this.turns.element)
+    this.turns.update(this.views.map(({ element }) => ({ element, name: element.querySelector("b").innerHTML })))
+  }
+}
+
 // Each view, and its CSS class.
 const VIEWS = new Map([
-  [Html, "html"], [Box, "box"], [Fold, "fold"], [Button, "button"], [Toggle, "toggle"], [Menu, "choice"],
+  [Html, "html"], [Box, "box"], [Fold, "fold"], [Gallery, "box"], [Button, "button"], [Toggle, "toggle"], [Menu, "choice"],
   [Radios, "radios"], [TextBox, "text-box"], [Dial, "dial"], [Player, "player"],
 ])
 
 function classOf(part) {
-  if (part.kind === "Box") return part.summary ? Fold : Box
+  if (part.kind === "Box") return part.summary ? Fold : part.look === "scenarios" ? Gallery : Box
   if (part.kind === "Choice") return part.form === "menu" ? Menu : Radios
   return { Html, Button, Toggle, TextBox, Dial, Pictures: Player }[part.kind]
 }

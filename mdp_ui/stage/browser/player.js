@@ -1,10 +1,12 @@
 // Pictures (pictures.py): a frame of figures with its words, and the controls of its film.
 
 import { channel } from "./channel.js"
+import { fitStage } from "./fit.js"
 import { assign, make, setMarkup, showMarkedRows } from "./markup.js"
 import { Pane } from "./pane.js"
 import { patched } from "./patches.js"
 import { Plotly, readLook } from "./plotly.js"
+import { Turns } from "./turns.js"
 
 const FRAME_MS = 380
 // Long films speed up once their first frames have shown the idea.
@@ -19,6 +21,7 @@ const ICONS = {
 export const players = new Set()
 
 export function drawPictures(scheme = "") {
+  if (!scheme) fitStage()
   if (!Plotly || !players.size) return
   const look = readLook(scheme)
   const panes = [...players].flatMap(player => player.panes)
@@ -34,20 +37,23 @@ function setIcon(button, icon, label) {
   button.title = button.ariaLabel = label
 }
 
-// How two figures share a phone's screen.
-function pairing([first, second]) {
-  if (!second || first.isWideOnly) return ""
-  if (!first.isNarrow) return "wide"
-  return second.isNarrow ? "narrow" : "mixed"
+// What stands in a row besides its first figure, which decides how fit.css divides it.
+function contents({ figures, aside, working }) {
+  if (aside || working) return "working"
+  if (figures.length === 1) return ""
+  return figures.every(figure => figure.span) ? "pair" : "chart"
 }
+
+const turn = ({ slot, heading, alt }) => ({ element: slot, name: heading.innerHTML || make(null, "p", { textContent: alt }).innerHTML })
 
 export class Player {
   element = make(null, "div")
+  turns = new Turns()
   row = make(this.element, "div", { className: "panes" })
   aside = make(this.row, "div", { className: "aside" })
+  working = make(this.row, "div", { className: "aside working" })
   controls = make(this.element, "div", { className: "controls" })
   caption = make(this.element, "p", { className: "say", ariaLive: "polite" })
-  working = make(this.element, "div", { className: "working" })
   panes = []
   // The position in view, and all the frames while the film plays.
   index = 0
@@ -66,12 +72,12 @@ export class Player {
     this.slider = make(this.controls, "input", { type: "range", min: 0, ariaLabel: "Position", onchange: () => channel.letGo() })
     this.slider.oninput = () => this.seek(Number(this.slider.value), false)
     this.label = make(this.controls, "span", { className: "position" })
+    this.element.prepend(this.turns.element)
     players.add(this)
   }
 
-  update({ frame, position, spare }) {
+  update({ frame, position }) {
     const name = position?.name
-    this.element.style.setProperty("--spare", `${spare + (name ? 2.6 : 0)}rem`)
     assign(this.controls, { hidden: !name })
     if (name) assign(this.slider, { hidden: position.hides_length, max: String(position.places.length - 1) })
     const isAhead = name && channel.awaits(name)
@@ -93,7 +99,8 @@ export class Player {
       assign(this[name], { hidden: !frame[name] })
       setMarkup(this[name], frame[name])
     }
-    assign(this.element.dataset, { pair: pairing(figures), working: String(Boolean(frame.working)) })
+    this.turns.update(this.panes.map(turn), figures[0].isWideOnly ? 1 : 0)
+    assign(this.row.dataset, { holds: contents(frame) })
     assign(this.slider, { value: String(this.index), ariaValueText: label })
     assign(this.label, { textContent: label })
   }

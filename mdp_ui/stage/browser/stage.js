@@ -14,6 +14,10 @@ import * as streamlit from "./streamlit.js"
 const BAR_PX = 60
 
 const regions = new Map()
+// These stand above and under the step on a narrow screen. During a run they may be the next step's already.
+const NEIGHBOURS = ["introduction", "dials"]
+const refit = () => streamlit.isRunning() || drawPictures()
+const neighbours = new ResizeObserver(refit)
 let wasConnected = true
 
 // Streamlit calls this with each reply.
@@ -53,6 +57,7 @@ function showRegions(described) {
 
 // Streamlit makes a container anew when it moves it.
 function attachRegions() {
+  for (const element of NEIGHBOURS.map(streamlit.container)) if (element) neighbours.observe(element)
   for (const [name, { element }] of regions) {
     if (element.isConnected && element.parentElement.classList.contains(`st-key-${name}`)) continue
     streamlit.container(name)?.append(element)
@@ -68,7 +73,8 @@ function carryOut({ notice, film, frames, look_at, row }) {
 
 function lookAt(element) {
   const { top, bottom, height } = element?.getBoundingClientRect() ?? {}
-  if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: height > innerHeight - 2 * BAR_PX ? "start" : "center" })
+  const floor = streamlit.floor()
+  if (top < 0 || bottom > floor) element.scrollIntoView({ block: height > floor - 2 * BAR_PX ? "start" : "center" })
 }
 
 // Before anything that the reader does, Python must hear what they typed and where the film stands.
@@ -81,6 +87,7 @@ function onStreamlitChange() {
   if (streamlit.isConnected() && !wasConnected) streamlit.runWholeScript()
   wasConnected = streamlit.isConnected()
   attachRegions()
+  refit()
   showStatus()
 }
 
@@ -109,6 +116,7 @@ function start(plotlyAddress) {
   listen()
   followTheme()
   probe.ontransitionend = followTheme
+  addEventListener("resize", refit)
   addEventListener("beforeprint", () => drawPictures("light"))
   addEventListener("afterprint", () => drawPictures())
 }

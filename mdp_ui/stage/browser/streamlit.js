@@ -14,6 +14,7 @@ export const isConnected = () => navigator.onLine && app.dataset.testConnectionS
 export const container = key => document.querySelector(`.st-key-${key}`)
 export const hasDialog = () => Boolean(document.querySelector("[role=dialog]"))
 export const isLoading = () => Boolean(document.querySelector("[data-testid=stSkeleton]"))
+export const scrolled = () => document.querySelector(".stMain").scrollTop
 export const scrollToTop = () => document.querySelector(".stMain").scrollTo(0, 0)
 export const untilGridReports = () => gridTouchedAt + GRID_REPORTS_WITHIN_MS - performance.now()
 export const writeAddress = (url, isNewEntry) => (isNewEntry ? pushState : replaceState).call(history, {}, "", url)
@@ -24,6 +25,12 @@ export const PROSE = ".stMarkdown"
 export const appendToPage = element => app.append(element)
 // Dialogs stand outside it, and would stay light in the dark theme.
 export const themeDialogs = () => (document.body.style.colorScheme = getComputedStyle(app).colorScheme)
+
+// Where the step goes out of sight: at the bottom of the screen, or behind the dials.
+export function floor() {
+  const [step, dials] = ["step", "dials"].map(key => container(key).getBoundingClientRect())
+  return innerHeight - (dials.right > step.left + 1 ? dials.height : 0)
+}
 
 export function watch(onChange) {
   new MutationObserver(onChange).observe(app, { attributeFilter: ["data-test-script-state", "data-test-connection-state"] })
