@@ -1,170 +1,173 @@
-"""An excerpt of a model as nodes and labelled links, each with the room that it needs."""
+"""A model, or a policy, as nodes and labelled links, each with the room that it needs."""
 
-import html
-import textwrap
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from mdp_core import MDP
-from mdp_plots import excerpts
-from mdp_plots.excerpts import Excerpt
-from mdp_plots.graphviz import ROOM, TALL_ROOM, Link, Node, Placement, in_a_ring, in_layers
-from mdp_plots.names import action_name, escape, state_name
-from mdp_plots.numbers import short
+from mdp_plots.arcs import in_a_ring, in_a_row
+from mdp_plots.graph_text import (
+    LEADING,
+    chance_text,
+    reward_text,
+    shared_reward,
+    state_nodes,
+    width_of,
+)
+from mdp_plots.graphviz import in_layers
+from mdp_plots.names import action_name
+from mdp_plots.neighbours import in_order, nearest, row_order
+from mdp_plots.placement import ROOM, TALL_ROOM, Link, Node, Placement
 from mdp_plots.scene import Scene
 
-#: In lines of text.
-LETTER, LEADING, FORK = 0.52, 1.2, 0.8
-NAME_WIDTH, ACTION_WIDTH = 10, 9
-MOST_CROSSINGS, FEW_LINKS = 4, 20
+#: A diamond's size, in lines of text.
+FORK = 0.8
+#: A whole model that has more than these is a tangle.
+MOST_STATES, MOST_OUTCOMES, MOST_CROSSINGS = 14, 36, 3
+#: In a ring: the most labels; and the most states of a larger model, and in a thumbnail.
+MOST_LABELS, PART_STATES, THUMBNAIL_STATES = 14, 8, 6
+#: In lines.
+RING_ROOM, THUMBNAIL_ROOM = 38 + 42j, 22 + 22j
 
 
-class Label(NamedTuple):
-    """The words on a link, as HTML. Any part may be empty."""
+class Arrow(NamedTuple):
+    """A link: an action up to its diamond, or outcomes. Its words are HTML, and may be empty."""
 
+    tail: int
+    head: int
+    outcomes: Sequence[int]
     action: str = ""
     chance: str = ""
     reward: str = ""
 
 
-class Meaning(NamedTuple):
-    """What a link stands for: an action up to its diamond, an outcome, or a bare arrow."""
-
-    pair: int | None
-    outcome: int | None
-    label: Label
-
-
-def width_of(markup: str) -> float:
-    return LETTER * len(html.unescape(markup))
+class GraphSpec(NamedTuple):
+    #: The nodes are these states, and then the actions' diamonds.
+    states: Sequence[int]
+    nodes: Sequence[Node]
+    arrows: Sequence[Arrow]
+    placement: Placement
+    #: Whether a reward stands under its probability, for lack of width.
+    is_narrow: bool = False
 
 
-def _brief(number: float) -> str:
-    return min(short(number), short(float(f"{number:.3g}")), key=len)
+def _links(arrows: Sequence[Arrow], has_q: bool, is_narrow: bool = False) -> tuple[Link, ...]:
+    """A label has room to spare, so that new digits move nothing."""
+    links = []
+    for tail, head, _, action, chance, reward in arrows:
+        numbers = [max(width_of(chance), 2.1)] * bool(chance)
+        numbers += [max(width_of(reward), 2.2 if is_narrow else 2.8)] * bool(reward)
+        widths = numbers if is_narrow or len(numbers) < 2 else [sum(numbers) + 0.2]
+        if action:
+            widths += [1.05 * width_of(action) + 0.2, *[4.0] * has_q]
+        links.append(Link(tail, head, complex(max(widths, default=0), LEADING * len(widths))))
+    return tuple(links)
 
 
-def _chance(probability: float) -> str:
-    """A probability below 1 is never rounded up to 1."""
-    brief = _brief(probability)
-    return short(probability) if brief == "1" else brief
-
-
-def _reward(amount: float) -> str:
-    return f"(+{_brief(amount)})" if amount > 0 else f"({_brief(amount)})"
-
-
-def name_lines(model: MDP, state: int) -> list[str]:
-    name = html.unescape(state_name(model, state, 2 * NAME_WIDTH))
-    return list(map(escape, textwrap.wrap(name, NAME_WIDTH)))
-
-
-@dataclass
-class GraphSpec:
-    """What Graphviz is asked to place. The nodes are the states, then the actions' diamonds."""
-
-    excerpt: Excerpt
-    room: complex
-    names_actions: bool
-    nodes: list[Node] = field(default_factory=list)
-    #: The pair of each diamond.
-    forks: list[int] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    meanings: list[Meaning] = field(default_factory=list)
-
-    @property
-    def placement(self) -> Placement:
-        nodes, links = tuple(self.nodes), tuple(self.links)
-        if self.excerpt.is_ring:
-            return in_a_ring(nodes, links, len(self.excerpt.states), self.room)
-        return in_layers(nodes, links, self.room)
-
-
-def _room(label: Label, has_q: bool) -> tuple[float, float]:
-    """A label's width and height, with room to spare so that new digits move nothing."""
-    chance = max(width_of(label.chance), 1.9) if label.chance else 0
-    reward = max(width_of(label.reward) - 0.9, 2.6) if label.reward else 0
-    if label.action:
-        width = max(width_of(label.action), reward, 4.2 * has_q)
-        return width + 0.3, LEADING * (1 + bool(reward) + has_q)
-    return chance + reward, LEADING
-
-
-def _nodes(model: MDP, scene: Scene, excerpt: Excerpt, names_actions: bool) -> list[Node]:
-    """A node for each state, with room for its name and for a number and an action under it."""
-    action = min(max(len(str(action)) for action in model.actions), ACTION_WIDTH) * LETTER
-    nodes = []
-    for state in excerpt.states:
-        lines = name_lines(model, state)
-        width, height = max(map(width_of, lines)), len(lines) + (not scene.compact)
-        if names_actions:
-            width, height = max(width, action), height + 1
-        size = max(width + 0.6 * height - 0.5, LEADING * height + 1.1)
-        nodes.append(Node(round(size, 1), is_round=not model.terminal[state]))
-    return nodes
-
-
-def spec_of(model: MDP, scene: Scene, excerpt: Excerpt) -> GraphSpec:
-    # In a whole model the thick lines show the actions.
-    names_actions = bool(excerpt.note or not excerpt.branches) and scene.actions is not None
-    room = TALL_ROOM if scene.is_tall else ROOM
-    spec = GraphSpec(excerpt, room, names_actions, _nodes(model, scene, excerpt, names_actions))
-    node_of = {state: number for number, state in enumerate(excerpt.states)}
-
-    def join(tail: int, head: int, meaning: Meaning) -> None:
-        if scene.hides_chances and meaning.label.chance:
-            meaning = meaning._replace(label=meaning.label._replace(chance="?"))
-        spec.links.append(Link(tail, head, _room(meaning.label, scene.q is not None)))
-        spec.meanings.append(meaning)
-
-    for pair, outcomes in excerpt.branches.items():
-        origin, action = node_of[model.pair_state[pair]], action_name(model, pair, 12)
-        rewards = set(model.reward[model.outcomes(pair)].tolist())
-        # A reward that doesn't depend on the outcome is written once.
-        shared = _reward(min(rewards)) if len(rewards) == 1 else ""
-        if len(model.outcomes(pair)) == 1:
-            there = node_of[model.next_state[outcomes[0]]]
-            join(origin, there, Meaning(pair, outcomes[0], Label(action, reward=shared)))
+def _every_arrow(model: MDP, scene: Scene, states: Sequence[int]) -> list[Arrow]:
+    """Diamonds are numbered after the states. A reward that all outcomes share is written once."""
+    arrows, fork = [], len(states)
+    for pair in range(model.pair_count):
+        tail, outcomes = states.index(model.pair_state[pair]), model.outcomes(pair)
+        heads = [states.index(state) for state in model.next_state[outcomes].tolist()]
+        action, shared = action_name(model, pair, 12), shared_reward(model, outcomes)
+        if len(outcomes) == 1:
+            arrows.append(Arrow(tail, heads[0], outcomes, action, reward=shared))
             continue
         if len(model.actions) == 1:  # With no choices, it is drawn as a Markov chain.
             shared = ""
         else:
-            join(origin, len(spec.nodes), Meaning(pair, None, Label(action, reward=shared)))
-            origin = len(spec.nodes)
-            spec.nodes.append(Node(FORK))
-            spec.forks.append(pair)
-        for outcome in outcomes:
-            reward = "" if shared else _reward(model.reward[outcome])
-            label = Label(chance=_chance(model.probability[outcome]), reward=reward)
-            join(origin, node_of[model.next_state[outcome]], Meaning(pair, outcome, label))
-    for tail, head in excerpt.predecessors:
-        join(node_of[tail], node_of[head], Meaning(None, None, Label()))
-    return spec
+            arrows.append(Arrow(tail, fork, outcomes, action, reward=shared))
+            tail, fork = fork, fork + 1
+        for outcome, head in zip(outcomes, heads, strict=True):
+            chance = chance_text(scene, model.probability[outcome])
+            reward = "" if shared else reward_text(model.reward[outcome])
+            arrows.append(Arrow(tail, head, [outcome], chance=chance, reward=reward))
+    return arrows
 
 
-def _is_tangled(spec: GraphSpec) -> bool:
-    """Whether the links cross far too often even in layers, which suit them best.
-
-    It is judged with blank labels, so that a change of numbers needs no new run of Graphviz.
-    """
-    if len(spec.links) <= FEW_LINKS:
-        return False
-    nodes = (Node(FORK),) * len(spec.nodes)
-    links = tuple(link._replace(label=(1, 1)) for link in spec.links)
-    return in_layers(nodes, links, ROOM).crossings > 2 * MOST_CROSSINGS
+def _nodes(model: MDP, scene: Scene, states: Sequence[int], arrows: list[Arrow]) -> list[Node]:
+    forks = sum(arrow.head >= len(states) for arrow in arrows)
+    return [*state_nodes(model, scene, states), *[Node(FORK)] * forks]
 
 
-def best_spec(model: MDP, scene: Scene) -> GraphSpec:
-    """The whole model, in layers or else in a ring, or an excerpt if it is too crowded."""
-    is_thumbnail = scene.compact and scene.actions is not None
-    whole = None if is_thumbnail else excerpts.whole(model)
-    if whole and not _is_tangled(spec := spec_of(model, scene, whole)):
-        for is_ring in (False, True):
-            spec = spec_of(model, scene, whole._replace(is_ring=True)) if is_ring else spec
-            crowding = min(map(spec.placement.crowding, (spec.room, ROOM)))
-            if crowding <= 1.1 and spec.placement.crossings <= MOST_CROSSINGS:
-                return spec
-    for excerpt in excerpts.parts(model, scene):
-        spec = spec_of(model, scene, excerpt)
-        if spec.placement.crossings <= MOST_CROSSINGS:
-            break
-    return spec
+def _row(model: MDP, scene: Scene) -> GraphSpec | None:
+    """States that lead only to their neighbours, each with one action above it and one below."""
+    if model.size < 4 or model.action_count.max() > 2 or not (states := row_order(model)):
+        return None
+    arrows = _every_arrow(model, scene, states)
+    nodes = _nodes(model, scene, states, arrows)
+
+    def is_above(arrow: Arrow) -> bool:
+        if len(model.actions) == 1:
+            return arrow.head >= arrow.tail
+        pair = model.outcome_pair[arrow.outcomes[0]]
+        offered = model.pair_action[model.pairs(model.pair_state[pair])]
+        return bool(model.pair_action[pair] == offered.min())
+
+    links = _links(arrows, scene.q is not None, is_narrow=True)
+    sides = tuple(1 if is_above(arrow) else -1 for arrow in arrows)
+    placement = in_a_row(tuple(nodes), links, model.size, sides)
+    if placement is None or placement.crowding(ROOM) > 1.025:
+        return None
+    return GraphSpec(states, nodes, arrows, placement, is_narrow=True)
+
+
+def whole(model: MDP, scene: Scene) -> GraphSpec | None:
+    """Every outcome, in a row or in layers. None if that would be a tangle, or too large."""
+    if model.size > MOST_STATES or len(model.reward) > MOST_OUTCOMES:
+        return None
+    if row := _row(model, scene):
+        return row
+    states = range(model.size)
+    arrows = _every_arrow(model, scene, states)
+    nodes = tuple(_nodes(model, scene, states, arrows))
+    # First with blank labels, so that a tangle needs no new run of Graphviz when a dial is turned.
+    bare = tuple(Link(arrow.tail, arrow.head, 1 + 1j) for arrow in arrows)
+    if in_layers(nodes, bare, ROOM).crossings > MOST_CROSSINGS:
+        return None
+    for room in (TALL_ROOM, ROOM) if scene.is_tall else (ROOM,):
+        placement = in_layers(nodes, _links(arrows, scene.q is not None), room)
+        if placement.crowding(room) <= 1 and placement.crossings <= MOST_CROSSINGS:
+            return GraphSpec(states, nodes, arrows, placement)
+    return None
+
+
+def ring_states(model: MDP, scene: Scene, first: Sequence[int]) -> list[int]:
+    """As many as a ring has room for, beginning with these."""
+    most = model.size if model.size <= MOST_STATES else PART_STATES
+    states = nearest(model, first, THUMBNAIL_STATES if scene.compact else most)
+    room = THUMBNAIL_ROOM if scene.compact else RING_ROOM
+    while len(states) > 2 and ring(model, scene, states, []).placement.crowding(room) > 1:
+        states.pop()
+    return in_order(model, states)
+
+
+def ring(model: MDP, scene: Scene, states: Sequence[int], outcomes: Sequence[int]) -> GraphSpec:
+    """Some outcomes, with one arrow for all that join the same two states, and no diamonds."""
+    between: dict[tuple[int, int], list[int]] = {}
+    for outcome in outcomes:
+        ends = model.outcome_state[outcome], model.next_state[outcome]
+        between.setdefault((states.index(ends[0]), states.index(ends[1])), []).append(outcome)
+    nodes = tuple(state_nodes(model, scene, states, names_actions=True))
+    bare = [Arrow(*ends, some) for ends, some in between.items()]
+    choices = [bare]
+    if not scene.compact and len(bare) == len(outcomes) <= MOST_LABELS:
+        pairs = np.unique(model.outcome_pair[list(outcomes)])
+        # A state names its action, unless it has none or several to name.
+        is_named = scene.actions is not None and len(set(model.pair_state[pairs])) == len(pairs)
+        labelled = [
+            arrow._replace(
+                action="" if is_named else action_name(model, model.outcome_pair[outcome], 12),
+                chance=chance_text(scene, model.probability[outcome]),
+                reward=reward_text(model.reward[outcome]),
+            )
+            for arrow, outcome in zip(bare, outcomes, strict=True)
+        ]
+        choices = [labelled, [arrow._replace(reward="") for arrow in labelled], bare]
+    return next(
+        GraphSpec(states, nodes, arrows, placement)
+        for arrows in choices
+        if (placement := in_a_ring(nodes, _links(arrows, False), not scene.compact))
+    )

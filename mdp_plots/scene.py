@@ -1,15 +1,18 @@
 """What to show of a world, whichever kind of picture the world has."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
-from mdp_plots.numbers import fixed
+from mdp_plots.numbers import fixed, rounded
 
 #: Plotly's `data` and `layout`, with additions for mdp_ui/stage/browser/pane.js:
 #: `span` is the picture's width and height in its own units, and fixes its shape;
@@ -21,6 +24,9 @@ from mdp_plots.numbers import fixed
 #: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
 #: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]
+
+#: The digits that a label has room for, and the most labels that any picture shows.
+MOST_DIGITS, MOST_LABELS = 5, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +74,37 @@ class Scene:
             return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
         if np.isnan(number):
             return "?"
-        if 1000 <= abs(number) < 1e6:
-            return f"{fixed(number / 1000, int(abs(number) < 10_000))}k"
-        digits = 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0
-        return fixed(number, max(digits - coarse, 0))
+        return _label(number, self._decimals, coarse)
+
+    @cached_property
+    def _decimals(self) -> int:
+        """The fewest that tell the values apart. In a film they follow the fixed scale."""
+        if self.scale:
+            power = math.floor(math.log10(self.scale))
+            return max(3 - power if self.scale > 10 else 1 - power, 0)
+        if self.values is None:
+            return 0
+        values = np.unique(self.values[np.isfinite(self.values)])
+        if len(values) > MOST_LABELS or not values.any():
+            return 0
+        # A gap that is small in itself, and beside the others, isn't worth a digit.
+        least = max(min(0.01, np.ptp(values[values != 0]) / 50), 1e-6 * self.limit)
+        neighbours = [(a, b) for a, b in pairwise(values.tolist()) if b - a >= least]
+        for decimals in range(MOST_DIGITS):
+            if all(_label(a, decimals) != _label(b, decimals) for a, b in neighbours):
+                return decimals
+        return MOST_DIGITS
+
+
+def _label(number: float, decimals: int, coarse: bool = False) -> str:
+    """Three digits, or two if `coarse`. It takes more to reach these decimals, if there is room."""
+    size = abs(number)
+    if 1e6 <= size < 1e9:
+        return f"{_label(number / 1e6, 3)}M"
+    if size >= 1e9:
+        return rounded(number, extra=2).text
+    whole = len(str(int(size)))
+    return fixed(number, max(3 - whole - coarse, min(decimals, MOST_DIGITS - whole), 0))
 
 
 def scale_of(values: Floats) -> float:
