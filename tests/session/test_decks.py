@@ -11,7 +11,8 @@ from mdp_ui.session import own_deck
 from mdp_ui.session.decks import Deck, Slide, pack_deck, read_deck, unpack_deck, write_deck
 from mdp_ui.stage.parts import Html
 from mdp_ui.stage.pictures import Pictures
-from mdp_ui.text.exports import csv_table, latex_table
+from mdp_ui.text.exports import csv_table
+from mdp_ui.text.latex import latex_table
 from mdp_ui.text.markup import plain
 from mdp_ui.worlds import links
 from tests.pages.visiting import Reader, views
@@ -147,9 +148,14 @@ def test_the_clicker_gets_through_a_step_and_no_answer_shows_early(page, step, w
 def test_tables_to_take_away():
     rows = [["State", "V_2", "=x"], ["a_b & [c]", "−1.5", "0.9⁵ × 10%"]]
     assert csv_table(rows) == "State,V_2,'=x\na_b & [c],-1.5,0.9⁵ × 10%\n"
-    assert latex_table(rows).splitlines()[::2] == [
-        r"\begin{tabular}{lrl}",
+    assert latex_table(rows).splitlines()[-10:-1] == [
+        r"\begin{longtable}{lrl}",
+        r"a\_b \& {[}c{]} & $-$1.5 & 0.9$^{5}$ $\times$ 10\% \kill",
+        r"\hline",
         r"State & $V_{2}$ & =x \\",
+        r"\hline",
+        r"\endhead",
         r"a\_b \& {[}c{]} & $-$1.5 & 0.9$^{5}$ $\times$ 10\% \\",
-        r"\end{tabular}",
+        r"\hline",
+        r"\end{longtable}",
     ]

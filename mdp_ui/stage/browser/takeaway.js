@@ -23,19 +23,23 @@ function cellText(cell) {
   return copy.textContent.replace(/\s+/g, " ").trim()
 }
 
+// The words above a picture: its own, or those of the column that it stands in.
+const headingOf = pane => cellText(pane.box.closest(".box.scenario")?.querySelector(".facts") ?? pane.heading)
+
 // For layout/downloads.py, which offers them.
 export function onScreen() {
   const tables = all(".region .sheet table").filter(table => table.checkVisibility())
   return {
-    figures: panes().map(pane => pane.heading.textContent || pane.alt),
+    figures: panes().map(pane => headingOf(pane) || pane.alt),
     tables: tables.map(table => [...table.rows].map(row => [...row.cells].map(cellText))),
   }
 }
 
-export async function saveFigure({ to, format }) {
-  const image = await (await fetch(await onPaper(panes()[to], format))).blob()
+export async function saveFigure({ to, name, format }) {
+  const pane = panes()[to]
+  const image = await (await fetch(await onPaper(pane, format, headingOf(pane)))).blob()
   const href = URL.createObjectURL(image)
-  make(null, "a", { href, download: `figure-${Number(to) + 1}.${format}` }).click()
+  make(null, "a", { href, download: `${name}.${format}` }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60000)
 }
 
