@@ -41,7 +41,7 @@ def _choosing(model: MDP, choices: Choices) -> str:
             return "mixes many actions"
         return f"mixes {listed(list(map(name, others)))}" if others else "has no choice to make"
     if others:
-        return f"chooses {name(main)} mostly, {listed(list(map(name, others)), 'or')} at times"
+        return f"mostly chooses {name(main)}, sometimes {listed(list(map(name, others)), 'or')}"
     return f"{'mostly' if others is None else 'always'} chooses {name(main)}"
 
 

@@ -168,12 +168,12 @@ RING = [(s, f"go {s}", (s + 1) % 4, 1, 1) for s in range(4)] + [
 @pytest.mark.parametrize(
     ("rows", "gamma", "name"),
     [
-        (WEAR, 0.9, "chooses “run” mostly, “mend” at times, in the long run"),
+        (WEAR, 0.9, "mostly chooses “run”, sometimes “mend”, in the long run"),
         (WEAR, 0.1, "always chooses “run”, in the long run"),
         (
             [*WEAR, ("worn", "sell", "sold", 1, 99)],
             0.9,
-            "chooses “run” mostly, “sell” at times, and most often ends at sold",
+            "mostly chooses “run”, sometimes “sell”, and most often ends at sold",
         ),
         ([*WEAR, ("worn", "sell", "sold", 1, 0)], 0.1, "always chooses “run”, and may never end"),
         (TOSS, 0.9, "ends equally often at heads and tails"),
