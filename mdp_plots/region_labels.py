@@ -13,7 +13,7 @@ from mdp_core.arrays import Bools, Floats, Ints
 from mdp_plots.colours import CELL_INK, REGIONS
 
 TEXT_SIZE = "0.032u"
-#: The map is cut into cells. On a phone a column holds a letter, and `LINE` rows a line of text.
+#: The map is cut into cells. A column holds a letter, and `LINE` rows hold a line of text.
 COLUMNS, ROWS, LINE = 52, 48, 4
 #: The numbers of letters to a line that are tried, in this order.
 WRAPS = 22, 30, 15, 11

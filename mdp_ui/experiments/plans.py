@@ -94,15 +94,17 @@ def fixed_plan(setting: Setting) -> FixedPlan:
 
 
 def _hoped_for(setting: Setting) -> tuple[Ending | None, list[int]]:
-    hazard, episodes = setting.world.hazard, optimal_outcomes(setting)
-    chances, route = episodes.chances, episodes.route
+    model, policy = setting.model, setting.solution.policy
+    hazard, chances = setting.world.hazard, optimal_outcomes(setting).chances
     aim = next(iter(likeliest(chances)), None)
     if hazard and aim == hazard.ending:  # A gambler usually goes broke, but that is not the plan.
         hoped = max(chances, key=lambda ending: chances[ending] if ending != aim else 0)
         if hoped != aim and chances[hoped] > WORTH_A_TRY:
-            goal = ending_groups(setting.world, setting.model)[hoped]
-            aim, route = hoped, routes.likeliest_route(setting.model, setting.solution.policy, goal)
-    return aim, route[:LONGEST_PLAN]
+            aim = hoped
+    if aim is None:
+        return aim, routes.wander(model, policy, may_end=False)
+    goal = ending_groups(setting.world, model)[aim]
+    return aim, routes.likeliest_route(model, policy, goal)[:LONGEST_PLAN]
 
 
 def _after(model: MDP, actions: Ints) -> Floats:

@@ -18,7 +18,9 @@ from mdp_core import (
 )
 from mdp_core.bellman import first_best
 from mdp_ui.experiments import episode_outcomes, policy_rounds, sweep_1d
+from mdp_ui.worlds.behaviour import Flow
 from mdp_ui.worlds.catalogue import WORLDS
+from mdp_ui.worlds.routes import widest_stream
 from mdp_ui.worlds.setting import Setting
 
 
@@ -100,7 +102,9 @@ def test_scenarios(name, value, sweeps, ends, steps, route):
     assert value_iteration(model, setting.gamma).rounds == sweeps
     assert [found.chances[end] for end in (-10, 1, 10)] == approx(ends, abs=1e-5)
     assert found.mean_steps == approx(steps, abs=1e-3)
-    assert [model.states[s] for s in model.next_state[found.route]] == route.split()
+    goal = episode_outcomes.ending_groups(setting.world, model)[found.behaviour.endings[0]]
+    stream = widest_stream(Flow(model, found.traffic, goal))
+    assert [model.states[s] for s in model.next_state[stream]] == route.split()
 
 
 def test_the_wrong_policy():

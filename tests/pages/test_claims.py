@@ -169,7 +169,7 @@ def test_policy_evaluation_keeps_its_bound(key):
 
 
 @every_world
-def test_routes_and_endings_agree_with_their_words(key):
+def test_traffic_and_endings_agree_with_their_words(key):
     for setting in [*settings(key, 12), Setting.default(WORLDS["cliff"]).but(step_cost=5)]:
         model, world, policy = setting.model, setting.world, setting.solution.policy_by_name
         where, chances = Plain(model, setting.gamma).in_the_end(policy), Counter()
@@ -178,20 +178,14 @@ def test_routes_and_endings_agree_with_their_words(key):
         episodes = optimal_outcomes(setting)
         assert episodes.chances == pytest.approx(dict(chances), abs=1e-6)
 
-        state = model.start
-        for outcome in episodes.route:
-            assert model.outcome_pair[outcome] == model.pair(
-                model.states[state], policy[model.states[state]]
-            )
-            state = model.next_state[outcome]
-        likeliest = max([*chances.values(), 1 - chances.total()])
-        if model.terminal[state]:
-            assert chances[world.endings(model)[state]] == pytest.approx(likeliest, abs=1e-6)
-        else:
-            assert 1 - chances.total() == pytest.approx(likeliest, abs=1e-6)
+        used = set(model.outcome_pair[episodes.traffic > 0].tolist())
+        assert used
+        assert used <= {model.pair(*choice) for choice in policy.items()}
         if isinstance(world.habit, TrafficHabit):
-            drawn = (world.endings(model)[state],) if model.terminal[state] else ()
-            assert episodes.behaviour.endings[:1] == drawn
+            never = 1 - chances.total()
+            named = [chances[ending] for ending in episodes.behaviour.endings] or [never]
+            likeliest = max([*chances.values(), never])
+            assert named == pytest.approx([likeliest] * len(named), abs=1e-6)
 
 
 @every_world
