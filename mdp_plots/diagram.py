@@ -9,7 +9,7 @@ from mdp_core import MDP
 from mdp_core.arrays import Bools
 from mdp_plots import colours
 from mdp_plots.charts import Trace, canvas, dots, filled, labels
-from mdp_plots.colours import ACCENT, CELL_INK, MUTED, VALUE
+from mdp_plots.colours import CELL_ACCENT, CELL_INK, MUTED, VALUE
 from mdp_plots.graph_text import LEADING, chosen_text, name_lines, width_of
 from mdp_plots.names import IN_FULL, state_name
 from mdp_plots.numbers import percent
@@ -124,7 +124,7 @@ def _states(model: MDP, scene: Scene, diagram: Diagram) -> list[Trace]:
     states, nodes = list(diagram.states), diagram.nodes
     is_selected = [state in (*scene.selected, scene.agent) for state in states]
     rim = {
-        "color": [ACCENT if each else MUTED for each in is_selected],
+        "color": [CELL_ACCENT if each else MUTED for each in is_selected],
         "width": [size(0.3 if each else 0.07) for each in is_selected],
     }
     if scene.values is not None:

@@ -69,4 +69,4 @@ def _stream(spec: GraphSpec, traffic: Floats) -> Trace:
     shown = busiest(moves)
     widths = np.maximum(WIDEST * moves[shown] / moves.max(initial=0), THINNEST)
     curves = [[point / UNIT for point in spec.placement.curves[link]] for link in shown]
-    return ribbons(curves, widths / UNIT, ACCENT, 0.25)
+    return ribbons(curves, widths / UNIT, ACCENT, 0.3)

@@ -9,6 +9,7 @@ from mdp_core import MDP
 from mdp_plots.arcs import in_a_ring, in_a_row
 from mdp_plots.graph_text import (
     LEADING,
+    REWARD_WIDTH,
     chance_text,
     reward_text,
     shared_reward,
@@ -52,12 +53,14 @@ class GraphSpec(NamedTuple):
     is_narrow: bool = False
 
 
-def _links(arrows: Sequence[Arrow], has_q: bool, is_narrow: bool = False) -> tuple[Link, ...]:
-    """A label has room to spare, so that new digits move nothing."""
+def _links(
+    arrows: Sequence[Arrow], has_q: bool, is_narrow: bool = False, spill: float = 0
+) -> tuple[Link, ...]:
+    """A label has room for new digits. A reward may `spill` into the gaps that Graphviz leaves."""
     links = []
     for tail, head, _, action, chance, reward in arrows:
         numbers = [max(width_of(chance), 2.1)] * bool(chance)
-        numbers += [max(width_of(reward), 2.2 if is_narrow else 2.8)] * bool(reward)
+        numbers += [max(width_of(reward), REWARD_WIDTH if spill else 2.2) - spill] * bool(reward)
         widths = numbers if is_narrow or len(numbers) < 2 else [sum(numbers) + 0.2]
         if action:
             widths += [1.05 * width_of(action) + 0.2, *[4.0] * has_q]
@@ -128,7 +131,7 @@ def whole(model: MDP, scene: Scene) -> GraphSpec | None:
     if in_layers(nodes, bare, ROOM).crossings > MOST_CROSSINGS:
         return None
     for room in (TALL_ROOM, ROOM) if scene.is_tall else (ROOM,):
-        placement = in_layers(nodes, _links(arrows, scene.q is not None), room)
+        placement = in_layers(nodes, _links(arrows, scene.q is not None, spill=0.8), room)
         if placement.crowding(room) <= 1 and placement.crossings <= MOST_CROSSINGS:
             return GraphSpec(states, nodes, arrows, placement)
     return None

@@ -14,6 +14,8 @@ from mdp_plots.placement import Node
 from mdp_plots.scene import Scene
 
 LEADING = 1.3
+#: Room for a reward such as (−10.25). Keeping it lets a dial change digits, and move nothing.
+REWARD_WIDTH = 3.6
 #: In letters.
 NAME_WIDTH, ACTION_WIDTH = 10, 9
 
@@ -35,22 +37,22 @@ def tinted(text: str, colour: str) -> str:
     return text and f'<span style="color:{colour}">{text}</span>'
 
 
-def _brief(number: float) -> str:
-    """Exact if that takes no more than six digits and signs."""
+def _brief(number: float, letters: int, digits: int) -> str:
+    """Exact if that takes no more letters than these, or else to so many significant digits."""
     exact = short(number)
-    if len(exact.removeprefix("−")) <= 6:
+    if len(exact.removeprefix("−")) <= letters:
         return exact
-    return min(exact, short(float(f"{number:.3g}")), key=len)
+    return min(exact, short(float(f"{number:.{digits}g}")), key=len)
 
 
 def chance_text(scene: Scene, probability: float) -> str:
     """A probability below 1 is never rounded up to 1."""
-    brief = _brief(probability)
+    brief = _brief(probability, 6, 3)
     return "?" if scene.hides_chances else short(probability) if brief == "1" else brief
 
 
 def reward_text(amount: float) -> str:
-    return f"(+{_brief(amount)})" if amount > 0 else f"({_brief(amount)})"
+    return f"({'+' if amount > 0 else ''}{_brief(amount, 5, 4)})"
 
 
 def shared_reward(model: MDP, outcomes: Sequence[int]) -> str:

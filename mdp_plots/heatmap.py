@@ -7,7 +7,7 @@ import numpy as np
 
 from mdp_plots import colours
 from mdp_plots.charts import GAP, Trace, bars, labels, line
-from mdp_plots.colours import ACCENT, CELL_INK, CELL_REWARD, INK, MUTED, REWARD, VALUE
+from mdp_plots.colours import ACCENT, CELL_ACCENT, CELL_INK, CELL_REWARD, INK, MUTED, REWARD, VALUE
 from mdp_plots.diagram import Diagram, marked_outcomes
 from mdp_plots.graph_text import tinted
 from mdp_plots.heatmap_spec import ROW, Heatmap
@@ -31,7 +31,7 @@ def diagram_of(heatmap: Heatmap) -> Diagram:
     traces = [
         _shading(heatmap),
         line(*xy(ticks), MUTED, width=size(0.07)),
-        line(*xy(_outlines(heatmap)), ACCENT, width=size(0.19)),
+        line(*xy(_outlines(heatmap)), CELL_ACCENT, width=size(0.22)),
         _words(heatmap),
     ]
     low = complex(-actions - names, min(heatmap.row_y.values()) - ROW / 2)

@@ -10,6 +10,7 @@ from mdp_core import MDP
 from mdp_plots.graph_text import (
     ACTION_WIDTH,
     NAME_WIDTH,
+    REWARD_WIDTH,
     chance_text,
     reward_text,
     shared_reward,
@@ -25,9 +26,8 @@ from mdp_plots.scene import Scene
 FEWEST_COLUMNS, MOST_COLUMNS = 6, 12
 #: The most rows of a whole model, and of a part of one.
 MOST_ROWS, ROWS_OF_A_PART = 18, 12
-#: In lines: a row's height, the gap between two actions, and a column's width given the room.
-ROW, BETWEEN, ROOMY = 1.5, 0.5, 6.2
-Q_WIDTH = 3.8
+#: In lines: a row's height, the gap between two actions, and the width of a Q-value.
+ROW, BETWEEN, Q_WIDTH = 1.5, 0.5, 3.8
 
 
 @dataclass
@@ -101,7 +101,8 @@ class Heatmap:
         """As wide as there is room for, so that new digits move nothing."""
         text = max((width_of(" ".join(each).strip()) for each in self.numbers), default=0)
         node = self.widest_node + 0.6
-        roomy = ROOMY if self.has_rewards else max(node, 3.6)
+        chance = max((width_of(chance) for chance, _ in self.numbers), default=0)
+        roomy = max(node, chance + 0.8 + REWARD_WIDTH * self.has_rewards)
         share = (ROOM.real - sum(self.margins)) / len(self.states)
         return max(min(roomy, share), text + 0.4, node / 2)
 

@@ -74,7 +74,7 @@ class Scene:
             return f"{number:.0f}" if number < 10_000 else f"{number / 1000:.0f}k"
         if np.isnan(number):
             return "?"
-        return _label(number, self._decimals, coarse)
+        return _label(number, 0 if coarse else self._decimals, coarse)
 
     @cached_property
     def _decimals(self) -> int:

@@ -209,6 +209,14 @@ def test_states_hold_still_while_a_dial_changes_the_policy(key, dial, values):
         assert len({str((figure["places"], figure["layout"])) for figure in figures}) == 1
 
 
+@pytest.mark.parametrize("name", ["corridor", "student", "machine.csv", "towns", "costs"])
+def test_states_hold_still_as_an_extra_cost_adds_digits(name):
+    model = MODELS[name]
+    models = [replace(model, reward=model.reward - cost) for cost in (0, 0.1, 1.37, 4.99)]
+    for scene_of in (traffic_scene, lambda model: Scene()):
+        assert len({str(draw(each, scene_of(each))["places"]) for each in models}) == 1
+
+
 def test_each_link_is_as_wide_as_its_traffic():
     scene = traffic_scene(INVENTORY)
     stream = draw(INVENTORY, scene)["data"][0]
