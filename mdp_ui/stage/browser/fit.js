@@ -15,7 +15,7 @@ const MARGIN_REM = 0.4
 // What follows the sentence is kept on the first screen too, if it needs no more than this share.
 const LARGEST_TAIL = 0.36
 // A picture that would need this many widths of the stage to fill the room goes above its neighbour.
-const TOO_WIDE = 1.3
+const TOO_WIDE = 1.1
 
 // What is decided when a step opens, and kept so that its controls hold still.
 let kept = {}
@@ -80,6 +80,6 @@ export function fitStage() {
   const [{ room, needs }, width] = [findRoom(stage), stage.clientWidth]
   setProperty(stage, "--room", `${room}px`)
   needs.forEach((need, filler) => setProperty(filler, "--extras", `${need}px`))
-  for (const row of stage.querySelectorAll(".region > .split, .gallery, .region > .player > .panes")) divide(row, room, width)
+  for (const row of stage.querySelectorAll(".region > .split, .gallery, .region > .player > .panes")) divide(row, room - (needs.get(row) ?? 0), width)
   document.body.classList.toggle("has-game", Boolean(stage.querySelector(".game")))
 }
