@@ -16,6 +16,8 @@ const MARGIN_REM = 0.4
 const LARGEST_TAIL = 0.36
 // A picture that would need this many widths of the stage to fill the room goes above its neighbour.
 const TOO_WIDE = 1.1
+// Of a narrow picture, the width is less than this many heights.
+const NARROW = 1.5
 
 // What is decided when a step opens, and kept so that its controls hold still.
 let kept = {}
@@ -67,6 +69,7 @@ function divide(row, room, width) {
   const shape = kept.shapes.get(row)
   for (const child of row.children) child.toggleAttribute("data-leads", Boolean(shape) && child.contains(box))
   row.toggleAttribute("data-stacked", shape * room > TOO_WIDE * width)
+  row.toggleAttribute("data-narrow", shape < NARROW)
   setProperty(row, "--lead", String(shape ?? ""))
 }
 
