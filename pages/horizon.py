@@ -7,7 +7,7 @@ from mdp_core.horizon import TimeLimited
 from mdp_plots.horizons import countdown_chart, per_step_chart, scaled_chart
 from mdp_plots.names import listed, marked_actions, state_name
 from mdp_plots.numbers import count, fixed, short
-from mdp_plots.scene import Figure, Scene
+from mdp_plots.scene import Scene
 from mdp_ui.experiments import horizons
 from mdp_ui.layout import router
 from mdp_ui.stage import controls, pickers
@@ -54,11 +54,6 @@ def timed(view: View) -> tuple[Setting, TimeLimited]:
     return setting, finite_horizon(setting.model, setting.gamma, moves)
 
 
-def in_full(view: View, model: MDP, scene: Scene) -> Figure:
-    """Its numbers matter, so on a phone it doesn't shrink for the chart."""
-    return picture_of(view.world).draw(model, scene) | {"isNarrow": False}
-
-
 def stretches_in_words(stretches: list[horizons.Stretch], names: list[str]) -> str:
     if len(stretches) == 1:
         return f"That is so with anything from 1 to {stretches[0].last} moves left."
@@ -74,7 +69,7 @@ def stretches_in_words(stretches: list[horizons.Stretch], names: list[str]) -> s
 @lesson.step("A time limit", [FIRST])
 def deadline(view: View) -> Parts:
     (setting, now), model, state = timed(view), view.model, view.state()
-    has_picker = pickers.state_picker_if_needed(view, state)
+    pickers.state_picker_if_needed(view, state)
     found = horizons.countdown(setting, state, max(MOVES.high, now.horizon))
     names = [
         marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 3)
@@ -84,15 +79,14 @@ def deadline(view: View) -> Parts:
     scene = Scene(now.values, actions=now.best, route=route, selected=[state], focus=state)
     name, left = state_name(model, state), count(now.horizon, "move")
     if view.asks(f"With {left} left, what is best at {name}? Would more time change that?", state):
-        return question_only(view, Scene(selected=[state], focus=state), spare=3 * has_picker)
+        return question_only(view, Scene(selected=[state], focus=state))
     if later := [each.first for each in found.stretches[:4] if each.first > now.horizon]:
         view.then("More time", moves=later[0])
     bands = [(s.first, s.last, words) for s, words in zip(found.stretches, names, strict=True)]
     both = side_by_side(
-        [in_full(view, model, scene), countdown_chart(found.values, bands, now.horizon)],
+        [view.draw(scene), countdown_chart(found.values, bands, now.horizon)],
         [f"With {left} left", f"The value and best action at {name}"],
         view.pick_state,
-        spare=3 * has_picker,
         headed=True,
     )
     sentence = say(
@@ -115,7 +109,7 @@ def stages_table(model: MDP, now: TimeLimited, state: int) -> str:
 
     rows = [[state_name(model, s, 16), *(cell(stage, s) for stage in stages)] for s in states]
     header = ["Moves left", *(str(stage.horizon) for stage in stages)]
-    sheet = table(header, rows, "l" + "r" * len(stages), [states.index(state)], spare=3)
+    sheet = table(header, rows, "l" + "r" * len(stages), [states.index(state)])
     return f'<div class="stages">{sheet}</div>'
 
 
@@ -131,8 +125,8 @@ def backwards(view: View) -> Parts:
     if view.asks(
         f"These are the values with {k - 1} left. What is {name} worth with {k}?", state, k
     ):
-        return question_only(view, Scene(now.later, selected=[state], focus=state), spare=3)
-    sums = backup_table(model, setting.gamma, now.later, model.pairs(state), now.best, spare=3)
+        return question_only(view, Scene(now.later, selected=[state], focus=state))
+    sums = backup_table(model, setting.gamma, now.later, model.pairs(state), now.best)
     sentence = say(
         view,
         f"With {count(k, 'move')} left, the backup at {name} reads the values with {k - 1} left, "
@@ -172,15 +166,14 @@ def average(view: View) -> Parts:
     )
     totals, name = horizons.totals(setting, restarts, state), state_name(model, state)
     if view.asks(f"From {name}, how much can be earned per step in the long run?", state):
-        return question_only(view, spare=3)
+        return question_only(view)
     both = side_by_side(
         [
-            in_full(view, horizons.endless(model, restarts), scene),
+            picture_of(view.world).draw(horizons.endless(model, restarts), scene),
             per_step_chart(totals, gains[state]),
         ],
         ["The gain, and the actions that earn it", f"Reward per step from {name}"],
         view.pick_state,
-        spare=3,
         headed=True,
     )
     sentence = say(
@@ -203,7 +196,7 @@ def patience(view: View) -> Parts:
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")
     if view.asks(f"As γ nears 1, which number does (1 − γ) V* tend to at {name}?", state):
-        return question_only(view, spare=3)
+        return question_only(view)
     if gamma < 0.99:
         view.then("Be more patient", gamma=0.99)
     if gamma < 1:
@@ -218,7 +211,7 @@ def patience(view: View) -> Parts:
         sentence = f"At γ = 1 the product says nothing. Its limit at {name} is the gain, {gain}."
     figure = scaled_chart(gammas, scaled[:, state], gains[state]) | {"marker": [gamma, now]}
     alt = "(1 − γ) V* over γ, rising or falling to the gain."
-    return [picture(figure, alt, spare=3), say(view, sentence)]
+    return [picture(figure, alt), say(view, sentence)]
 
 
 if __name__ == "__main__":
