@@ -377,7 +377,7 @@ def system(view: View) -> Parts:
     read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
     scene = Scene(shown, actions=picked.actions, selected=[state], read=read, focus=state)
     solution = picture(view.draw(scene), "The solution.", view.pick_state, spare=3)
-    sums = backups.equations_table(view.setting, picked.policy, shown, state, MOST_EQUATIONS, 3)
+    sums = backups.equations_table(view, picked.policy, shown, state, MOST_EQUATIONS, 3)
     if np.isfinite(values[state]):
         sentence = (
             f"That makes {count(len(model.live), 'equation')}, with as many unknowns. In the "

@@ -1,34 +1,50 @@
 """Policy iteration: evaluate, improve, repeat."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
 
 import numpy as np
 
-from mdp_core import MDP, first_actions, listings, q_values
+from mdp_core import MDP, NotConvergedError, first_actions, listings, q_values
+from mdp_core.arrays import Floats, Ints
 from mdp_core.policies import drawn_policy, marks
 from mdp_core.policy_iteration import Round
+from mdp_core.two_states import Constraint, constraints
 from mdp_plots import charts
 from mdp_plots.colours import RIVAL, VALUE
-from mdp_plots.names import abbreviations, action_name, state_name
-from mdp_plots.numbers import count, fixed, superscript
+from mdp_plots.names import abbreviations, action_name, listed, state_name
+from mdp_plots.numbers import NOISE, count, fixed, short, superscript
+from mdp_plots.plane import Plane, constraint_name, policy_name, window_around
 from mdp_plots.scene import Scene, scale_of
 from mdp_ui.experiments import films, policy_rounds
+from mdp_ui.experiments.plane import best_point, policy_points, visits
 from mdp_ui.experiments.policy_rounds import Improvement, improvement, is_finite
 from mdp_ui.layout import router
 from mdp_ui.stage import backups, controls, pickers
 from mdp_ui.stage.hidden_answer import question_only
 from mdp_ui.stage.lesson import Code, Lesson, Question
-from mdp_ui.stage.parts import Parts, split
+from mdp_ui.stage.parts import Button, Choice, Parts, split
 from mdp_ui.stage.pictures import Frame, Wanted, film, film_position, picture, skipped
+from mdp_ui.stage.plane import (
+    axis_names,
+    in_address,
+    need_two_states,
+    point_text,
+    read_point,
+    round_point,
+    with_handle,
+)
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table
-from mdp_ui.text.markup import span, table, value_text
+from mdp_ui.text.markup import plain, span, table, value_text
 from mdp_ui.worlds.setting import Setting
 
 #: A world with no more states than this has all its equations shown.
 SMALL = 20
-HEADER = ("Round", "Start value", "Actions changed", "Sweeps")
+MOST_CONSTRAINTS = 8
+HEADER = ("Round", "Value", "Actions changed", "Sweeps")
 
 lesson = Lesson(
     __file__,
@@ -53,7 +69,19 @@ lesson = Lesson(
 )
 
 
-def starting_policy(view: View, picks_state: bool) -> tuple[int, ...]:
+def rewinding(view: View, control: Button | Choice) -> Button | Choice:
+    """A new starting policy is a new film, which opens on its first frame."""
+
+    def act(*chosen: str) -> None:
+        control.act(*chosen)
+        view.address.put(round=None)
+
+    rewinds = copy(control)
+    rewinds.act = act
+    return rewinds
+
+
+def starting_policy(view: View) -> tuple[int, ...]:
     model = view.model
     firsts = set(model.pair_action[model.first_pair[model.live]].tolist())
     first = (
@@ -68,18 +96,20 @@ def starting_policy(view: View, picks_state: bool) -> tuple[int, ...]:
     if name == "own":
         policy = pickers.own_policy_editor(view, clicks_edit=False).policy
     else:
-        if picks_state:
-            pickers.state_picker_if_needed(view, view.state())
         policy = first_actions(model) if name == "first" else drawn_policy(model, view.seed)
+    for control in list(view.toolbar.values()):
+        if isinstance(control, Button | Choice) and control.name != view.world.noun.capitalize():
+            view.toolbar[control.name] = rewinding(view, control)
+    pickers.state_picker(view, view.state())
     return tuple(policy.tolist())
 
 
-def table_rows(model: MDP, run: Improvement) -> list[tuple[int, str, str, str]]:
+def table_rows(state: int, run: Improvement) -> list[tuple[int, str, str, str]]:
     rows = []
     for number, (done, sweeps) in enumerate(zip(run.history, run.sweeps, strict=True), 1):
         too_many = f"over {run.cap:,}" if is_finite(done) else "endless"
         changed = np.count_nonzero(done.improved != done.policy)
-        value = span("value", fixed(done.values[model.start]))
+        value = span("value", fixed(done.values[state]))
         rows.append((number, value, f"{changed:,}", f"{sweeps:,}" if sweeps else too_many))
     return rows
 
@@ -123,7 +153,7 @@ def frame(view: View, history: Sequence[Round], earlier: float, place: float) ->
         verb, policy, outlined = "evaluate", done.policy, [state]
         read = backups.states_read(model, [done.policy[state]])
         caption = evaluated(setting, done, state) + skipped(int(earlier), number, "round")
-        aside = backups.equations_table(setting, done.policy, done.values, state, SMALL, spare=6)
+        aside = backups.equations_table(view, done.policy, done.values, state, SMALL, spare=6)
     else:
         verb, policy, read = "improve", done.improved, []
         outlined = np.flatnonzero(done.improved != done.policy).tolist()
@@ -150,7 +180,7 @@ def frame(view: View, history: Sequence[Round], earlier: float, place: float) ->
     ),
 )
 def rounds(view: View) -> Parts:
-    history = policy_rounds.history(view.setting, starting_policy(view, picks_state=True))
+    history = policy_rounds.history(view.setting, starting_policy(view))
     last, room = len(history), films.room(view.model) // 2
 
     def places(at: float) -> list[float]:
@@ -163,6 +193,56 @@ def rounds(view: View) -> Parts:
     position = film_position(view, "round", places, stops, first=1.0, hides_length=True)
     alt = "The policy's actions and values at this round."
     return [film(position, frames, [alt], view.pick_state, spare=3)]
+
+
+def hop(model: MDP, history: Sequence[Round], number: int) -> str:
+    def named(policy: Ints) -> str:
+        return f"<b>{policy_name(model, tuple(policy[model.live]), 24)}</b>"
+
+    done = history[number - 1]
+    worth = f"The policy {named(done.policy)} is worth {point_text(done.values[model.live])}."
+    if number == len(history):
+        return f"{worth} Improving it changes no action, so it is <b>optimal</b>: this point is V*."
+    return f"{worth} Improving it gives {named(done.improved)}. Where will that one lie?"
+
+
+@lesson.step("From policy to policy", ["gamma"])
+def hops(view: View) -> Parts:
+    need_two_states(view)
+    model, best, points = view.model, best_point(view.setting), policy_points(view.setting)
+    starts = {"-".join(map(str, pairs)): pairs for pairs in points}
+    worst = min(starts, key=lambda key: points[starts[key]].sum())
+    options = {key: f"From {plain(policy_name(model, each, 24))}" for key, each in starts.items()}
+    start, menu = controls.tied_choice(view, "Start from", "start", options, worst, "menu")
+    view.add(rewinding(view, menu))
+    policy = first_actions(model)
+    policy[model.live] = starts[start]
+    history = policy_rounds.history(view.setting, tuple(policy.tolist()))
+    numbers, window = range(1, len(history) + 1), window_around(best, points.values(), room=0.15)
+    stops = dict.fromkeys(numbers, "Improve")
+    position = film_position(
+        view, "round", lambda _: list(numbers), stops, first=1, hides_length=True
+    )
+
+    def frame(number: int) -> Frame:
+        done, visited = history[number - 1], [each.values[model.live] for each in history[:number]]
+        board = Plane(model, window, best if number == len(history) else None, points)
+        tables = (
+            backup_table(
+                model, view.gamma, done.values, model.pairs(state), marks(model, done.improved),
+                longest=16, title=f"At {state_name(model, state, 12)}",
+            )
+            for state in model.live
+        )  # fmt: skip
+        caption = hop(model, history, number)
+        return Frame(f"Round {number}", [board.hops(np.array(visited))], caption, "".join(tables))
+
+    def start_from(number: int) -> None:
+        if number in range(len(starts)):
+            view.address.put(start=list(starts)[number], round=None)
+
+    alt = "Each policy's values as a point, and the hops of policy iteration between them."
+    return [film(position, lambda wanted: [frame(int(k)) for _, k in wanted], [alt], start_from, 5)]
 
 
 def policies_in_words(model: MDP) -> str:
@@ -179,21 +259,25 @@ def policies_in_words(model: MDP) -> str:
 
 @lesson.step("Against value iteration")
 def race(view: View) -> Parts:
-    model, run = view.model, improvement(view.setting, starting_policy(view, picks_state=False))
+    model, run = view.model, improvement(view.setting, starting_policy(view))
     if view.asks(
         f"There are {policies_in_words(model)} policies. How many will policy iteration try?"
     ):
         return question_only(view, spare=3)
-    other = policy_rounds.value_iteration_run(view.setting, run)
-    starts = [done.values[model.start] for done in run.history]
-    numbers = np.arange(1, len(starts) + 1)
+    state = view.state()
+    other, name = (
+        policy_rounds.value_iteration_run(view.setting, run, state),
+        state_name(model, state, 24),
+    )
+    values = [done.values[state] for done in run.history]
+    numbers = np.arange(1, len(values) + 1)
     traces = [
-        charts.line(np.arange(len(other.starts)), other.starts, RIVAL, "value iteration", "dash"),
-        charts.line(numbers, starts, VALUE, "policy iteration", mode="lines+markers"),
+        charts.line(np.arange(len(other.values)), other.values, RIVAL, "value iteration", "dash"),
+        charts.line(numbers, values, VALUE, "policy iteration", mode="lines+markers"),
     ]
-    x = charts.axis("round", range=[0, max(len(other.starts) - 1, len(starts)) + 0.5])
-    figure = charts.chart(traces, x, charts.axis("start value"))
-    chart = picture(figure, "The start value by round, for both algorithms.", spare=3)
+    x = charts.axis("round", range=[0, max(len(other.values) - 1, len(values)) + 0.5])
+    figure = charts.chart(traces, x, charts.axis(f"value of {name}"))
+    chart = picture(figure, f"The value of {name} by round, for both algorithms.", spare=3)
 
     sweeps, other_sweeps = count(run.total_sweeps, "sweep"), count(other.rounds, "sweep")
     if not all(map(is_finite, run.history)):
@@ -205,7 +289,7 @@ def race(view: View) -> Parts:
     sentence = say(
         view,
         f"The number of possible policies is <b>{policies_in_words(model)}</b>. Policy iteration "
-        f"finds a best one in <b>{count(len(starts), 'round')}</b>.",
+        f"finds a best one in <b>{count(len(values), 'round')}</b>.",
         work,
         f"Value iteration takes <b>{other_sweeps}</b>."
         if other.converged
@@ -214,7 +298,94 @@ def race(view: View) -> Parts:
         if other.agrees
         else "It has not reached that policy by then.",
     )
-    return [split([chart], [table(HEADER, table_rows(model, run), "lrrr", spare=3)]), sentence]
+    return [split([chart], [table(HEADER, table_rows(state, run), "lrrr", spare=3)]), sentence]
+
+
+def program_table(view: View, rows: Sequence[Constraint], left_out: int, point: Floats) -> str:
+    model, unknowns = view.model, axis_names(view)
+
+    def line(number: int, each: Constraint) -> tuple[str, str, str]:
+        onward = zip(each.weights.tolist(), unknowns, strict=True)
+        terms = [span("term", f"{short(weight)} {name}") for weight, name in onward if weight]
+        q = " + ".join([span("reward", short(each.reward)), *terms])
+        inequality = f"{unknowns[model.live_position[each.state]]} ≥ {q}"
+        return (
+            span("term", f"{span('disc', str(number + 1))} {constraint_name(model, each, 8)}"),
+            f'<div data-area="{number}" tabindex="-1">{inequality}</div>',
+            fixed(each.slack(point)),
+        )
+
+    lines = [line(*each) for each in enumerate(rows)]
+    if left_out:
+        lines.append(("…", f"and {left_out:,} more, none of them nearer to equality at V*", ""))
+    broken = [number for number, each in enumerate(rows) if each.slack(point) < 0]
+    header = "Action", f"Minimise {' + '.join(unknowns)}", "V − Q"
+    return table(header, lines, "llr", broken, spare=2)
+
+
+def verdict(model: MDP, rows: Sequence[Constraint], point: Floats, best: Floats) -> str:
+    if np.array_equal(point, best):
+        tight = [constraint_name(model, each, 24) for each in rows if not each.slack(point)]
+        return (
+            f"This is the lowest corner, <b>V*</b> = {point_text(best)}, with a sum of "
+            f"{value_text(best.sum())}. V equals Q for <b>{listed(tight, most=4)}</b>."
+        )
+    worst = min(rows, key=lambda each: each.slack(point))
+    if worst.slack(point) < 0:
+        return (
+            f"The point {point_text(point)} is not allowed. For "
+            f"<b>{constraint_name(model, worst, 24)}</b>, Q is more than V by "
+            f"<b>{fixed(-worst.slack(point))}</b>."
+        )
+    return (
+        f"The point {point_text(point)} keeps every constraint, and its sum is "
+        f"{value_text(point.sum())}. Some allowed point has a smaller sum."
+    )
+
+
+def dual(view: View) -> str:
+    model, taken = view.model, visits(view.setting)
+    counts = [
+        f"{action_name(model, pair, 16)} at {state_name(model, model.pair_state[pair], 16)} "
+        f"<b>{fixed(taken[pair])}</b> times"
+        for pair in np.flatnonzero(taken > NOISE).tolist()
+    ]
+    start = state_name(model, model.start, 16)
+    return (
+        f'<p class="note">The <b>dual</b> program counts discounted visits. From {start}, an '
+        f"optimal policy takes {listed(counts) or 'no action but to rest'}.</p>"
+    )
+
+
+@lesson.step(
+    "The linear program",
+    ["gamma"],
+    Code(
+        [listings.linear_program, listings.check_loops, listings.q_value],
+        "linear_program(dice, gamma=1)",
+    ),
+)
+def program(view: View) -> Parts:
+    need_two_states(view)
+    model, best, points = view.model, best_point(view.setting), policy_points(view.setting)
+    window, every = window_around(best, points.values(), room=0.8), constraints(model, view.gamma)
+    point = read_point(view, "point", round_point(window, best, 0.55, 0.55), window, best)
+    nearest = sorted(range(len(every)), key=lambda number: every[number].slack(best))
+    rows = [every[number] for number in sorted(nearest[:MOST_CONSTRAINTS])]
+    is_hidden = view.asks("Which points keep every constraint? Which of them has the least sum?")
+    if not np.array_equal(point, best):
+        view.then("To the corner", point=in_address(best))
+    panel = [program_table(view, rows, len(every) - len(rows), point)]
+    if not is_hidden:
+        with suppress(NotConvergedError):  # Very near γ = 1. The picture doesn't need SciPy.
+            panel.append(dual(view))
+    figure = Plane(model, window, None if is_hidden else best, points).program(every, rows, point)
+    alt = "A line for each action, and the region that they allow. V* is its lowest corner."
+    plane = with_handle(figure, alt, "point", "Your point", point)
+    return [
+        split([plane], panel, (1, 1), "sums"),
+        say(view, verdict(model, every, point, best)),
+    ]
 
 
 if __name__ == "__main__":

@@ -1,34 +1,50 @@
 """Value iteration, round by round, and why it converges."""
 
+from functools import partial
+
 import numpy as np
 
 from mdp_core import MDP, listings
 from mdp_core.arrays import Floats
 from mdp_core.files.writing import write_rounds
+from mdp_core.two_states import iterates
 from mdp_plots.curves import convergence_chart
+from mdp_plots.geometry import distance
 from mdp_plots.names import action_name, marked_actions, state_name
 from mdp_plots.numbers import at_most, bounding, count, fixed, rounded, short
+from mdp_plots.plane import Plane, window_around
 from mdp_plots.scene import Scene
-from mdp_ui.experiments import films, value_rounds
+from mdp_ui.experiments import value_rounds
+from mdp_ui.experiments.plane import best_point, policy_points
 from mdp_ui.experiments.value_rounds import TOLERANCE, Method, Rounds, Snapshot
 from mdp_ui.layout import router
 from mdp_ui.stage import backups, controls, pickers, pictures
 from mdp_ui.stage.backups import FIRST_GUESS, tolerance_dial
-from mdp_ui.stage.hidden_answer import question_only
+from mdp_ui.stage.hidden_answer import question_only, rules
 from mdp_ui.stage.lesson import Code, Lesson, Question
-from mdp_ui.stage.parts import Download, Parts, Row
-from mdp_ui.stage.pictures import FilmPosition, Frame, Wanted, film, picture
+from mdp_ui.stage.parts import Download, Parts, Row, split
+from mdp_ui.stage.pictures import Frame, Wanted, film, picture
+from mdp_ui.stage.plane import (
+    axis_names,
+    in_address,
+    need_two_states,
+    read_point,
+    round_point,
+    with_handle,
+)
 from mdp_ui.stage.sentences import say
 from mdp_ui.stage.view import View
-from mdp_ui.text.arithmetic import backup_table, shown_q
+from mdp_ui.text.arithmetic import shown_q
 from mdp_ui.text.exports import CSV_ENCODING
 from mdp_ui.text.markup import span, table, value_text
 from mdp_ui.text.problems import WAYS_OUT
-from mdp_ui.text.sums import pen_for
+from mdp_ui.text.sums import pen_for, working
 from mdp_ui.worlds.world import Parameter
 
 ROUNDS_IN_CLASS = 3
 TABLE_ROUNDS, TABLE_ROWS = 7, 300
+PLANE_ROUNDS, PLANE_ROWS = 400, 11
+BOX = Parameter("round", "Round k", 3, 0, 30, 1, typed=(0, PLANE_ROUNDS))
 SECOND_DISCOUNT = Parameter("other", "A second γ", 0.99, 0.0, 1.0, 0.01)
 LOOP_CHECK = listings.check_loops, listings.q_value
 SYNCHRONOUS = Code([listings.value_iteration, *LOOP_CHECK], "value_iteration(dice, gamma=1)")
@@ -97,15 +113,6 @@ def caption(model: MDP, run: Rounds, method: Method, number: int, now: Snapshot,
     return f"{moved} No value changes by more than {bound.text}."
 
 
-def round_in_view(view: View, last: int) -> FilmPosition:
-    return pictures.film_position(
-        view,
-        "round",
-        lambda at: films.thinned(last, films.room(view.model), [at]),
-        pictures.first_and_last("Round", last, ROUNDS_IN_CLASS),
-    )
-
-
 @lesson.step("One round", code=SYNCHRONOUS)
 def rounds(view: View) -> Parts:
     # Links of release 1 have the positions of some states in place of one name.
@@ -113,32 +120,31 @@ def rounds(view: View) -> Parts:
     view.address.put(follow=None)
     view.pick_state(followed)
     method, state = method_of(view, is_in_view=False), view.state(view.world.watched)
-    has_picker = pickers.state_picker_if_needed(view, state)
+    pickers.state_picker_if_needed(view, state)
     setting, model = view.setting, view.model
     run = value_rounds.rounds(setting, method)
-    position = round_in_view(view, run.last)
+    backups.skip_the_first_guess(view)
+    position = backups.sweep_position(view, "Round", run.last, ROUNDS_IN_CLASS)
 
     def frame(earlier: int, number: int, now: Snapshot) -> Frame:
-        pairs = model.pairs(state) if number else []
-        before = Scene(now.values_before, scale=run.scale)
-        after = Scene(now.values, scale=run.scale, actions=now.best)
         news = caption(model, run, method, number, now, state)
         if view.presenting and number < min(ROUNDS_IN_CLASS, run.last):
             news += f" <b>What will {state_name(model, state)} be after round {number + 1}?</b>"
-        return Frame(
+        return backups.sweep_frame(
+            view,
+            backups.Sweep("Round", number, now.values_before, now.values, method.tolerance),
+            Scene(scale=run.scale, actions=now.best),
+            model.pairs(state),
             pictures.frame_label("Round", number, run.last, position),
-            backups.reads_and_writes(setting, before, after, state, pairs),
             news + pictures.skipped(earlier, number, "round"),
-            working=backup_table(model, setting.gamma, now.values_before, pairs, now.best),
-            headings=backups.headings("round", number),
         )
 
     def frames(wanted: Wanted) -> list[Frame]:
         known = value_rounds.snapshots(setting, method, (number for _, number in wanted))
         return [frame(earlier, number, known[number]) for earlier, number in wanted]
 
-    alts = ["The values of the round before.", "Values and best actions at this round."]
-    return [film(position, frames, alts, view.pick_state, spare=4.8 if has_picker else 1.8)]
+    alt = "Values and best actions at this round, with those that changed marked."
+    return [film(position, frames, [alt], view.pick_state, spare=4.8)]
 
 
 def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
@@ -236,7 +242,7 @@ def order(view: View) -> Parts:
     }
     runs = {name: value_rounds.rounds(view.setting, each) for name, each in methods.items()}
     last, scale = max(run.last for run in runs.values()), runs["Synchronous"].scale
-    position = round_in_view(view, last)
+    position = backups.sweep_position(view, "Round", last, ROUNDS_IN_CLASS)
     outcomes = " ".join(how_it_went(name, run) for name, run in runs.items())
 
     def frame(earlier: int, number: int, now: list[Floats]) -> Frame:
@@ -303,6 +309,69 @@ def converge(view: View) -> Parts:
         "At γ = 1 the bound is flat, and promises nothing." if 1 in gammas else "",
     )
     return [picture(figure, alt, spare=3), sentence]
+
+
+def distances_table(view: View, path: Floats, best: Floats, number: int) -> str:
+    """The last few rounds up to this one, or else the first few."""
+    away, first = distance(path, best), max(number - PLANE_ROWS + 1, 0)
+    text = partial(fixed, digits=3 if np.abs(path).max() < 1000 else 1)
+    rows = [
+        (k, *map(text, path[k]), text(away[k]), span("value", text(away[0] * view.gamma**k)))
+        for k in range(first, first + PLANE_ROWS)
+    ]
+    header = "k", *axis_names(view, 8), "Off by", "At most"
+    return table(header, rows, "lrrrr", [number - first], spare=2)
+
+
+def promise(gamma: float, away: Floats, number: int) -> str:
+    """`away` has each round's distance from V*."""
+    if not away[0]:
+        return "This guess is V* itself, so no round moves it."
+    start = f"The guess starts {fixed(away[0])} from V*."
+    if gamma == 1:
+        rounds, left = count(len(away) - 1, "round"), fixed(away[-1])
+        return (
+            f"{start} At γ = 1 the boxes do not shrink, so they promise only that it gets no "
+            f"further away. After {rounds} it is <b>{left}</b> away."
+        )
+    if number == 0:
+        return f"{start} That sets the size of the first box."
+    bound = away[0] * gamma**number
+    product = working(lambda pen: pen.found(away[0]) * pen.given(gamma) ** number, bound)
+    return (
+        f"{start} After round {number} it is <b>{fixed(away[number])}</b> away, within the "
+        f"promised {product} = <b>{fixed(bound)}</b>."
+    )
+
+
+@lesson.step("Why it settles", ["gamma"])
+def plane(view: View) -> Parts:
+    need_two_states(view)
+    view.dial(view.world.dial("gamma"))
+    number, model, gamma = view.dial(BOX), view.model, view.gamma
+    best, policies = best_point(view.setting), policy_points(view.setting)
+    window = window_around(best, [np.zeros(2), *policies.values()], room=1)
+    guess = read_point(view, "guess", round_point(window, best, 0.8, 0.3), window, best)
+    path, board = iterates(model, gamma, guess, PLANE_ROUNDS), Plane(model, window, best, policies)
+    away = distance(path, best)
+    if view.asks(
+        f"This guess is {fixed(away[0])} from V*. How far can it be after "
+        f"{count(number, 'round')}, at most?"
+    ):
+        figure = board.contraction(path[:1], 1, 0)
+        panel = rules(view)
+    else:
+        figure = board.contraction(path, gamma, number)
+        panel = distances_table(view, path, best, number)
+    if not view.address.text("guess"):
+        view.then("Guess elsewhere", guess=in_address(round_point(window, best, -0.7, 0.6)))
+    alt = "The path of value iteration to V*, in boxes that shrink by γ."
+    return [
+        split(
+            [with_handle(figure, alt, "guess", "The first guess", guess)], [panel], (5, 4), "sums"
+        ),
+        say(view, promise(gamma, away, number)),
+    ]
 
 
 if __name__ == "__main__":

@@ -60,20 +60,20 @@ class ValueIterationRun(NamedTuple):
 
     rounds: int
     converged: bool
-    #: The start's value in its first rounds, from round 0.
-    starts: list[float]
+    #: One state's value in its first rounds, from round 0.
+    values: list[float]
     #: Whether policy iteration's last policy is greedy for its last values.
     agrees: bool
 
 
-def value_iteration_run(setting: Setting, run: Improvement) -> ValueIterationRun:
+def value_iteration_run(setting: Setting, run: Improvement, state: int) -> ValueIterationRun:
     model, sweeps = setting.model, iterate_values(setting, Method(TOLERANCE))
     shown = max(SWEEPS_SHOWN, len(run.history))
-    starts = [float(values[model.start]) for values in islice(sweeps.replay(), shown + 1)]
+    values = [float(each[state]) for each in islice(sweeps.replay(), shown + 1)]
     q = q_values(model, setting.gamma, sweeps.values)
     chosen = chosen_by(model, q, run.history[-1].policy)
     agrees = np.allclose(chosen, best_of(model, q), rtol=1e-7, atol=1e-7)
-    return ValueIterationRun(sweeps.rounds, sweeps.converged, starts, agrees)
+    return ValueIterationRun(sweeps.rounds, sweeps.converged, values, agrees)
 
 
 class PolicyCount(NamedTuple):

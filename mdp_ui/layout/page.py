@@ -34,6 +34,7 @@ SHEETS = (
     "streamlit",
     "steps",
     "motion",
+    "pointing",
     "editors",
     "exercises",
     "board",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +10,28 @@ from mdp_core import MDP
 from mdp_core.arrays import Bools, Floats
 from mdp_core.policies import Policy
 from mdp_plots.names import state_name
-from mdp_plots.numbers import fixed
+from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Figure, Scene
+from mdp_ui.experiments import films
 from mdp_ui.experiments.evaluation import equations
 from mdp_ui.stage.parts import Box, split
-from mdp_ui.stage.pictures import picture, picture_key
+from mdp_ui.stage.pictures import (
+    FilmPosition,
+    Frame,
+    film_position,
+    first_and_last,
+    picture,
+    picture_key,
+)
 from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table, unworked_table, written_equation
-from mdp_ui.text.markup import table
+from mdp_ui.text.markup import span, table
 from mdp_ui.text.terms import DEFINITIONS
 from mdp_ui.worlds.drawing import draw, picture_of
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import Parameter
 
+FEW_EQUATIONS = 4
 FIRST_GUESS = Parameter(
     "initial", "First guess", 0.0, -20.0, 20.0, 0.5, "What every value starts from.",
     typed=(-1000, 1000),
@@ -61,19 +71,78 @@ def reads_and_writes(
     return [draw(setting, reading) | {"isWideOnly": True}, draw(setting, writing)]
 
 
+def sweep_position(view: View, unit: str, last: int, first_few: int = 2) -> FilmPosition:
+    return film_position(
+        view,
+        "round",
+        lambda at: films.thinned(last, films.room(view.model), [at]),
+        first_and_last(unit, last, first_few),
+    )
+
+
+def skip_the_first_guess(view: View) -> None:
+    """Open a film of sweeps where something has happened. A class first predicts that."""
+    # The film's controls name its first frame by taking the parameter away.
+    if view.address.number("round", -1.0, 0, 10**6) < 0 and not view.presenting:
+        view.address.put(round=0 if "round" in view.visit.turning else 1)
+
+
+class Sweep(NamedTuple):
+    """One backup of every state. Number 0 is the first guess, which no sweep has touched."""
+
+    #: "Round" or "Sweep".
+    unit: str
+    number: int
+    before: Floats
+    after: Floats
+    #: A smaller change doesn't count.
+    tolerance: float
+
+
+def sweep_frame(
+    view: View, sweep: Sweep, look: Scene, pairs: Sequence[int], label: str, caption: str
+) -> Frame:
+    """The values after a sweep, with those that it changed marked, beside one state's backup.
+
+    `pairs` are that state's actions to write out, and `look` has the colours and the arrows.
+    """
+    model, state, unit = view.model, int(view.model.pair_state[pairs[0]]), sweep.unit.lower()
+    changed = np.flatnonzero(np.abs(sweep.after - sweep.before) >= sweep.tolerance).tolist()
+    scene = replace(
+        look, values=sweep.after, changed=changed, selected=[state], focus=state,
+        read=states_read(model, taken_at(model, state, look.actions)),
+    )  # fmt: skip
+    name = state_name(model, state, 16)
+    if sweep.number == 0:
+        heading, title = "The first guess", f"{sweep.unit} 1 will back up {name} like this"
+        sums = unworked_table(model, view.gamma, sweep.before, pairs, None, spare=6)
+    else:
+        moved = span("changed", f"{count(len(changed), view.world.noun)} changed")
+        source = f"{unit} {sweep.number - 1}" if sweep.number > 1 else "the first guess"
+        heading, title = f"After {unit} {sweep.number}: {moved}", f"{name} reads {source}"
+        sums = backup_table(model, view.gamma, sweep.before, pairs, look.actions, spare=6)
+    aside = f'<p class="heading">{title}</p>{sums}'
+    return Frame(label, [view.draw(scene)], caption, aside, headings=[heading])
+
+
 def equations_table(
-    setting: Setting, policy: Policy, values: Floats | None, state: int, most: int, spare: float
+    view: View, policy: Policy, values: Floats | None, state: int, most: int, spare: float
 ) -> str:
-    """All of a policy's equations if they are no more than `most`, or else this state's."""
-    model = setting.model
-    states = model.live.tolist() if len(model.live) <= most else [state]
+    """All of a policy's equations if they are no more than `most`, and fit on a slide.
+
+    Or else this state's, and those of a few states that it reads.
+    """
+    model, states = view.model, view.model.live.tolist()
+    if len(states) > (FEW_EQUATIONS if view.presenting else most):
+        (own,) = equations(model, view.gamma, policy, [state])
+        states = list(dict.fromkeys([state, *own.weights]))[:FEW_EQUATIONS]
     rows = [
         (written_equation(model, *each), "?" if values is None else fixed(values[each.state]))
-        for each in equations(model, setting.gamma, policy, states)
+        for each in equations(model, view.gamma, policy, states)
     ]
     title = "One equation for each state"
     if len(states) < len(model.live):
-        title = f"One of {len(model.live):,} equations: click for another"
+        title = f"{len(states)} of the {len(model.live):,} equations: click for others"
     return table((title, "Solution"), rows, "lr", [states.index(state)], spare)
 
 
@@ -96,7 +165,10 @@ def q_values_at_state(
     assert values is not None
     unknown = state if view.question and value_tells else None
     if view.question:
-        sums, marked = unworked_table(model, view.gamma, values, state, unknown, spare), None
+        sums, marked = (
+            unworked_table(model, view.gamma, values, model.pairs(state), unknown, spare),
+            None,
+        )
         scene = masked(model, scene, state) if value_tells else scene
     else:
         sums = backup_table(model, view.gamma, values, model.pairs(state), marked, spare=spare)

@@ -1,6 +1,6 @@
 """Backups and returns written out in full, from the same terms that the solver adds up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from mdp_core.ties import size_of_terms
 from mdp_plots.names import LONGEST_NAME, action_name, state_name
 from mdp_plots.numbers import NOISE, count, fixed, short
 from mdp_ui.text.markup import span, table
-from mdp_ui.text.sums import Pen, Written, total, working
+from mdp_ui.text.sums import Pen, Written, pen_for, total, working
 
 MOST_TERMS = 8
 MOST_ACTIONS = 60
@@ -33,6 +33,11 @@ def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Writte
     return pen.given(reward, "reward") + pen.given(gamma) * next_value
 
 
+def reading(state: int, term: str) -> str:
+    """A term that lights up its state in the picture. See stage/browser/lights.js."""
+    return f'<span data-reads="{state}" tabindex="-1">{term}</span>'
+
+
 def _written_out(terms: int, room: int) -> int:
     """How many terms to write out. One too many is kept, since a note would be as long."""
     return room if terms > room + 1 else terms
@@ -47,16 +52,9 @@ def _gathered(pen: Pen, written: list[Written], rest: Sequence[float]) -> Writte
     return total(written)
 
 
-def written_backup(
-    model: MDP,
-    gamma: float,
-    values: Floats,
-    pair: int,
-    result: float,
-    digits: int = 3,
-    unknown: int | None = None,
-) -> str:
-    """The sum for one Q-value. Values get `digits` decimals, and that of `unknown` is V."""
+def _backup_writer(
+    model: MDP, gamma: float, values: Floats, pair: int, digits: int, unknown: int | None
+) -> Callable[[Pen], Written]:
     parts = terms(model, values, pair)
 
     def term(pen: Pen, part: Term) -> Written:
@@ -67,7 +65,8 @@ def written_backup(
             name = state_name(model, part.next_state, 12).replace('"', "&quot;")
             onward = replace(onward, text=f'<span data-of="{name}">{onward.text}</span>')
         chance = pen.given(part.probability, "probability")
-        return chance.times(target(pen, part.reward, gamma, onward))
+        product = chance.times(target(pen, part.reward, gamma, onward))
+        return replace(product, text=reading(part.next_state, product.text))
 
     shown = _written_out(len(parts), MOST_TERMS)
     first = [part for i, part in enumerate(parts) if i < shown or part.next_state == unknown]
@@ -76,7 +75,20 @@ def written_backup(
         for part in parts[shown:]
         if part.next_state != unknown
     ]
-    return working(lambda pen: _gathered(pen, [term(pen, part) for part in first], rest), result)
+    return lambda pen: _gathered(pen, [term(pen, part) for part in first], rest)
+
+
+def written_backup(
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pair: int,
+    result: float,
+    digits: int = 3,
+    unknown: int | None = None,
+) -> str:
+    """The sum for one Q-value. Values get `digits` decimals, and that of `unknown` is V."""
+    return working(_backup_writer(model, gamma, values, pair, digits, unknown), result)
 
 
 def written_expected_reward(model: MDP, pair: int) -> str:
@@ -113,12 +125,14 @@ def written_equation(
         return span("value", f"V({state_name(model, of, longest)})")
 
     shown = list(weights.items())[:MOST_TERMS]
-    parts = [span("term", f"{short(weight)} {unknown(there)}") for there, weight in shown]
+    parts = [
+        span("term", reading(there, f"{short(weight)} {unknown(there)}")) for there, weight in shown
+    ]
     if abs(reward) > NOISE or not parts:
         parts.insert(0, span("reward", short(reward)))
     if len(weights) > MOST_TERMS:
         parts.append(span("muted", f"… ({len(weights) - MOST_TERMS:,} more)"))
-    return f"{unknown(state)} = {' + '.join(parts)}"
+    return f"{reading(state, unknown(state))} = {' + '.join(parts)}"
 
 
 def backup_table(
@@ -130,6 +144,7 @@ def backup_table(
     digits: int = 3,
     spare: float = 0,
     longest: int = LONGEST_NAME,
+    title: str = "Action",
 ) -> str:
     """A row of arithmetic for each action. A long list is sorted, best first."""
     q, pairs = shown_q(model, gamma, values), list(pairs)
@@ -148,20 +163,24 @@ def backup_table(
     if not pairs:
         rows.append(("", span("muted", "Each backup will be written out here."), ""))
     stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
-    return table(("Action", LEGEND, "Q"), rows, "llr", stand_out, spare)
+    return table((title, LEGEND, "Q"), rows, "llr", stand_out, spare)
 
 
 def unworked_table(
-    model: MDP, gamma: float, values: Floats, state: int, unknown: int | None, spare: float
+    model: MDP,
+    gamma: float,
+    values: Floats,
+    pairs: Sequence[int],
+    unknown: int | None,
+    spare: float,
 ) -> str:
     """Like `backup_table`, but the Q-values are left for the class to work out."""
-    q = shown_q(model, gamma, values)
+    q, pairs = shown_q(model, gamma, values), pairs[:MOST_ACTIONS]
+    writers = {pair: _backup_writer(model, gamma, values, pair, 3, unknown) for pair in pairs}
+    # Every row gets the same digits, or a row with more would stand out.
+    pen = pen_for(lambda pen: all(write(pen).gives(q[pair]) for pair, write in writers.items()))
     rows = [
-        (
-            action_name(model, pair).replace(" ", "\u00a0", 1),
-            written_backup(model, gamma, values, pair, q[pair], unknown=unknown),
-            "?",
-        )
-        for pair in model.pairs(state)[:MOST_ACTIONS]
+        (action_name(model, pair).replace(" ", "\u00a0", 1), write(pen).text, "?")
+        for pair, write in writers.items()
     ]
     return table(("Action", LEGEND, "Q"), rows, "llr", spare=spare)

@@ -85,8 +85,8 @@ def test_value_iteration_keeps_its_bounds_and_shows_its_working(key):
             assert rounds_to(history[at][state], printed)
             assert ("skips" in caption) == (at > before + 1)
         for at in list(frames)[1:4]:
-            assert not list(wrong_sums(frames[at].working))
-            largest = max((result for _, result in sums(frames[at].working)), key=number)
+            assert not list(wrong_sums(frames[at].aside))
+            largest = max((result for _, result in sums(frames[at].aside)), key=number)
             assert rounds_to(history[at][state], largest)
         error = np.abs(history[-1] - method.optimum()).max()
         bound = number(re.search(f"within ({NUMBER})", plain(frames[last].caption))[1])
@@ -383,9 +383,10 @@ def test_long_names_are_never_taken_for_one_another():
     assert len({*board["data"][-1]["text"]}) == 3
 
 
-def test_a_graph_shows_the_round_that_the_formula_reads():
+def test_a_graph_shows_the_round_that_the_formula_writes():
     reader = Reader(
         "value_iteration", world="table", table=links.pack(HEADER + "a,go,a,1,1"), round=2
     )
     texts = [figure["data"][-1]["text"] for figure in reader.frames[2].figures]
-    assert texts == [["<b>a</b><br>1.00"], ["<b>a</b><br>1.90"]]
+    assert texts == [["<b>a</b><br>1.90"]]
+    assert "1 (1 + 0.9 × 1.000) 1.900" in reader.words

@@ -14,7 +14,7 @@ from tests.pages.visiting import ROOT, Reader, every_world, steps_of, views
 WITH_A_POLICY = [
     *(("evaluation", step, "policy") for step in steps_of("evaluation")),
     ("bellman", "fixed_policy", "policy"),
-    *(("policy_iteration", step, "from") for step in steps_of("policy_iteration")),
+    *(("policy_iteration", step, "from") for step in ("rounds", "race")),
 ]
 
 
@@ -59,7 +59,7 @@ def test_the_readers_own_policy_opens(key):
 PARAMETERS = """gamma slip step_cost failure stops seed present state action samples draw route
 policy own move episodes tolerance round follow other error assumed dial axes from alpha epsilon
 episode beside anywhere brush question initial done zoom around10 show check runs order
-terminals moves restart attempt tried kinds count variants vary reveal slide qr"""
+terminals moves restart attempt tried kinds count variants vary reveal slide qr guess point start"""
 NONSENSE = "", "nan", "1e999", "9" * 40, "0.5.5", "<b>'\"\x00"
 
 

@@ -21,6 +21,8 @@ STEPS = {
     for step in declared(page).steps
 }
 
+OPEN_AFTER_ONE_SWEEP = ("value_iteration rounds",)
+
 
 @pytest.mark.parametrize("name", STEPS)
 def test_a_step_asks_explains_and_invites(name):
@@ -34,7 +36,8 @@ def test_a_step_asks_explains_and_invites(name):
 
     reader = Reader(page.name, step=step.name)
     films = [each.position for each in reader.all(Pictures) if each.position]
-    assert all(film.at == film.places[0] for film in films)
+    opening = 1 if name in OPEN_AFTER_ONE_SWEEP else 0
+    assert all(film.at == film.places[opening] for film in films)
     assert 'aria-current="step"' in reader.markup or len(declared(page).steps) == 1
     assert ('class="next"' in reader.markup) == (name != list(STEPS)[-1])
 
@@ -79,6 +82,7 @@ PRINTS = {
     "value_iteration order": VALUES,
     "sweep drag": near(0.9),
     "policy_iteration rounds": {"in": "stay"},
+    "policy_iteration program": VALUES,
     "horizon backwards": {1: {"in": "quit"}, 2: {"in": "stay"}, 3: {"in": "stay"}},
     "q_learning training": {"in": near({"stay": 12, "quit": 10}, 0.5), "end": {}},
     # SARSA's values allow for its exploring, which quits once in twenty rounds.
@@ -104,6 +108,7 @@ def test_the_code_runs_if_it_is_pasted(name, tmp_path):
         "value_iteration order",
         "sweep drag",
         "policy_iteration rounds",
+        "policy_iteration program",
         "q_learning training",
         "q_learning sarsa",
         "horizon backwards",

@@ -1,5 +1,7 @@
 // One Plotly figure of a player: draws it in place, and takes clicks, strokes and keys.
 
+import { Handle } from "./handle.js"
+import { lightState, showLights } from "./lights.js"
 import { assign, make, setMarkup } from "./markup.js"
 import { Motion } from "./motion.js"
 import { Plotly } from "./plotly.js"
@@ -63,6 +65,7 @@ export class Pane {
     this.cursor = make(this.box, "div", { className: "cursor" })
     this.marker = make(this.box, "div", { className: "marker", hidden: true })
     this.readout = make(this.box, "div", { className: "readout", ariaHidden: "true" })
+    this.handle = new Handle(this)
     // Hover labels make every redraw slower, so they are set up only once a pointer comes.
     this.box.addEventListener("pointerenter", () => {
       this.isPointedAt = true
@@ -74,13 +77,13 @@ export class Pane {
 
   prepare(figure, alt, heading, pickable) {
     Object.assign(this, { figure, alt, pickable: pickable && Boolean(figure.targets?.length || figure.lattice) })
-    const { span, isPaintable } = figure
+    const { span, isPaintable, handle } = figure
     const help = this.pickable ? " Move with the arrow keys, and choose with Enter." : ""
     setMarkup(this.heading, heading ?? "")
     this.motion.prepare(figure)
     assign(this.box, {
-      className: classes({ pane: true, shaped: span, pickable: this.pickable, paintable: isPaintable }),
-      role: this.pickable ? "application" : "img",
+      className: classes({ pane: true, shaped: span, pickable: this.pickable, paintable: isPaintable, "has-handle": handle }),
+      role: this.pickable ? "application" : handle ? "group" : "img",
       ariaLabel: alt + help,
     })
     this.box.style.setProperty("--shape", span ? span[0] / span[1] : 1)
@@ -142,6 +145,8 @@ export class Pane {
     assign(this.marker, { hidden: !Number.isFinite(y) })
     if (!this.marker.hidden) this.marker.style.translate = this.toPixels([x, y]).map(at => `${at}px`).join(" ")
     this.motion.show()
+    this.handle.show()
+    showLights()
   }
 
   // From the figure's coordinates to those of its box. A point with no y is a whole column.
@@ -153,7 +158,10 @@ export class Pane {
   // Targets in pixels.
   places() {
     const [xs, ys] = this.figure.lattice ?? []
-    const targets = this.figure.targets ?? ys.flatMap(y => xs.map(x => [x, y, [x, y]]))
+    return this.inPixels(this.figure.targets ?? ys.flatMap(y => xs.map(x => [x, y, [x, y]])))
+  }
+
+  inPixels(targets) {
     return targets.map(target => {
       const [x, y] = this.toPixels(target)
       return { id: target[2], x, y }
@@ -224,6 +232,7 @@ export class Pane {
       here = places.reduce((a, b) => (cost(b) < cost(a) ? b : a), here)
     }
     this.position = places.indexOf(here)
+    if (this.figure.places) lightState(here.id)
     this.cursor.style.cssText = `left:${here.x}px;top:${here.y ?? this.box.clientHeight / 2}px`
   }
 }
