@@ -54,10 +54,10 @@ def stacked(models: Sequence[MDP], policies: Ints) -> Iterator[tuple[MDP, Ints]]
 def _batches(models: Sequence[MDP], gammas: Sequence[float]) -> Iterator[list[int]]:
     """The positions of models that can be solved at once. A delicate discount mixes with none."""
     boldest = max(models, key=lambda model: model.reward_bound)
+    apart = {g for g in set(gammas) if g == 0 or is_large(boldest) or needs_precision(boldest, g)}
     groups: dict[float | None, list[int]] = defaultdict(list)
     for gamma, place in sorted(zip(gammas, range(len(models)), strict=True)):
-        is_apart = gamma == 0 or is_large(boldest) or needs_precision(boldest, gamma)
-        groups[gamma if is_apart else None].append(place)
+        groups[gamma if gamma in apart else None].append(place)
     for group in groups.values():
         yield from (group[first : first + BATCH] for first in range(0, len(group), BATCH))
 

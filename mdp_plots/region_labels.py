@@ -1,6 +1,7 @@
 """Find room on a map of regions for their names, without knowing how large it will be drawn."""
 
 import textwrap
+from functools import lru_cache
 from html import unescape
 from operator import itemgetter
 from typing import Any
@@ -102,6 +103,7 @@ def _nearest(points: ArrayLike, wanted: ArrayLike) -> Ints:
     return np.asarray(np.abs(np.reshape(wanted, (-1, 1)) - np.asarray(points)).argmin(axis=1))
 
 
+@lru_cache(maxsize=500)
 def _wrapped(text: str, letters: int) -> tuple[str, ...]:
     """Lines of about equal length, as few as there can be."""
     count = len(textwrap.wrap(text, letters, break_long_words=False))

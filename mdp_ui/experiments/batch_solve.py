@@ -81,5 +81,5 @@ class BatchSolver:
 
 def _chain_key(model: MDP, policy: Ints) -> bytes:
     """A behaviour depends on where the policy leads, and not on the rewards or the discount."""
-    parts = policy, model.next_state, model.probability
-    return sha256(b"".join(part.tobytes() for part in parts)).digest()
+    chain = policy.tobytes() + model.next_state.tobytes() + model.probability.tobytes()
+    return sha256(chain).digest()
