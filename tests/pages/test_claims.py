@@ -337,7 +337,8 @@ def test_previous_crosses_the_first_change_too():
 @pytest.mark.parametrize(("gamma", "slip"), [(1, 0.02), (1, 0.2), (0.9, 0.1), (1, 0.6)])
 def test_a_cliff_walker_who_waits_for_a_slip_is_still_on_its_way(gamma, slip):
     reader = Reader("sweep", step="one", world="cliff_walking", gamma=gamma, slip=slip)
-    assert "keeps one row from the edge" in reader.markup
+    name = "keeps one row from the edge" if slip < 0.5 else "spreads over several rows"
+    assert name in reader.markup
 
 
 @every_world

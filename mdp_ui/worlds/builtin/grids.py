@@ -211,16 +211,25 @@ TELEPORTS = grid_world(
 )
 
 
-_ROWS = {1: "walks along the top", 2: "keeps one row from the edge", 3: "walks along the edge"}
+_ROWS: dict[Hashable, str] = {
+    1: "walks along the top",
+    2: "keeps one row from the edge",
+    3: "walks along the edge",
+    "several": "spreads over several rows",
+    "none": "never gets to the goal",
+}
+CLEAR_MAJORITY = 0.6
 
 
-def _busiest_row(flow: Flow) -> int:
-    """The row with the most moves to the right. 0 if it is likelier never to get to the goal."""
+def _row_used(flow: Flow) -> Hashable:
+    """The row that carries a clear majority of the moves to the right."""
+    if not flow.goal:
+        return "none"
     model = flow.model
     is_rightward = model.next_state == model.outcome_state + 1
     moves = np.bincount(model.outcome_state, flow.traffic * is_rightward)
-    # The first 36 states are the three rows above the cliff.
-    return int(moves[:36].reshape(3, 12).sum(axis=1).argmax()) + 1 if flow.goal else 0
+    by_row = moves[:36].reshape(3, 12).sum(axis=1)  # The three rows above the cliff.
+    return int(by_row.argmax()) + 1 if by_row.max() > CLEAR_MAJORITY * by_row.sum() else "several"
 
 
 def _along(row: int) -> list[Move]:
@@ -260,7 +269,7 @@ CLIFF_WALKING = grid_world(
     ending_names={"goal": "the goal"},
     example=("r3c2", "down"),
     watched="r3c11",
-    habit=TrafficHabit(_busiest_row, lambda _, row, __: _ROWS.get(row, "never gets to the goal")),
+    habit=TrafficHabit(_row_used, lambda _, row, __: _ROWS[row]),
     routes=lambda _: {"Along the edge": _along(3), "Along the top": _along(1)},
     scenarios={
         "Textbook": {},
