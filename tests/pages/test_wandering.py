@@ -241,6 +241,8 @@ class Wandering(RuleBasedStateMachine):
         reader = self.reader
         if reader.place in GAMES or reader.article.dialog:
             return
+        if reader.visit.turning and "pause-crowd" in reader.markup:
+            reader.send("rest")  # As Replay does, for the walks that a dial leaves out.
         # The other pages show drafts and answers, which only the reader's own browser has.
         is_lesson = reader.visit.address.page in course.LESSONS
         again = Reader.at(reader.link) if is_lesson else reader.reload()
