@@ -10,6 +10,7 @@ from mdp_core.files.tables import read_table
 from mdp_core.files.writing import write_table
 from mdp_core.grid import Grid
 from mdp_core.horizon import finite_horizon
+from mdp_core.linear_program import linear_program
 from mdp_core.model import MDP
 from mdp_core.parameter_sweep import find_flips, sweep
 from mdp_core.policies import first_actions, named_policy, policy_by_name, uniform_policy
@@ -40,6 +41,7 @@ __all__ = [
     "finite_horizon",
     "first_actions",
     "greedy",
+    "linear_program",
     "long_run_average",
     "named_policy",
     "policy_by_name",

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mdp_core import evaluate_policy, first_actions
+from mdp_core import evaluate_policy, first_actions, linear_program
 from mdp_core.arrays import Floats
-from mdp_core.linear_program import linear_program
 from mdp_core.policies import last_actions
 from mdp_core.two_states import every_policy
 from mdp_plots.plane import Pairs

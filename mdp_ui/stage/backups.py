@@ -175,7 +175,10 @@ def q_values_at_state(
     read = states_read(model, taken_at(model, state, marked))
     figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
     alt = f"Values and actions, with {state_name(model, state)} outlined."
-    key = picture_key(f"{picture_of(view.world).marks} {_about_endings(view)}")
+    key = picture_key(
+        f"{picture_of(view.world).marks} Point at a term to find its {view.world.noun}. "
+        f"{_about_endings(view)}"
+    )
     return split([picture(figure, alt, view.pick_state, spare)], [sums, key], (8, 9), "sums")
 
 

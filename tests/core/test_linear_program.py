@@ -5,8 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mdp_core import MDP, MDPError, NotConvergedError, UnboundedError, listings, solve, time_limit
-from mdp_core.linear_program import linear_program
+from mdp_core import (
+    MDP,
+    MDPError,
+    NotConvergedError,
+    UnboundedError,
+    linear_program,
+    listings,
+    solve,
+    time_limit,
+)
 from mdp_ui.worlds.catalogue import WORLDS
 from mdp_ui.worlds.setting import Setting
 from tests.core.test_against_linear_program import tables
