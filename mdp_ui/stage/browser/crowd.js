@@ -31,11 +31,13 @@ export class Crowd {
   }
 
   measure(width) {
-    const { span, crowd, tracks = [] } = this.pane.figure
+    const { span, lines, crowd, tracks = [] } = this.pane.figure
     const unit = width / (span?.[0] ?? 10)
     this.tracks = tracks.map(track => inPixels(this.pane, track))
-    this.radius = Math.min(Math.max(0.075 * unit, 3), 7)
-    this.spread = Math.min(0.25 * unit, 24)
+    this.radius = Math.min(Math.max((lines ? 0.05 : 0.075) * unit, 3), 7)
+    // On a graph they keep close to the links and out of the states, where the words are.
+    this.spread = Math.min((lines ? 0.05 : 0.25) * unit, 24)
+    this.clearance = lines ? 0.4 * unit : 0
 
     if (!crowd.piles) this.piles = document.querySelector(".piles.apart")
     this.piles.toggleAttribute("data-is-bound", true)
@@ -51,12 +53,13 @@ export class Crowd {
     const track = this.tracks[walk[number]]
     if (!track?.points.length) return null
     const [x, y] = along(track, moves - number)
+    const fromState = Math.min(moves - number, number + 1 - moves) * track.distances.at(-1)
     let fallen = 0
     if (track.motion === "fall") fallen = number === walk.length - 1 ? phase(time, start + walking, start + walking + FALL) : phase(moves - number, 0.5, 1)
     return {
       x: x + this.spread * spot[0],
       y: y + this.spread * (spot[1] + 1.2 * fallen ** 2),
-      radius: this.radius * (1 - 0.6 * fallen),
+      radius: fromState < this.clearance ? 0 : this.radius * (1 - 0.6 * fallen),
       isAstray: Boolean(track.meant) || ["fall", "stall"].includes(track.motion),
     }
   }
