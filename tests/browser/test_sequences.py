@@ -78,7 +78,7 @@ def test_one_tap_is_one_change(page, go):
         page.locator(".pane").tap(position=cell(page, 1, 1))
         assert parameters(page)["own"] == expected
     go("value_iteration")
-    page.locator(".pane").first.tap(position=cell(page, 1, 1))
+    page.locator(".pane:visible").first.tap(position=cell(page, 1, 1))
     assert parameters(page)["state"] == "r1c1"
 
 

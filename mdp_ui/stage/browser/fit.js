@@ -19,10 +19,11 @@ const TOO_WIDE = 1.1
 // Of a narrow picture, the width is less than this many heights.
 const NARROW = 1.5
 
-// What is decided when a step opens, and kept so that its controls hold still.
+// What is decided once a step is in place, and kept so that its controls hold still.
 let kept = {}
 
 const bounds = element => element.getBoundingClientRect()
+const parts = stage => [...stage.querySelectorAll(".region > *")]
 const totalHeight = elements => elements.reduce((sum, each) => sum + bounds(each).height, 0)
 
 function setProperty(element, name, value) {
@@ -38,7 +39,7 @@ function extras(filler) {
 // The height to leave under the pictures, from `end` down.
 function tail(stage, end, sentence, rem) {
   const isSlide = channel.shown.is_presenting && !PHONE.matches
-  const whole = Math.max(end, ...[...stage.querySelectorAll(".region > *")].map(part => bounds(part).bottom)) - end
+  const whole = Math.max(end, ...parts(stage).map(part => bounds(part).bottom)) - end
   const keepsAll = isSlide || (!PHONE.matches && whole < LARGEST_TAIL * (streamlit.floor() - bounds(stage).top))
   const spare = isSlide && !stage.querySelector(".controls:not([hidden])") ? MARGIN_REM : SPARE_LINE_REM
   kept.tail ??= (keepsAll ? whole : (sentence?.height ?? 0)) + spare * rem
@@ -78,9 +79,10 @@ export function fitStage() {
   const stage = streamlit.container("step")
   if (!stage) return
   const { place, address, is_presenting } = channel.shown
-  const key = [place, /[?&]world=(\w+)/.exec(address)?.[1], is_presenting, innerWidth, innerHeight].join()
+  const [world, width] = [/[?&]world=(\w+)/.exec(address)?.[1], stage.clientWidth]
+  const key = [place, world, is_presenting, width, innerHeight, parts(stage).length, document.fonts.status].join()
   if (key !== kept.key) kept = { key, shapes: new WeakMap() }
-  const [{ room, needs }, width] = [findRoom(stage), stage.clientWidth]
+  const { room, needs } = findRoom(stage)
   setProperty(stage, "--room", `${room}px`)
   needs.forEach((need, filler) => setProperty(filler, "--extras", `${need}px`))
   for (const row of stage.querySelectorAll(".region > .split, .gallery, .region > .player > .panes")) divide(row, room - (needs.get(row) ?? 0), width)

@@ -90,6 +90,7 @@ function onKey(event) {
   if (keepsKey(event)) return
   if (ARROWS[event.key] && isPlayed(game())) {
     take(event)
+    if (clicked) event.target.blur() // Or a dial would take the keys once the game is out of view.
     channel.use(game().part.name, ARROWS[event.key])
   } else if (CLICKER[event.key] && channel.shown.is_presenting) {
     take(event) // Or a slider that has the focus would move too.

@@ -11,6 +11,7 @@ import { Turns } from "./turns.js"
 const FRAME_MS = 380
 // Long films speed up once their first frames have shown the idea.
 const SLOW_FRAMES = 12
+const PRINTED_PX = 400
 const ICONS = {
   back: "M6 5h2.5v14H6zM19 5v14l-10-7z",
   play: "M7 4v16l13-8z",
@@ -25,7 +26,9 @@ export function drawPictures(scheme = "") {
   if (!Plotly || !players.size) return
   const look = readLook(scheme)
   const panes = [...players].flatMap(player => player.panes)
-  const sizes = panes.map(({ box }) => [box.clientWidth, box.clientHeight]) // All in one layout.
+  // All in one layout. On paper, a picture that waits for its turn is shown too.
+  const unseen = ({ span: [across, down] = [4, 3] }) => (scheme ? [PRINTED_PX, (PRINTED_PX * down) / across] : [0, 0])
+  const sizes = panes.map(({ box, figure }) => (box.clientWidth ? [box.clientWidth, box.clientHeight] : unseen(figure)))
   panes.forEach((pane, i) => pane.draw(look, ...sizes[i]))
 }
 
