@@ -203,7 +203,7 @@ def hop(model: MDP, history: Sequence[Round], number: int) -> str:
     worth = f"The policy {named(done.policy)} is worth {point_text(done.values[model.live])}."
     if number == len(history):
         return f"{worth} Improving it changes no action, so it is <b>optimal</b>: this point is V*."
-    return f"{worth} Improving it gives {named(done.improved)}. Where will that one lie?"
+    return f"{worth} Improving it gives {named(done.improved)}. Step forward to hop there."
 
 
 @lesson.step("From policy to policy", ["gamma"])
@@ -311,7 +311,7 @@ def program_table(view: View, rows: Sequence[Constraint], left_out: int, point: 
         inequality = f"{unknowns[model.live_position[each.state]]} ≥ {q}"
         return (
             span("term", f"{span('disc', str(number + 1))} {constraint_name(model, each, 8)}"),
-            f'<div data-area="{number}" tabindex="-1">{inequality}</div>',
+            f'<div data-area="{number}">{inequality}</div>',
             fixed(each.slack(point)),
         )
 

@@ -35,7 +35,7 @@ def target(pen: Pen, reward: float, gamma: float, next_value: Written) -> Writte
 
 def reading(state: int, term: str) -> str:
     """A term that lights up its state in the picture. See stage/browser/lights.js."""
-    return f'<span data-reads="{state}" tabindex="-1">{term}</span>'
+    return f'<span data-reads="{state}">{term}</span>'
 
 
 def _written_out(terms: int, room: int) -> int:

@@ -69,7 +69,8 @@ function onKey(event) {
   const terms = sheet ? all(TERMS, sheet) : []
   if (!terms.length) return
   event.preventDefault()
-  terms[clamp(terms.indexOf(event.target) + STEPS[event.key], [0, terms.length - 1])].focus()
+  const next = terms[clamp(terms.indexOf(event.target) + STEPS[event.key], [0, terms.length - 1])]
+  Object.assign(next, { tabIndex: -1 }).focus()
 }
 
 addEventListener("pointermove", onPointer)
