@@ -11,7 +11,7 @@ import numpy as np
 from mdp_core.arrays import Floats
 
 #: A letter's size and a small marker's radius, as shares of a window on a phone.
-LETTER, MARKER = np.array([0.023, 0.05]), 0.018
+LETTER, MARKER = np.array([0.023, 0.06]), 0.018
 #: Where a label can stand, in Plotly's words and as a direction from its point.
 SIDES = {
     "middle right": (1, 0), "middle left": (-1, 0), "bottom right": (1, -1), "top left": (-1, 1),
@@ -90,6 +90,10 @@ class Label(NamedTuple):
     #: The size of the mark that it stands beside, in `MARKER`s.
     gap: float = 1.4
 
+    def gap_on(self, side: str) -> float:
+        """On a diagonal it is kept both across and up, so half as much is enough."""
+        return self.gap / 2 if all(SIDES[side]) else self.gap
+
 
 class Placed(NamedTuple):
     label: Label
@@ -100,7 +104,7 @@ class Placed(NamedTuple):
 def place_labels(
     window: Square, labels: Sequence[Label], marks: Floats, lines: Floats
 ) -> list[Placed]:
-    """Put each in the window, clear of the `marks` and of earlier labels, or else leave it out.
+    """Put each in the window, clear of other `marks` and of earlier labels, or else leave it out.
 
     Of the places that are clear, it takes the one that covers fewest of the points in `lines`.
     """
@@ -109,9 +113,11 @@ def place_labels(
     for label in labels:
         half = LETTER * (len(html.unescape(label.text)), 1) / 2
         choices = list(product(label.points, label.sides))
-        offset = half + label.gap * MARKER
-        spots = np.reshape([window.shares(at) + offset * SIDES[s] for at, s in choices], (-1, 1, 2))
-        is_clear = ~(np.abs(spots - centres) < halves + half).all(axis=2).any(axis=1)
+        anchors = window.shares(np.reshape([point for point, _ in choices], (-1, 1, 2)))
+        offsets = [(half + label.gap_on(side) * MARKER) * SIDES[side] for _, side in choices]
+        spots = anchors + np.reshape(offsets, (-1, 1, 2))
+        meets = (np.abs(spots - centres) < halves + half).all(axis=2)
+        is_clear = ~(meets & (distance(anchors, centres) > MARKER / 2)).any(axis=1)
         is_clear &= (np.abs(spots - 0.5) + half <= 0.5).all(axis=(1, 2))
         if is_clear.any():
             covered = (np.abs(spots - on_lines) < half + MARKER / 2).all(axis=2).sum(axis=1)

@@ -13,7 +13,6 @@ from mdp_plots import charts
 from mdp_plots.charts import Trace
 from mdp_plots.colours import ACCENT, FAINT, INK, MUTED, PAPER, RIVAL, VALUE
 from mdp_plots.geometry import (
-    SIDES,
     Label,
     Square,
     along,
@@ -181,7 +180,7 @@ class Plane:
         for number, own in enumerate(spots):
             others = np.vstack([_NO_POINTS, *spots[:number], *spots[number + 1 :]])
             marks = np.vstack([_NO_POINTS, *chosen, *self.policies.values()])
-            is_free = clearance(own, marks) > 0.15 * self.window.radius
+            is_free = clearance(own, marks) > 0.25 * self.window.radius
             chosen.append(own[np.lexsort((clearance(own, others), is_free))[-1]])
         return np.reshape(chosen, (-1, 2))
 
@@ -215,7 +214,7 @@ class Plane:
             x, y, [each.label.text for each in placed], [each.label.colour for each in placed],
             at=[each.side for each in placed], weight=600, shadow=_HALO,
         )  # fmt: skip
-        gaps = [12 * each.label.gap / np.abs(SIDES[each.side]).sum() for each in placed]
+        gaps = [12 * each.label.gap_on(each.side) for each in placed]
         hover = {"hovertext": names, "hoverinfo": "text"}
         marks = [
             _dots(squares, RIVAL, 12, symbol="square") | hover,
@@ -228,7 +227,7 @@ class Plane:
             charts.axis(
                 f"V({state_name(model, state, 24)})", range=[low, high], nticks=7, showgrid=False,
                 zeroline=True, zerolinecolor=FAINT, ticks="outside", tickcolor=MUTED, showline=True,
-                linecolor=MUTED, tickangle=0,
+                linecolor=MUTED, tickangle=0, minexponent=2 if window.radius > 1 else 3,
             )
             for state, low, high in zip(model.live, window.low, window.high, strict=True)
         )  # fmt: skip

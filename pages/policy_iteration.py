@@ -203,7 +203,7 @@ def hop(model: MDP, history: Sequence[Round], number: int) -> str:
     worth = f"The policy {named(done.policy)} is worth {point_text(done.values[model.live])}."
     if number == len(history):
         return f"{worth} Improving it changes no action, so it is <b>optimal</b>: this point is V*."
-    return f"{worth} Improving it gives {named(done.improved)}. Step forward to hop there."
+    return f"{worth} Improving it gives {named(done.improved)}."
 
 
 @lesson.step("From policy to policy", ["gamma"])

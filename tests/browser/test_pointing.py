@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import MODULE, button, catch_up, cell, parameters, said, settle
+from tests.browser.driving import MODULE, button, catch_up, cell, jump_to, parameters, said, settle
+from tests.browser.test_looks import COLLISIONS
 
 pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -92,6 +93,19 @@ def test_a_constraint_lights_its_half_plane(page, go):
     go("policy_iteration?step=program")
     page.locator("[data-area='3']").hover()  # V(warm) ≥ −10
     assert page.locator(".light.area").evaluate("e => e.style.clipPath").count(",") == 3
+
+
+@pytest.mark.parametrize("page", [{}, PHONE], indirect=True)
+def test_the_planes_labels_keep_apart(page, go):
+    go("value_iteration?step=plane")
+    for step in (
+        "value_iteration?step=plane",
+        "policy_iteration?step=hops&round=3",
+        "policy_iteration?step=program",
+    ):
+        for gamma in (0, 0.5, 0.9, 0.99):
+            jump_to(page, f"/{step}&gamma={gamma}")
+            assert not page.locator(".pane").evaluate(COLLISIONS), (step, gamma)
 
 
 def test_the_picture_follows_a_dragged_guess_and_its_axes_hold_still(page, go):

@@ -196,7 +196,10 @@ def test_labels_of_points_that_coincide_do_not_overlap_or_leave_the_picture():
     window, point = Square(np.full(2, 0.5), 0.5), np.array([[0.5, 0.99]])
     placed = place_labels(window, [Label("slow, slow", "", point)] * 9, point, point)
     half = LETTER * (10, 1) / 2
-    centres = [each.point + (half + each.label.gap * MARKER) * SIDES[each.side] for each in placed]
+    centres = [
+        each.point + (half + each.label.gap_on(each.side) * MARKER) * SIDES[each.side]
+        for each in placed
+    ]
     assert 2 <= len(centres) < 9
     assert all(((half <= centre) & (centre <= 1 - half)).all() for centre in centres)
     assert all((np.abs(a - b) >= 2 * half).any() for a, b in combinations(centres, 2))
