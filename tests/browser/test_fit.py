@@ -202,5 +202,5 @@ def test_a_small_frame_keeps_boards_large_and_the_working_in_view(page, go):
         dials = page.locator(".st-key-dials").bounding_box()
         assert page.locator(PANES).bounding_box()["width"] > 280, view
         for part in (".sheet", ".say"):
-            box = page.locator(f".st-key-step {part}").bounding_box()
+            box = page.locator(f".st-key-step {part}:visible").bounding_box()
             assert box["y"] + box["height"] <= dials["y"], view

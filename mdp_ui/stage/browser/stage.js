@@ -16,7 +16,7 @@ const BAR_PX = 60
 const regions = new Map()
 // These stand above and under the step on a narrow screen. During a run they may be the next step's already.
 const NEIGHBOURS = ["introduction", "dials"]
-const refit = () => streamlit.isRunning() || drawPictures()
+const refit = () => channel.isBusy || streamlit.isRunning() || drawPictures()
 const neighbours = new ResizeObserver(refit)
 let wasConnected = true
 
