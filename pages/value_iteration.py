@@ -123,7 +123,6 @@ def rounds(view: View) -> Parts:
     pickers.state_picker_if_needed(view, state)
     setting, model = view.setting, view.model
     run = value_rounds.rounds(setting, method)
-    backups.skip_the_first_guess(view)
     position = backups.sweep_position(view, "Round", run.last, ROUNDS_IN_CLASS)
 
     def frame(earlier: int, number: int, now: Snapshot) -> Frame:

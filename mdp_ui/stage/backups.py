@@ -72,19 +72,18 @@ def reads_and_writes(
 
 
 def sweep_position(view: View, unit: str, last: int, first_few: int = 2) -> FilmPosition:
+    """A film of sweeps opens where something has happened. A class first predicts that."""
+    address = view.address
+    # The film's controls ask for its first frame by taking the parameter away.
+    if (view.presenting or "round" in view.visit.turning) and not address.text("round"):
+        address.put(round=0)
     return film_position(
         view,
         "round",
         lambda at: films.thinned(last, films.room(view.model), [at]),
         first_and_last(unit, last, first_few),
+        first=0 if address.text("round") == "0" else 1,
     )
-
-
-def skip_the_first_guess(view: View) -> None:
-    """Open a film of sweeps where something has happened. A class first predicts that."""
-    # The film's controls name its first frame by taking the parameter away.
-    if view.address.number("round", -1.0, 0, 10**6) < 0 and not view.presenting:
-        view.address.put(round=0 if "round" in view.visit.turning else 1)
 
 
 class Sweep(NamedTuple):

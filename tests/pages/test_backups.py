@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from mdp_ui.layout import sharing
 from mdp_ui.stage.pictures import Pictures
 from tests.independent import Plain
 from tests.pages.visiting import Reader
@@ -41,10 +42,13 @@ def test_a_film_of_sweeps_opens_on_one_picture_that_has_news(page, step):
     reader = Reader(page, step=step)
     assert len(film_of(reader).frame.figures) == 1
     assert film_of(reader).position.at == 1
+    assert "round" not in reader.address
     assert film_of(reader.turn(round=None)).position.at == 0
     assert film_of(reader.turn(gamma=0.5)).position.at == 0
     assert film_of(Reader(page, step=step, round=0)).position.at == 0
-    assert film_of(Reader(page, step=step, present=True)).position.at == 0
+    slide = Reader(page, step=step, present=True)
+    assert film_of(slide).position.at == 0
+    assert film_of(Reader.at(sharing.link(slide.view))).position.at == 0
 
 
 def test_each_round_counts_the_states_that_it_changes():
