@@ -145,7 +145,7 @@ def saved(page, control):
 
 @pytest.mark.parametrize("page", [{"color_scheme": "dark"}], indirect=True)
 def test_figures_for_white_paper_and_tables_of_the_frame_in_view(page, go):
-    go("value_iteration?world=racecar")
+    go("value_iteration?world=racecar&round=0")
     button(page, "Step forward").click()
     open_downloads(page)
     expect(button(page, "SVG").last).to_have_css("background-color", "rgb(18, 21, 28)")
