@@ -1,6 +1,7 @@
 """Pictures fill the stage at every size, nothing is cut off, and controls hold still."""
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mdp_ui.session.course import BY_NAME, LESSONS
@@ -204,3 +205,10 @@ def test_a_small_frame_keeps_boards_large_and_the_working_in_view(page, go):
         for part in (".sheet", ".say"):
             box = page.locator(f".st-key-step {part}:visible").bounding_box()
             assert box["y"] + box["height"] <= dials["y"], view
+
+
+def test_axe_finds_nothing_serious_in_a_phones_bar_and_switch(page, go):
+    resize(page, PHONE)
+    go("value_iteration?step=order")
+    violations = Axe().run(page, ".stMain").response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
