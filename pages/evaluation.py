@@ -14,7 +14,7 @@ from mdp_plots.estimates import error_chart, estimate_charts
 from mdp_plots.names import abbreviations, action_name, marked_actions, state_name
 from mdp_plots.numbers import at_most, count, fixed, short, signed
 from mdp_plots.scene import Scene, scale_of
-from mdp_ui.experiments import evaluation, films, sampling
+from mdp_ui.experiments import evaluation, sampling
 from mdp_ui.experiments.crowds import WALKERS
 from mdp_ui.experiments.episode_outcomes import traffic_of
 from mdp_ui.layout import router
@@ -311,16 +311,11 @@ def exact(view: View) -> Parts:
     picked = policy_and_state_pickers(view, state)
     found = evaluation.sweeps(view.setting, picked.policy, tolerance, initial)
     last, name = found.run.rounds, state_name(model, state)
-    position = pictures.film_position(
-        view,
-        "round",
-        lambda at: films.thinned(last, films.room(model), [at]),
-        pictures.first_and_last("Sweep", last),
-    )
+    position = backups.sweep_position(view, "Sweep", last)
+    pairs = backups.taken_at(model, state, picked.actions)
     look = Scene(scale=scale_of(found.run.values), actions=picked.actions)
 
     def frame(earlier: int, number: int, before: Floats, after: Floats) -> Frame:
-        pairs = backups.taken_at(model, state, picked.actions) if number else []
         if number == 0:
             caption = f"Every guess starts at {short(initial)}. Step forward to sweep once."
         else:
@@ -329,21 +324,21 @@ def exact(view: View) -> Parts:
             caption = f"Sweep {number} {moves}. Its true value is {value_text(found.exact[state])}."
         if number == last:
             caption += f" {last_sweep(found, view.gamma, tolerance)}"
-        scenes = replace(look, values=before), replace(look, values=after)
-        return Frame(
+        return backups.sweep_frame(
+            view,
+            backups.Sweep("Sweep", number, before, after, tolerance),
+            look,
+            pairs,
             pictures.frame_label("Sweep", number, last, position),
-            backups.reads_and_writes(view.setting, *scenes, state, pairs),
             caption + pictures.skipped(earlier, number, "sweep"),
-            working=backup_table(model, view.gamma, before, pairs),
-            headings=backups.headings("sweep", number),
         )
 
     def frames(wanted: Wanted) -> list[Frame]:
         known = found.around(number for _, number in wanted)
         return [frame(earlier, number, *known[number]) for earlier, number in wanted]
 
-    alts = ["The guesses before this sweep.", "The guesses after it."]
-    return [film(position, frames, alts, view.pick_state, spare=4.8)]
+    alt = "The guesses after this sweep, with those that changed marked."
+    return [film(position, frames, [alt], view.pick_state, spare=4.8)]
 
 
 @lesson.step("Bootstrapping", ["gamma"], EVALUATION)

@@ -11,7 +11,7 @@ from mdp_core.arrays import Bools, Floats
 from mdp_core.policies import Policy
 from mdp_plots.names import state_name
 from mdp_plots.numbers import count, fixed
-from mdp_plots.scene import Figure, Scene
+from mdp_plots.scene import Scene
 from mdp_ui.experiments import films
 from mdp_ui.experiments.evaluation import equations
 from mdp_ui.stage.parts import Box, split
@@ -27,8 +27,7 @@ from mdp_ui.stage.view import View
 from mdp_ui.text.arithmetic import backup_table, unworked_table, written_equation
 from mdp_ui.text.markup import span, table
 from mdp_ui.text.terms import DEFINITIONS
-from mdp_ui.worlds.drawing import draw, picture_of
-from mdp_ui.worlds.setting import Setting
+from mdp_ui.worlds.drawing import picture_of
 from mdp_ui.worlds.world import Parameter
 
 FEW_EQUATIONS = 4
@@ -43,13 +42,6 @@ def tolerance_dial(default: float) -> Parameter:
     return Parameter("tolerance", "Tolerance", default, 1e-9, 1.0, 1, meaning, is_logarithmic=True)
 
 
-def headings(unit: str, number: int) -> list[str]:
-    """For the two pictures of `reads_and_writes`."""
-    if number == 0:
-        return ["Nothing is read yet", "The first guess"]
-    return [f"Reads {unit} {number - 1}, where marked in blue", f"Writes {unit} {number}"]
-
-
 def states_read(model: MDP, pairs: Sequence[int]) -> list[int]:
     """Those whose values a backup over these pairs looks at."""
     outcomes = [outcome for pair in pairs for outcome in model.outcomes(pair)]
@@ -59,16 +51,6 @@ def states_read(model: MDP, pairs: Sequence[int]) -> list[int]:
 def taken_at(model: MDP, state: int, actions: Bools | None) -> list[int]:
     """A policy's pairs in one state. With no `actions`, it chooses at random."""
     return [pair for pair in model.pairs(state) if actions is None or actions[pair]]
-
-
-def reads_and_writes(
-    setting: Setting, before: Scene, after: Scene, state: int, pairs: Sequence[int]
-) -> list[Figure]:
-    """The values that a backup reads, beside those that it writes. A phone has room for one."""
-    read = states_read(setting.model, pairs)
-    reading = replace(before, read=read, focus=state)
-    writing = replace(after, selected=[state], focus=state)
-    return [draw(setting, reading) | {"isWideOnly": True}, draw(setting, writing)]
 
 
 def sweep_position(view: View, unit: str, last: int, first_few: int = 2) -> FilmPosition:
@@ -118,7 +100,10 @@ def sweep_frame(
     else:
         moved = span("changed", f"{count(len(changed), view.world.noun)} changed")
         source = f"{unit} {sweep.number - 1}" if sweep.number > 1 else "the first guess"
-        heading, title = f"After {unit} {sweep.number}: {moved}", f"{name} reads {source}"
+        heading, title = (
+            f"After {unit} {sweep.number}: {moved}",
+            f"The backup at {name} reads {source}",
+        )
         sums = backup_table(model, view.gamma, sweep.before, pairs, look.actions, spare=6)
     aside = f'<p class="heading">{title}</p>{sums}'
     return Frame(label, [view.draw(scene)], caption, aside, headings=[heading])
@@ -141,7 +126,8 @@ def equations_table(
     ]
     title = "One equation for each state"
     if len(states) < len(model.live):
-        title = f"{len(states)} of the {len(model.live):,} equations: click for others"
+        share = "Some of the" if view.question else f"{len(states)} of the {len(model.live):,}"
+        title = f"{share} equations: click for others"
     return table((title, "Solution"), rows, "lr", [states.index(state)], spare)
 
 

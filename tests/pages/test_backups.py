@@ -10,7 +10,7 @@ from mdp_ui.stage.pictures import Pictures
 from tests.independent import Plain
 from tests.pages.visiting import Reader
 
-SWEEPS = [("value_iteration", "rounds")]
+SWEEPS = [("evaluation", "exact"), ("value_iteration", "rounds")]
 
 
 def film_of(reader):
@@ -58,6 +58,12 @@ def test_each_round_counts_the_states_that_it_changes():
         assert re.search(rf">{changes[number - 1].sum()} cells? changed", frame.headings[0])
 
 
+def test_each_sweep_of_a_policy_counts_the_states_that_it_changes():
+    reader = Reader("evaluation", step="exact", world="corners", policy="optimal")
+    headings = [frame.headings[0] for frame in reader.frames.values()]
+    assert re.findall(r"(\d+) cells changed", " ".join(headings)) == ["14", "10", "4", "0"]
+
+
 def test_a_new_starting_policy_rewinds_the_film_and_another_state_does_not():
     reader = Reader("policy_iteration", round=6.5)
     assert film_of(reader.use("Cell", "r1c1")).position.at == 6.5
@@ -79,6 +85,9 @@ def test_the_race_follows_any_state():
 def test_a_slide_says_how_many_of_its_equations_it_shows(page, step):
     assert Reader(page, step=step).markup.count("</span> = ") == 19
     slide = Reader(page, step=step, present=True)
+    if step == "system":  # It asks how many there are.
+        assert "19 equations" not in slide.words
+        slide.do("forward")
     assert f"{slide.markup.count('</span> = ')} of the 19 equations" in slide.words
 
 

@@ -21,7 +21,7 @@ STEPS = {
     for step in declared(page).steps
 }
 
-OPEN_AFTER_ONE_SWEEP = "value_iteration rounds", "value_iteration order"
+OPEN_AFTER_ONE_SWEEP = "evaluation exact", "value_iteration rounds", "value_iteration order"
 
 
 @pytest.mark.parametrize("name", STEPS)
