@@ -28,10 +28,9 @@ class Frame:
     #: Where it is in the film, such as "Round 3".
     label: str
     figures: Sequence[Figure]
-    #: HTML: its sentence, and what goes beside the figures or under them.
+    #: HTML: its sentence, and what goes beside the figures.
     caption: str = ""
     aside: str = ""
-    working: str = ""
     #: Words above each figure.
     headings: Sequence[str] = ()
 

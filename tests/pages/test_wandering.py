@@ -207,7 +207,7 @@ class Wandering(RuleBasedStateMachine):
         assert len(frames) == len(film.position.places)
         assert frames[film.position.places.index(film.position.at)]["caption"] == film.frame.caption
         for frame in frames:
-            assert_sound_text(frame["aside"] + frame["working"] + frame["caption"])
+            assert_sound_text(frame["aside"] + frame["caption"])
 
     @rule(data=st.data())
     def follow_a_link(self, data):

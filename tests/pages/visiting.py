@@ -163,7 +163,7 @@ class Reader:
                 pieces.append(part.markup)
             elif isinstance(part, Pictures):
                 frame = part.frame
-                pieces += [*frame.headings, frame.aside, frame.working, frame.caption]
+                pieces += [*frame.headings, frame.aside, frame.caption]
                 pieces += [each["crowd"]["piles"] for each in frame.figures if "crowd" in each]
         return " ".join(pieces)
 

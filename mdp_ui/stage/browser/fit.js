@@ -64,7 +64,7 @@ function findRoom(stage) {
 
 // A row is divided by the shape of its first picture.
 function divide(row, room, width) {
-  const { box, figure } = row.querySelector(".pane:not([data-holds=working] > [data-waits] *)")?.pane ?? {}
+  const { box, figure } = row.querySelector(".pane")?.pane ?? {}
   if (!figure?.span) kept.shapes.delete(row)
   else if (!kept.shapes.has(row)) kept.shapes.set(row, figure.span[0] / figure.span[1])
   const shape = kept.shapes.get(row)

@@ -41,8 +41,8 @@ function setIcon(button, icon, label) {
 }
 
 // What stands in a row besides its first figure, which decides how fit.css divides it.
-function contents({ figures, aside, working }) {
-  if (aside || working) return "working"
+function contents({ figures, aside }) {
+  if (aside) return "working"
   if (figures.length === 1) return ""
   return figures.every(figure => figure.span) ? "pair" : "chart"
 }
@@ -54,7 +54,6 @@ export class Player {
   turns = new Turns()
   row = make(this.element, "div", { className: "panes" })
   aside = make(this.row, "div", { className: "aside" })
-  working = make(this.row, "div", { className: "aside working" })
   controls = make(this.element, "div", { className: "controls" })
   caption = make(this.element, "p", { className: "say", ariaLive: "polite" })
   panes = []
@@ -98,7 +97,7 @@ export class Player {
     }
     this.removePanes(figures.length)
     this.panes.forEach((pane, i) => pane.prepare(figures[i], this.part.alts[i], headings[i], this.part.is_pickable))
-    for (const name of ["aside", "working", "caption"]) {
+    for (const name of ["aside", "caption"]) {
       assign(this[name], { hidden: !frame[name] })
       setMarkup(this[name], frame[name])
     }
