@@ -104,7 +104,7 @@ class Board(Picture):
         figure = canvas(traces, (edge, background.width - 0.5), (bottom, edge))
         figure["tracks"] = [track_of(background, model, outcome) for outcome in scene.moves]
         figure["places"] = self.places
-        return figure | {"targets": self.targets, "isNarrow": background.width <= 6}
+        return figure | {"targets": self.targets}
 
     def can_pick_any_state(self, model: MDP) -> bool:
         return bool(self.is_on_board[model.live].all())

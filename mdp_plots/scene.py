@@ -18,7 +18,7 @@ from mdp_plots.numbers import fixed, rounded
 #: `span` is the picture's width and height in its own units, and fixes its shape;
 #: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
 #: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
-#: `isWideOnly` leaves the figure out on a phone, and `isNarrow` says that half of one is enough.
+#: `isMinor` on the first of two figures makes a phone open on the second.
 #: `places` lists every state that is drawn, as (x, y, state);
 #: `key` has lines that the page shows beside it, and that a download needs too;
 #: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.

@@ -85,7 +85,7 @@ def check(view: View) -> Parts:
     scene = Scene(solution.values, actions=solution.best)
     value = value_text(solution.values[state])
     return [
-        backups.q_values_at_state(view, scene, level, spare=3),
+        backups.q_values_at_state(view, scene, level),
         say(view, verdict(view, state), f"The value of {name} is {value}. The equation holds."),
     ]
 
@@ -103,7 +103,7 @@ def q(view: View) -> Parts:
     panel: Parts = [
         pickers.live_state_box(view, view.world.noun.capitalize(), state, view.pick_state),
         picture_key(picture_of(view.world).q_marks),
-        picture(bars, f"Bars of the Q-values at {name}.", spare=4 if view.presenting else 14),
+        picture(bars, f"Bars of the Q-values at {name}."),
     ]
     if found.worst is None:
         mistake = "No action here has a smaller Q."
@@ -150,11 +150,11 @@ def fixed_policy(view: View) -> Parts:
     name, scene = state_name(model, state), Scene(values, actions=picked.actions)
     if not np.isfinite(values).all():
         endless = "This policy may never end, and at γ = 1 some of its values are not finite."
-        sums = backups.q_values_at_state(view, scene, picked.actions, spare=3)
+        sums = backups.q_values_at_state(view, scene, picked.actions)
         return [sums, say(view, endless, WAYS_OUT)]
     best = greedy(model, gamma, values)
     view.asks(f"Is the value of {name} its largest Q-value?", state, view.address.text("policy"))
-    sums = backups.q_values_at_state(view, scene, best, spare=3, value_tells=False)
+    sums = backups.q_values_at_state(view, scene, best, value_tells=False)
     failing = evaluation.improvable(model, picked.policy, best)
     largest = value_text(shown_q(model, gamma, values)[model.pairs(state)].max())
     if state in failing:

@@ -181,7 +181,7 @@ def flips(view: View) -> Parts:
     figure = view.draw(Scene(solution.values, actions=solution.best))
     panel: Parts = [
         table(("Change only", "Now", "Staying wins"), winning_ranges(dice), "lrr"),
-        picture(figure, "The game, with its better action.", spare=9.5),
+        picture(figure, "The game, with its better action."),
     ]
     sentence = say(
         view,

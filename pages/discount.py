@@ -62,7 +62,7 @@ def route(view: View) -> Parts:
     chosen = routes[controls.choice(view, "Route", "route", labels) - 1]
     is_hidden = view.asks("What does this route return, if all goes as drawn?", chosen.title)
     bars = weighing_chart(chosen.rewards, gamma, with_products=not is_hidden)
-    figures = [view.draw(Scene(route=chosen.outcomes)) | {"isWideOnly": True}, bars]
+    figures = [view.draw(Scene(route=chosen.outcomes)) | {"isMinor": True}, bars]
     alts = [f"The route: {chosen.title}.", "Bars of each reward, its weight, and their product."]
 
     total = value_text(discounted_return(chosen.rewards, gamma))
@@ -71,7 +71,7 @@ def route(view: View) -> Parts:
     steps = count(len(chosen.rewards), "step")
     view.below.append(backwards_table(chosen, gamma))
     return [
-        replace(side_by_side(figures, alts, spare=3), look="route"),
+        side_by_side(figures, alts),
         say(view, f"If all goes as drawn, this route of {steps} returns G = {total}."),
     ]
 
@@ -149,7 +149,7 @@ def policy(view: View) -> Parts:
             f"as long as it takes, gets there in <b>{percent(episodes.chances[plan.aim])}</b>."
         )
     often = f"The plan goes exactly as planned <b>{percent(plan.as_planned)}</b> of the time."
-    return [side_by_side(both, headings, view.pick_state, 13, True), say(view, often, outcome)]
+    return [side_by_side(both, headings, view.pick_state, headed=True), say(view, often, outcome)]
 
 
 if __name__ == "__main__":

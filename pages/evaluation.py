@@ -123,7 +123,7 @@ def episode(view: View) -> Parts:
     def frames(wanted: Wanted) -> list[Frame]:
         return [frame(moves) for _, moves in wanted]
 
-    return [film(position, frames, ["The policy, and the episode so far."], picked.on_click, 3)]
+    return [film(position, frames, ["The policy, and the episode so far."], picked.on_click)]
 
 
 def returns_picture(view: View, picked: pickers.Picked, found: sampling.MonteCarloEstimate) -> Part:
@@ -137,9 +137,9 @@ def returns_picture(view: View, picked: pickers.Picked, found: sampling.MonteCar
         return crowd.beside_piles(figure, alt, picked.on_click, histogram)
     figures = estimate_charts(returns, found.running, found.exact)
     if not found.is_sound:
-        return side_by_side(figures[:1], ["The returns so far"], spare=3, headed=True)
+        return side_by_side(figures[:1], ["The returns so far"], headed=True)
     headings = ["The returns", "Their average, episode by episode"]
-    return side_by_side(figures, headings, spare=3, headed=True)
+    return side_by_side(figures, headings, headed=True)
 
 
 @lesson.step(
@@ -157,7 +157,7 @@ def episodes(view: View) -> Parts:
     if view.asks(
         "What will this policy's returns come to on average?", view.address.text("policy")
     ):
-        return question_only(view, Scene(actions=picked.actions), spare=3)
+        return question_only(view, Scene(actions=picked.actions))
     found = sampling.estimate(view.setting, picked.policy, view.seed, size)
     if size < sampling.EPISODES:
         view.then(f"Play {sampling.EPISODES:,}", episodes=sampling.EPISODES)
@@ -185,7 +185,7 @@ def episodes(view: View) -> Parts:
         truth += " This time the band misses it, as it sometimes will."
     if not view.presenting:
         error = error_chart(returns, found.running, found.exact)
-        view.below.append(picture(error, "The error of the average, beside σ / √N.", spare=16))
+        view.below.append(picture(error, "The error of the average, beside σ / √N."))
     unfinished = f"{cut}, which shifts the mean by only {fixed(found.shift)}."
     sentence = say(view, average, truth, unfinished if cut_off else "")
     return [returns_picture(view, picked, found), sentence]
@@ -222,7 +222,7 @@ def q(view: View) -> Parts:
     else:
         sentence = f"At {name} the policy takes <b>{doing}</b>, so its value is that Q, {value}."
     scene = Scene(values, actions=picked.actions)
-    return [backups.q_values_at_state(view, scene, picked.actions, spare=3), say(view, sentence)]
+    return [backups.q_values_at_state(view, scene, picked.actions), say(view, sentence)]
 
 
 def backed_up(view: View) -> list[int]:
@@ -264,8 +264,8 @@ def backup(view: View) -> Parts:
     if done:
         scene = replace(scene, selected=[last], read=backups.states_read(model, pairs))
     alt = "The guesses so far. Choose a state to back it up."
-    guesses = picture(view.draw(scene), alt, partial(back_up, view), spare=3)
-    sums = backup_table(model, view.gamma, before, pairs if done else [], spare=3)
+    guesses = picture(view.draw(scene), alt, partial(back_up, view))
+    sums = backup_table(model, view.gamma, before, pairs if done else [])
     name, old, new = state_name(model, last), value_text(before[last]), value_text(after[last])
     if not done:
         news = f"Every guess is 0. Click a {view.world.noun} to back it up."
@@ -338,7 +338,7 @@ def exact(view: View) -> Parts:
         return [frame(earlier, number, *known[number]) for earlier, number in wanted]
 
     alt = "The guesses after this sweep, with those that changed marked."
-    return [film(position, frames, [alt], view.pick_state, spare=4.8)]
+    return [film(position, frames, [alt], view.pick_state)]
 
 
 @lesson.step("Bootstrapping", ["gamma"], EVALUATION)
@@ -353,7 +353,7 @@ def bootstrap(view: View) -> Parts:
     figure = guess_chart(starts, found.exact[start], FIRST_GUESS.high)
     news = f"From a first guess of {short(initial)}, the start goes to {value_text(starts[-1])}."
     return [
-        picture(figure, "The guess at the start, sweep by sweep.", spare=3),
+        picture(figure, "The guess at the start, sweep by sweep."),
         say(view, news, last_sweep(found, view.gamma, tolerance)),
     ]
 
@@ -371,8 +371,8 @@ def system(view: View) -> Parts:
     shown = None if is_hidden else values
     read = backups.states_read(model, backups.taken_at(model, state, picked.actions))
     scene = Scene(shown, actions=picked.actions, selected=[state], read=read, focus=state)
-    solution = picture(view.draw(scene), "The solution.", view.pick_state, spare=3)
-    sums = backups.equations_table(view, picked.policy, shown, state, MOST_EQUATIONS, 3)
+    solution = picture(view.draw(scene), "The solution.", view.pick_state)
+    sums = backups.equations_table(view, picked.policy, shown, state, MOST_EQUATIONS)
     if np.isfinite(values[state]):
         sentence = (
             f"That makes {count(len(model.live), 'equation')}, with as many unknowns. In the "
@@ -390,10 +390,10 @@ def loss(view: View) -> Parts:
     if view.asks(
         "Where does this policy lose most against the best one?", view.address.text("policy")
     ):
-        return question_only(view, Scene(actions=picked.actions), spare=3)
+        return question_only(view, Scene(actions=picked.actions))
     values, gaps, worst = evaluation.loss(view.setting, picked.policy)
     figure = view.draw(Scene(gaps, quantity="loss", actions=picked.actions, focus=view.state()))
-    losses = picture(figure, "How much the policy loses in each state.", picked.on_click, spare=3)
+    losses = picture(figure, "How much the policy loses in each state.", picked.on_click)
     pen = pen_for(
         lambda pen: all(
             (pen.found(best.values[s]) - pen.found(values[s])).gives(gaps[s]) for s in worst
@@ -410,7 +410,7 @@ def loss(view: View) -> Parts:
         for state in worst
     ]
     header = noun.capitalize(), "Gets", "Could get", "Loss", "By taking"
-    sheet = table(header, rows or [("none", "", "", "", "")], "lrrrl", spare=3)
+    sheet = table(header, rows or [("none", "", "", "", "")], "lrrrl")
     worth, optimum = value_text(values[model.start]), value_text(best.values[model.start])
     if worst:
         sentence = (

@@ -146,9 +146,9 @@ def design(view: View) -> Parts:
         )
     scene = Scene()
     if now:
-        solution, route = setting.solution, optimal_outcomes(setting).route
-        scene = Scene(solution.values, actions=solution.best, route=route)
-    alt = "Values, best actions and the likeliest route at your settings."
+        solution, traffic = setting.solution, optimal_outcomes(setting).traffic
+        scene = Scene(solution.values, actions=solution.best, traffic=traffic)
+    alt = "Values, best actions and where the agent goes at your settings."
     words = view.world.behaviour_words(view.model, now)
     return [
         split([picture(view.draw(scene), alt)], [panel]),

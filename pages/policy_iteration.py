@@ -153,12 +153,12 @@ def frame(view: View, history: Sequence[Round], earlier: float, place: float) ->
         verb, policy, outlined = "evaluate", done.policy, [state]
         read = backups.states_read(model, [done.policy[state]])
         caption = evaluated(setting, done, state) + skipped(int(earlier), number, "round")
-        aside = backups.equations_table(view, done.policy, done.values, state, SMALL, spare=6)
+        aside = backups.equations_table(view, done.policy, done.values, state, SMALL)
     else:
         verb, policy, read = "improve", done.improved, []
         outlined = np.flatnonzero(done.improved != done.policy).tolist()
         caption, pairs = improved(setting, done, number, state), model.pairs(state)
-        aside = backup_table(model, view.gamma, done.values, pairs, marks(model, policy), spare=6)
+        aside = backup_table(model, view.gamma, done.values, pairs, marks(model, policy))
     actions = marks(model, policy)
     scene = Scene(
         done.values, scale=scale, actions=actions, selected=outlined, read=read, focus=state
@@ -192,7 +192,7 @@ def rounds(view: View) -> Parts:
     stops = {at: "Improve" if at % 1 else "Evaluate" for at in places(1)}
     position = film_position(view, "round", places, stops, first=1.0, hides_length=True)
     alt = "The policy's actions and values at this round."
-    return [film(position, frames, [alt], view.pick_state, spare=3)]
+    return [film(position, frames, [alt], view.pick_state)]
 
 
 def hop(model: MDP, history: Sequence[Round], number: int) -> str:
@@ -242,7 +242,7 @@ def hops(view: View) -> Parts:
             view.address.put(start=list(starts)[number], round=None)
 
     alt = "Each policy's values as a point, and the hops of policy iteration between them."
-    return [film(position, lambda wanted: [frame(int(k)) for _, k in wanted], [alt], start_from, 5)]
+    return [film(position, lambda wanted: [frame(int(k)) for _, k in wanted], [alt], start_from)]
 
 
 def policies_in_words(model: MDP) -> str:
@@ -263,7 +263,7 @@ def race(view: View) -> Parts:
     if view.asks(
         f"There are {policies_in_words(model)} policies. How many will policy iteration try?"
     ):
-        return question_only(view, spare=3)
+        return question_only(view)
     state = view.state()
     other, name = (
         policy_rounds.value_iteration_run(view.setting, run, state),
@@ -277,7 +277,7 @@ def race(view: View) -> Parts:
     ]
     x = charts.axis("round", range=[0, max(len(other.values) - 1, len(values)) + 0.5])
     figure = charts.chart(traces, x, charts.axis(f"value of {name}"))
-    chart = picture(figure, f"The value of {name} by round, for both algorithms.", spare=3)
+    chart = picture(figure, f"The value of {name} by round, for both algorithms.")
 
     sweeps, other_sweeps = count(run.total_sweeps, "sweep"), count(other.rounds, "sweep")
     if not all(map(is_finite, run.history)):
@@ -298,7 +298,7 @@ def race(view: View) -> Parts:
         if other.agrees
         else "It has not reached that policy by then.",
     )
-    return [split([chart], [table(HEADER, table_rows(state, run), "lrrr", spare=3)]), sentence]
+    return [split([chart], [table(HEADER, table_rows(state, run), "lrrr")]), sentence]
 
 
 def program_table(view: View, rows: Sequence[Constraint], left_out: int, point: Floats) -> str:
@@ -320,7 +320,7 @@ def program_table(view: View, rows: Sequence[Constraint], left_out: int, point: 
         lines.append(("…", f"and {left_out:,} more, none of them nearer to equality at V*", ""))
     broken = [number for number, each in enumerate(rows) if each.slack(point) < 0]
     header = "Action", f"Minimise {' + '.join(unknowns)}", "V − Q"
-    return table(header, lines, "llr", broken, spare=2)
+    return table(header, lines, "llr", broken)
 
 
 def verdict(model: MDP, rows: Sequence[Constraint], point: Floats, best: Floats) -> str:

@@ -89,7 +89,7 @@ def update_table(view: View, pair: int, alpha: float, updates: learning.Updates)
         (sees, working(one_outcome, seen), fixed(seen)),
         ("and moves part of the way", working(nudge, new), value_text(new)),
     ]
-    return table(("Method", "Arithmetic", "Result"), rows, "llr", spare=3)
+    return table(("Method", "Arithmetic", "Result"), rows, "llr")
 
 
 @lesson.step("One update", ["gamma"])
@@ -121,7 +121,7 @@ def update(view: View) -> Parts:
         if samples > RECENT
         else "",
     )
-    return [split([picture(figure, alt, spare=3)], [sums], look="sums"), sentence]
+    return [split([picture(figure, alt)], [sums], look="sums"), sentence]
 
 
 def caption(setting: Setting, options: TrainingOptions, now: Checkpoint) -> str:
@@ -189,7 +189,7 @@ def training(view: View) -> Parts:
     )
     options = TrainingOptions(episodes, alpha, epsilon, view.seed, anywhere)
     alts = ["The learned values and actions.", "What they are compared with."]
-    return [film(position, partial(frames, view, options, beside), alts, view.pick_state, 4.8)]
+    return [film(position, partial(frames, view, options, beside), alts, view.pick_state)]
 
 
 def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
@@ -240,7 +240,6 @@ def sarsa(view: View) -> Parts:
     rewards = picture(
         rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
         f"Each learner's reward per episode, over {count(found.runs, 'run')}.",
-        spare=21,
     )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
     trained = "one run" if found.runs == 1 else "each run"
@@ -256,7 +255,7 @@ def sarsa(view: View) -> Parts:
     )
     view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
     return [
-        replace(side_by_side(boards, headings, spare=18, headed=True), look="routes"),
+        side_by_side(boards, headings, headed=True),
         replace(rewards, look="last-on-phone"),
         sentence,
     ]

@@ -71,12 +71,12 @@ def doing(setting: Setting) -> str:
     return setting.world.behaviour_words(setting.model, optimal_behaviour(setting))
 
 
-def best_policy(view: View, spare: float) -> Parts:
+def best_policy(view: View) -> Parts:
     solution, episodes = view.setting.solution, optimal_outcomes(view.setting)
     scene = Scene(solution.values, actions=solution.best, traffic=episodes.traffic)
     value, steps = fixed(view.setting.start_value), fixed(episodes.mean_steps, 1)
     return [
-        picture(view.draw(scene), "Values, best actions and where the agent goes.", spare=spare),
+        picture(view.draw(scene), "Values, best actions and where the agent goes."),
         figures([("Start value", value), *risk(view.world, episodes), ("Mean steps", steps)]),
     ]
 
@@ -84,7 +84,7 @@ def best_policy(view: View, spare: float) -> Parts:
 @lesson.step("One agent", DIAL_NAMES)
 def one(view: View) -> Parts:
     sentence = f"At {view.setting.describe()}, the agent <b>{doing(view.setting)}</b>."
-    return [*best_policy(view, spare=4), say(view, sentence)]
+    return [*best_policy(view), say(view, sentence)]
 
 
 def flips_in_words(changes: sweep_1d.Changes, word: str) -> str:
@@ -119,7 +119,7 @@ def changes_table(model: MDP, changes: sweep_1d.Changes, word: str, passed: int)
     title = f"The policy has {count(len(rows), 'change')}"
     if not changes.is_complete:
         title = "The policy changes too often to list"
-    return table((f"At {word}", title), rows, marked=[passed - 1], spare=40)
+    return table((f"At {word}", title), rows, marked=[passed - 1])
 
 
 def zoomed(view: View, dial: Parameter) -> Parameter:
@@ -170,7 +170,7 @@ def drag(view: View) -> Parts:
         scene = Scene(best.values, actions=best.best, traffic=traffic, selected=latest)
         value = setting.start_value
     if is_hidden:
-        return question_only(view, scene, spare=3)
+        return question_only(view, scene)
     if later := [at for at in changes.flips if now <= at < usual.high]:
         past = math.ceil(later[0] / usual.step + 0.01) * usual.step
         view.then("To the next flip", None, **{name: min(past, usual.high)})
@@ -189,9 +189,9 @@ def drag(view: View) -> Parts:
         latest_change(model, changes, passed) if passed else "",
     )
     if view.presenting:
-        return [side_by_side([view.draw(scene), chart], alts, spare=3), sentence]
+        return [side_by_side([view.draw(scene), chart], alts), sentence]
     listing = Html(changes_table(model, changes, dial.word, passed), look="last-on-phone")
-    return [side_by_side([view.draw(scene), chart], alts, spare=13), sentence, listing]
+    return [side_by_side([view.draw(scene), chart], alts), sentence, listing]
 
 
 def simulated(scenario: Setting, seed: int) -> str:
@@ -217,7 +217,7 @@ def character(view: View, title: str, case: Setting, scale: float, is_checked: b
     facts += [f"{label}: <b>{chance}</b>" for label, chance in risk(case.world, episodes)]
     checked = simulated(case, view.seed) if is_checked else ""
     return [
-        picture(draw(case, scene), alt, spare=14),
+        picture(draw(case, scene), alt),
         f'<p class="facts">{"&ensp;".join(span("term", fact) for fact in facts)}{checked}</p>',
     ]
 
@@ -286,7 +286,7 @@ def wrong_plan(view: View) -> Parts:
     true = setting.describe(name)
     headings = [f"Planned for {dial.word} {short(assumed)}", f"Planned for the true {true}"]
     crowds = two_crowds(view, plan, transfer(setting, setting))
-    both = side_by_side(crowds, headings, view.pick_state, 11.5, headed=True)
+    both = side_by_side(crowds, headings, view.pick_state, headed=True)
     worth, optimum = plan.value, value_text(setting.start_value)
     if plan.is_as_good:
         as_good = f"From the start this policy does as well as any, at {optimum}."
@@ -321,7 +321,7 @@ def atlas(view: View) -> Parts:
     words = listed([world.behaviour_words(view.model, each) for each in seen], "or", 8)
     alt = f"A map over {across.word} and {up.word}. The agent {words}."
     entries = "&ensp; ".join(f"<b>{letter}</b>&nbsp;{name}" for letter, name in key.items())
-    left: Parts = [picture(figure, alt, go, spare=6), f'<p class="note key">{entries}</p>']
+    left: Parts = [picture(figure, alt, go), f'<p class="note key">{entries}</p>']
     letter = letters.get(optimal_behaviour(setting))
     sentence = say(
         view,
@@ -330,7 +330,7 @@ def atlas(view: View) -> Parts:
         "Click the map to go anywhere.",
     )
     view.mention(settings=f"{len(regions.x) * len(regions.y):,}")
-    return [split(left, best_policy(view, spare=7), (6, 5)), sentence]
+    return [split(left, best_policy(view), (6, 5)), sentence]
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def fail(view: View) -> Parts:
         )
         words = view.world.behaviour_words(setting.model, episodes.behaviour)
         results.append((words, value_text(setting.start_value)))
-    boards[0]["isWideOnly"] = True
+    boards[0]["isMinor"] = True
     headings = ["A reliable tram", f"A tram that fails with probability {short(failure)}"]
     (reliable, reliable_value), (flaky, flaky_value) = results
     sentence = say(
@@ -104,7 +104,7 @@ def where(view: View) -> Parts:
     marked = [row for row, offer in enumerate(stops) if offer.rides]
     panel = [
         figures((title, fixed(value, 2)) for title, value in worths),
-        table(("Stop", "Q(walk)", "Q(tram)", "Best"), rows, "lrrr", marked, spare=4.5),
+        table(("Stop", "Q(walk)", "Q(tram)", "Best"), rows, "lrrr", marked),
     ]
 
     paying = [str(offer.stop) for offer in stops if not offer.walks]
@@ -171,7 +171,7 @@ def algorithms(view: View) -> Parts:
         ],
         look="sources",
     )
-    return [picture(figure, alt, spare=9), sentence, sources]
+    return [picture(figure, alt), sentence, sources]
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ def rounds(view: View) -> Parts:
         return [frame(earlier, number, known[number]) for earlier, number in wanted]
 
     alt = "Values and best actions at this round, with those that changed marked."
-    return [film(position, frames, [alt], view.pick_state, spare=4.8)]
+    return [film(position, frames, [alt], view.pick_state)]
 
 
 def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
@@ -175,7 +175,7 @@ def rounds_table(view: View, method: Method, last: int, shows_q: bool) -> str:
         [span("term", name), *(cell(k, i) for k in numbers)] for i, name in enumerate(rows.values())
     ]
     header = ["State", *(near(k, f"{'Q' if shows_q else 'V'}<sub>{k}</sub>") for k in numbers)]
-    return f'<div class="rounds">{table(header, lines, "l" + "r" * len(numbers), spare=3)}</div>'
+    return f'<div class="rounds">{table(header, lines, "l" + "r" * len(numbers))}</div>'
 
 
 @lesson.step("Every round", ["gamma", "terminals"], SYNCHRONOUS)
@@ -272,7 +272,7 @@ def order(view: View) -> Parts:
         both = (values_after(name, wanted) for name in methods)
         return [frame(earlier, k, now) for (earlier, k), *now in zip(wanted, *both, strict=True)]
 
-    return [film(position, frames, list(methods), view.pick_state, spare=5)]
+    return [film(position, frames, list(methods), view.pick_state)]
 
 
 @lesson.step("Convergence", ["gamma"])
@@ -285,7 +285,7 @@ def converge(view: View) -> Parts:
     compares = controls.toggle(view, "Compare two γ", "both", is_asked_for)
     other = view.dial(SECOND_DISCOUNT, is_in_view=compares)
     if view.asks("Which settles first, the policy or the values? By how many rounds?"):
-        return question_only(view, spare=3)
+        return question_only(view)
     if not compares:
         view.then("Compare two γ", both=True)
     gammas = [gamma, other] if compares else [gamma]
@@ -307,7 +307,7 @@ def converge(view: View) -> Parts:
         compared if compares else "",
         "At γ = 1 the bound is flat, and promises nothing." if 1 in gammas else "",
     )
-    return [picture(figure, alt, spare=3), sentence]
+    return [picture(figure, alt), sentence]
 
 
 def distances_table(view: View, path: Floats, best: Floats, number: int) -> str:
@@ -319,7 +319,7 @@ def distances_table(view: View, path: Floats, best: Floats, number: int) -> str:
         for k in range(first, first + PLANE_ROWS)
     ]
     header = "k", *axis_names(view, 8), "Off by", "At most"
-    return table(header, rows, "lrrrr", [number - first], spare=2)
+    return table(header, rows, "lrrrr", [number - first])
 
 
 def promise(gamma: float, away: Floats, number: int) -> str:

@@ -51,7 +51,7 @@ def _editor(view: View, draft: Draft) -> Parts:
     parts = [
         _tools(view, draft),
         table_grid.grid(visit, draft, partial(table_edits.edit, visit)),
-        Box([picture(figure, alt, view.pick_state, spare=view.presenting)], look="beside-grid"),
+        Box([picture(figure, alt, view.pick_state)], look="beside-grid"),
         Box(_verdict(view, draft, trouble)),
     ]
     if view.presenting:
@@ -60,7 +60,7 @@ def _editor(view: View, draft: Draft) -> Parts:
     template = Download("Template", "template.csv", partial(example, "template.csv"))
     return [
         *parts,
-        Box([None if trouble else value_table(view, spare=24)]),
+        Box([None if trouble else value_table(view)]),
         naming.boxes(view.model.about, partial(table_edits.rename, visit), bool(draft.error)),
         Row([*files, template], name="files"),
     ]

@@ -70,4 +70,4 @@ def outcomes_table(setting: Setting, pairs: Sequence[int], unknown: Collection[i
         for pair in pairs
         for o in model.outcomes(pair)
     ]
-    return table(("Action", "Lands in", "Probability", "Reward"), rows, "llrr", spare=10)
+    return table(("Action", "Lands in", "Probability", "Reward"), rows, "llrr")

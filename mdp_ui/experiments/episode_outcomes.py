@@ -1,4 +1,4 @@
-"""How a policy's episodes turn out: where they end, by which route, and what to call that."""
+"""How a policy's episodes turn out: where they end, by which ways, and what to call that."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,7 +14,6 @@ from mdp_core.numerics.chains import expected_visits
 from mdp_core.policies import Policy
 from mdp_core.traffic import discounted_visits, long_run_shares, moves_from
 from mdp_ui.cache import cached
-from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Behaviour, Ending, Flow, PolicyHabit, TrafficHabit
 from mdp_ui.worlds.setting import Setting
 from mdp_ui.worlds.world import World
@@ -29,8 +28,6 @@ class EpisodeOutcomes(NamedTuple):
     chances: dict[Ending, float]
     mean_steps: float
     behaviour: Behaviour
-    #: The likeliest route to the likeliest ending. If it is likelier never to end, its first moves.
-    route: list[int]
     #: For each outcome of the model, how much the policy uses it. See `traffic_of`.
     traffic: Floats
 
@@ -114,15 +111,11 @@ def outcomes_of(setting: Setting, policy: Ints) -> EpisodeOutcomes:
     chances = _chances(groups, ends.visits)
     surely_ends = ends.mean_steps < np.inf
     traffic = moves_from(model, policy, ends.visits) if surely_ends else traffic_of(model, policy)
-    if aims := likeliest(chances):
-        route = routes.likeliest_route(model, policy, groups[aims[0]])
-    else:
-        route = routes.wander(model, policy, may_end=False)
     if isinstance(habit, PolicyHabit):
         behaviour = Behaviour(habit.of(model, policy))
     else:
         behaviour = _behaviour(habit, groups, model, ends.visits, traffic)
-    return EpisodeOutcomes(chances, ends.mean_steps, behaviour, route, traffic)
+    return EpisodeOutcomes(chances, ends.mean_steps, behaviour, traffic)
 
 
 @cached

@@ -96,7 +96,7 @@ def sweep_frame(
     name = state_name(model, state, 16)
     if sweep.number == 0:
         heading, title = "The first guess", f"{sweep.unit} 1 will back up {name} like this"
-        sums = unworked_table(model, view.gamma, sweep.before, pairs, None, spare=6)
+        sums = unworked_table(model, view.gamma, sweep.before, pairs, None)
     else:
         moved = span("changed", f"{count(len(changed), view.world.noun)} changed")
         source = f"{unit} {sweep.number - 1}" if sweep.number > 1 else "the first guess"
@@ -104,13 +104,13 @@ def sweep_frame(
             f"After {unit} {sweep.number}: {moved}",
             f"The backup at {name} reads {source}",
         )
-        sums = backup_table(model, view.gamma, sweep.before, pairs, look.actions, spare=6)
+        sums = backup_table(model, view.gamma, sweep.before, pairs, look.actions)
     aside = f'<p class="heading">{title}</p>{sums}'
     return Frame(label, [view.draw(scene)], caption, aside, headings=[heading])
 
 
 def equations_table(
-    view: View, policy: Policy, values: Floats | None, state: int, most: int, spare: float
+    view: View, policy: Policy, values: Floats | None, state: int, most: int
 ) -> str:
     """All of a policy's equations if they are no more than `most`, and fit on a slide.
 
@@ -128,7 +128,7 @@ def equations_table(
     if len(states) < len(model.live):
         share = "Some of the" if view.question else f"{len(states)} of the {len(model.live):,}"
         title = f"{share} equations: click for others"
-    return table((title, "Solution"), rows, "lr", [states.index(state)], spare)
+    return table((title, "Solution"), rows, "lr", [states.index(state)])
 
 
 def masked(model: MDP, scene: Scene, state: int) -> Scene:
@@ -140,7 +140,7 @@ def masked(model: MDP, scene: Scene, state: int) -> Scene:
 
 
 def q_values_at_state(
-    view: View, scene: Scene, marked: Bools | None, spare: float, value_tells: bool = True
+    view: View, scene: Scene, marked: Bools | None, value_tells: bool = True
 ) -> Box:
     """The scene's values, beside every action's Q-value at the reader's state.
 
@@ -151,12 +151,12 @@ def q_values_at_state(
     unknown = state if view.question and value_tells else None
     if view.question:
         sums, marked = (
-            unworked_table(model, view.gamma, values, model.pairs(state), unknown, spare),
+            unworked_table(model, view.gamma, values, model.pairs(state), unknown),
             None,
         )
         scene = masked(model, scene, state) if value_tells else scene
     else:
-        sums = backup_table(model, view.gamma, values, model.pairs(state), marked, spare=spare)
+        sums = backup_table(model, view.gamma, values, model.pairs(state), marked)
     read = states_read(model, taken_at(model, state, marked))
     figure = view.draw(replace(scene, selected=[state], focus=state, read=read))
     alt = f"Values and actions, with {state_name(model, state)} outlined."
@@ -164,7 +164,7 @@ def q_values_at_state(
         f"{picture_of(view.world).marks} Point at a term to find its {view.world.noun}. "
         f"{_about_endings(view)}"
     )
-    return split([picture(figure, alt, view.pick_state, spare)], [sums, key], (8, 9), "sums")
+    return split([picture(figure, alt, view.pick_state)], [sums, key], (8, 9), "sums")
 
 
 def _about_endings(view: View) -> str:

@@ -57,5 +57,5 @@ def beside_piles(
         figure = figure | {"crowd": figure["crowd"] | {"piles": ""}}
     else:
         look += " still"
-    walking = picture(figure, alt, on_pick, spare=3)
+    walking = picture(figure, alt, on_pick)
     return split([walking], [Html(piles.markup, look=look)], look="crowd")

@@ -96,7 +96,6 @@ def play(view: View, aside: str = "", show_best: bool = True, prop: str = "") ->
         frames,
         [f"{escape(view.world.title)}. You are at {state_name(model, game.state(model))}."],
         partial(_move, view, game) if is_compass else None,
-        spare=1 if view.presenting else 7,
         takes_arrows=is_compass,
     )
     hand_over, has_answer = partial(_hand_over, view, game), view.setting.has_answer

@@ -12,8 +12,8 @@ def rules(view: View) -> str:
     return f'<div class="rules muted"><p>{view.setting.rules}</p></div>'
 
 
-def question_only(view: View, scene: Scene | None = None, spare: float = 0) -> Parts:
+def question_only(view: View, scene: Scene | None = None) -> Parts:
     """The world and its rules, over the question that `view.asks` has put."""
     figure = view.draw(scene or Scene(focus=view.state()))
     alt = f"{escape(view.world.title)}, without the answer."
-    return [split([picture(figure, alt, view.pick_state, spare)], [rules(view)], (3, 2)), say(view)]
+    return [split([picture(figure, alt, view.pick_state)], [rules(view)], (3, 2)), say(view)]

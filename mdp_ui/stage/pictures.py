@@ -52,8 +52,6 @@ class Pictures(Part):
     #: What each figure shows, for those who can't see it.
     alts: Sequence[str]
     on_pick: OnPick = None
-    #: Height, in lines, to leave for other things.
-    spare: float = 0
     #: Whether `on_pick` hears the arrow keys, as "up" and so on, and not clicks.
     takes_arrows: bool = False
     position: FilmPosition | None = None
@@ -105,20 +103,19 @@ def _with_places_before(places: Sequence[float]) -> Wanted:
     return list(pairwise([places[0], *places]))
 
 
-def picture(figure: Figure, alt: str, on_pick: OnPick = None, spare: float = 0) -> Pictures:
-    return Pictures(Frame("", [figure]), [alt], on_pick, spare)
+def picture(figure: Figure, alt: str, on_pick: OnPick = None) -> Pictures:
+    return Pictures(Frame("", [figure]), [alt], on_pick)
 
 
 def side_by_side(
     figures: Sequence[Figure],
     alts: Sequence[str],
     on_pick: OnPick = None,
-    spare: float = 0,
     headed: bool = False,
 ) -> Pictures:
     """With `headed`, each has its `alt` above it."""
     frame = Frame("", figures, headings=alts if headed else ())
-    return Pictures(frame, alts, on_pick, spare + 1.8 * headed)
+    return Pictures(frame, alts, on_pick)
 
 
 def film(
@@ -126,12 +123,11 @@ def film(
     make_frames: Callable[[Wanted], Sequence[Frame]],
     alts: Sequence[str],
     on_pick: OnPick = None,
-    spare: float = 0,
     takes_arrows: bool = False,
 ) -> Pictures:
     in_view = _with_places_before(position.places)[position.places.index(position.at)]
     (frame,) = make_frames([in_view])
-    return Pictures(frame, alts, on_pick, spare, takes_arrows, position, make_frames)
+    return Pictures(frame, alts, on_pick, takes_arrows, position, make_frames)
 
 
 def film_position(

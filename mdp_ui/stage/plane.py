@@ -58,4 +58,4 @@ def read_point(view: View, name: str, default: Floats, window: Square, best: Flo
 def with_handle(figure: Figure, alt: str, name: str, label: str, point: Floats) -> Pictures:
     """The reader can move the point, which sets the parameter `name`. See browser/handle.js."""
     handle = {"name": name, "label": label, "at": point.tolist()}
-    return picture(figure | {"handle": handle}, alt, spare=2)
+    return picture(figure | {"handle": handle}, alt)

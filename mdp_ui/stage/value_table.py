@@ -18,7 +18,7 @@ ORDERS = {
 }
 
 
-def value_table(view: View, spare: float = 3) -> Box:
+def value_table(view: View) -> Box:
     model, solution, noun = view.model, view.setting.solution, view.world.noun
     values = solution.values * (abs(solution.values) >= NOISE) + 0.0
     header = [noun.capitalize(), "Value", "Best actions"]
@@ -48,5 +48,5 @@ def value_table(view: View, spare: float = 3) -> Box:
         return [header, *([str(s), str(v), ", ".join(map(str, a))] for (s, a), v in lines)]
 
     view.tables.append(in_full)
-    sheet = table(header, rows, "lrl", spare=spare)
+    sheet = table(header, rows, "lrl")
     return Box([row(menu, search), sheet, note and f'<p class="note">{note}</p>'], look="values")

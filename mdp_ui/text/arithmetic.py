@@ -142,7 +142,6 @@ def backup_table(
     pairs: Iterable[int],
     marked: Bools | None = None,
     digits: int = 3,
-    spare: float = 0,
     longest: int = LONGEST_NAME,
     title: str = "Action",
 ) -> str:
@@ -163,7 +162,7 @@ def backup_table(
     if not pairs:
         rows.append(("", span("muted", "Each backup will be written out here."), ""))
     stand_out = [] if marked is None else np.flatnonzero(marked[pairs]).tolist()
-    return table((title, LEGEND, "Q"), rows, "llr", stand_out, spare)
+    return table((title, LEGEND, "Q"), rows, "llr", stand_out)
 
 
 def unworked_table(
@@ -172,7 +171,6 @@ def unworked_table(
     values: Floats,
     pairs: Sequence[int],
     unknown: int | None,
-    spare: float,
 ) -> str:
     """Like `backup_table`, but the Q-values are left for the class to work out."""
     q, pairs = shown_q(model, gamma, values), pairs[:MOST_ACTIONS]
@@ -183,4 +181,4 @@ def unworked_table(
         (action_name(model, pair).replace(" ", "\u00a0", 1), write(pen).text, "?")
         for pair, write in writers.items()
     ]
-    return table(("Action", LEGEND, "Q"), rows, "llr", spare=spare)
+    return table(("Action", LEGEND, "Q"), rows, "llr")

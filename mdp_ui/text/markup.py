@@ -25,12 +25,8 @@ def table(
     rows: Iterable[Sequence[object]],
     align: str = "",
     marked: Collection[int] = (),
-    spare: float = 0,
 ) -> str:
-    """`align` has an l or r for each column. Rows in `marked` stand out.
-
-    A table scrolls once it is as high as a picture, less `spare` lines.
-    """
+    """`align` has an l or r for each column. Rows in `marked` stand out."""
     sides = [' class="right"' if side == "r" else "" for side in align.ljust(len(header), "l")]
 
     def line(cells: Iterable[object], tag: str) -> str:
@@ -41,7 +37,7 @@ def table(
     classes = {False: "<tr>", True: '<tr class="marked">'}
     body = "".join(f"{classes[i in marked]}{line(row, 'td')}</tr>" for i, row in enumerate(rows))
     return (
-        f'<div class="sheet" tabindex="0" style="--spare: {spare}rem"><table>'
+        '<div class="sheet" tabindex="0"><table>'
         f"<thead><tr>{line(header, 'th')}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 

@@ -124,6 +124,8 @@ export class Pane {
     Object.assign(this, { picture, look })
     this.readout.textContent = ""
     const { data, layout } = this.plotted(look, width, height, this.figure.data.filter(trace => trace.meta !== "agent"))
+    // Plotly would place a legend by the margins that the graph had before.
+    if (layout.showlegend && this.graph._fullLayout?.width !== width) Plotly.purge(this.graph)
     Plotly.react(this.graph, data, layout, { ...CONFIG, staticPlot: !this.isPointedAt }).then(() => this.mark())
     this.box.dataset.drawn = Number(this.box.dataset.drawn ?? 0) + 1
     // So that it can shrink to fit a printed page.

@@ -101,7 +101,7 @@ export class Player {
       assign(this[name], { hidden: !frame[name] })
       setMarkup(this[name], frame[name])
     }
-    this.turns.update(this.panes.map(turn), figures[0].isWideOnly ? 1 : 0)
+    this.turns.update(this.panes.map(turn), figures[0].isMinor ? 1 : 0)
     assign(this.row.dataset, { holds: contents(frame) })
     assign(this.slider, { value: String(this.index), ariaValueText: label })
     assign(this.label, { textContent: label })
