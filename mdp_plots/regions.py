@@ -76,15 +76,14 @@ def draw_regions(
 
 def _borders(found: RegionGrid, regions: Ints) -> list[charts.Trace]:
     """Paint over the heatmap's stairs, and draw a line where one region meets the next."""
-    gap = complex(np.nan, np.nan)
     pieces: dict[int, list[complex]] = defaultdict(list)
     lines: list[complex] = []
     is_mixed = (np.diff(regions, axis=0) != 0)[:, :-1] | (np.diff(regions, axis=0) != 0)[:, 1:]
     for row, column in np.argwhere(is_mixed | (np.diff(regions, axis=1) != 0)[:-1]).tolist():
         square = found.square(row, column)
         for corner, piece in square.pieces.items():
-            pieces[regions[corner]] += [*piece, gap]
-        lines += [point for line in square.lines for point in (*line, gap)]
+            pieces[regions[corner]] += [*piece, charts.GAP]
+        lines += [point for line in square.lines for point in (*line, charts.GAP)]
 
     def path(points: list[complex], colour: str, **more: Any) -> charts.Trace:
         both = np.array(points, complex).round(5)

@@ -15,14 +15,16 @@ from mdp_core.arrays import Bools, Floats
 from mdp_plots.numbers import fixed, rounded
 
 #: Plotly's `data` and `layout`, with additions for mdp_ui/stage/browser/pane.js:
-#: `span` is the picture's width and height in its own units, and fixes its shape;
-#: `targets` lists what can be clicked, as (x, y, id), and `lattice` gives the x and y of a grid of
-#: them; `marker` is a dot that moves with no redrawing; `isPaintable` takes strokes over those;
-#: `isMinor` on the first of two figures makes a phone open on the second.
-#: `places` lists every state that is drawn, as (x, y, state);
-#: `key` has lines that the page shows beside it, and that a download needs too;
-#: `lines` is the width, in lines of text, of a figure whose text has little room to be enlarged.
-#: Sizes may be given in those units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
+#: - `span`: the picture's width and height in its own units, which fix its shape;
+#: - `lines`: the width, in lines of text, of a figure whose text has little room to be enlarged;
+#: - `targets`: what can be clicked, as (x, y, id); or `lattice`: the x and y of a grid of them;
+#: - `isPaintable`: whether it takes strokes over those;
+#: - `places` and `areas`: every state, as (x, y, state), and the polygons, that a term can light;
+#: - `marker`: a dot that moves with no redrawing; `handle`: a point that the reader drags;
+#: - `tracks`, and a `crowd` that follows them, or the agent's `turn`;
+#: - `isMinor`: on the first of two figures, it makes a phone open on the second;
+#: - `key`: lines that the page shows beside it, and that a download needs too.
+#: Sizes may be given in its units ("0.3u"; with no span, the width is 1u) or in lines ("2em").
 Figure = dict[str, Any]
 
 #: The digits that a label has room for, and the most labels that any picture shows.

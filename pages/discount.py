@@ -63,7 +63,7 @@ def route(view: View) -> Parts:
     is_hidden = view.asks("What does this route return, if all goes as drawn?", chosen.title)
     bars = weighing_chart(chosen.rewards, gamma, with_products=not is_hidden)
     figures = [view.draw(Scene(route=chosen.outcomes)) | {"isMinor": True}, bars]
-    alts = [f"The route: {chosen.title}.", "Bars of each reward, its weight, and their product."]
+    headings = [f"The route: {chosen.title}", "Each reward × its weight"]
 
     total = value_text(discounted_return(chosen.rewards, gamma))
     if paying := np.flatnonzero(chosen.rewards).tolist():
@@ -71,7 +71,7 @@ def route(view: View) -> Parts:
     steps = count(len(chosen.rewards), "step")
     view.below.append(backwards_table(chosen, gamma))
     return [
-        side_by_side(figures, alts),
+        side_by_side(figures, headings, headed=True),
         say(view, f"If all goes as drawn, this route of {steps} returns G = {total}."),
     ]
 

@@ -192,6 +192,7 @@ def average(view: View) -> Parts:
 @lesson.step("Patience")
 def patience(view: View) -> Parts:
     gamma, state = view.dial(discount(min(view.world.gamma, 0.9))), view.state()
+    pickers.state_picker(view, state)
     setting, restarts, (gains, _) = for_ever(view, state)
     gammas, scaled = horizons.scaled_values(setting, restarts)
     name, gain = state_name(view.model, state), span("reward", f"<b>{fixed(gains[state])}</b>")

@@ -178,10 +178,8 @@ def drag(view: View) -> Parts:
     places = [change.at for change in changes.of_policy]
     chart = sweep_chart(curve.points, curve.starts, places, changes.flips, dial.word)
     chart |= {"marker": [now, value]}
-    alts = [
-        "Values and best actions at this setting.",
-        f"The start value over {dial.word}, and where the policy changes.",
-    ]
+    headings = [f"At {setting.describe(name)}", f"The start's value, at every {dial.word}"]
+    both = side_by_side([view.draw(scene), chart], headings, headed=True)
     sentence = say(
         view,
         f"At {setting.describe(name)} the agent <b>{doing(setting)}</b>.",
@@ -189,9 +187,9 @@ def drag(view: View) -> Parts:
         latest_change(model, changes, passed) if passed else "",
     )
     if view.presenting:
-        return [side_by_side([view.draw(scene), chart], alts), sentence]
+        return [both, sentence]
     listing = Html(changes_table(model, changes, dial.word, passed), look="last-on-phone")
-    return [side_by_side([view.draw(scene), chart], alts), sentence, listing]
+    return [both, sentence, listing]
 
 
 def simulated(scenario: Setting, seed: int) -> str:

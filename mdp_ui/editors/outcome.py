@@ -8,6 +8,7 @@ from mdp_ui.session.storage import Storage
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage.parts import Button
 from mdp_ui.stage.view import View
+from mdp_ui.text.markup import page_link
 from mdp_ui.worlds import links
 
 
@@ -44,9 +45,8 @@ def how_to_keep(visit: Visit, kind: str) -> str:
 def invitation(view: View) -> str | None:
     if view.presenting:
         return None
-    key, page = view.world.key, course.PAGES[0].name
-    target = f'href="./{page}?world={key}" data-do="open" data-page="{page}" data-world="{key}"'
-    link = f"<a {target}>Take this world through the lessons →</a>"
+    key, words = view.world.key, "Take this world through the lessons →"
+    link = page_link(words, course.PAGES[0].name, world=key, attributes=f'data-world="{key}"')
     return f'<p class="invitation">{link}</p>'
 
 

@@ -1,7 +1,6 @@
 """Where the reader is in the course, and the ways on. Plain links, which the stage follows."""
 
 from functools import lru_cache
-from urllib.parse import urlencode
 
 from mdp_plots.names import escape
 from mdp_ui.session import course
@@ -9,18 +8,13 @@ from mdp_ui.session.course import Page
 from mdp_ui.session.visit import Visit
 from mdp_ui.stage import lecture
 from mdp_ui.stage.lesson import QUESTION_STEP, Lesson, Step, declared
+from mdp_ui.text.markup import page_link
 
 
 def link(visit: Visit, page: Page, step: Step | None, text: str, attributes: str = "") -> str:
-    return _link(visit.address.text("world"), page, step and step.name, text, attributes)
-
-
-def _link(world: str, page: Page, step: str | None, text: str, attributes: str) -> str:
-    """Its own address is for opening it in a new tab."""
-    parameters = {name: value for name, value in (("world", world), ("step", step)) if value}
-    address = escape(f"./{page.name}?{urlencode(parameters)}".removesuffix("?"))
-    target = f'data-do="open" data-page="{page.name}"' + (f' data-step="{step}"' if step else "")
-    return f'<a href="{address}" {target} {attributes}>{text}</a>'
+    return page_link(
+        text, page.name, step.name if step else "", visit.address.text("world"), attributes
+    )
 
 
 def outline(world: str, here: Page | None = None) -> str:
@@ -29,7 +23,7 @@ def outline(world: str, here: Page | None = None) -> str:
     def entry(page: Page) -> str:
         number = f"{course.LESSONS.index(page) + 1}. " if page in course.LESSONS else ""
         text = f"<b>{number}{page.title}</b><small>{page.blurb}</small>"
-        return _link(world, page, None, text, 'aria-current="page"' if page == here else "")
+        return page_link(text, page.name, "", world, 'aria-current="page"' if page == here else "")
 
     parts = (
         f"<div><p>{title}</p>{''.join(map(entry, pages))}</div>"
@@ -58,7 +52,7 @@ def _whereabouts(world: str, page: Page, here: str) -> str:
             'aria-current="step"' if number == reached else 'class="passed"' * (number < reached)
         )
         attributes = f'title="{name}" aria-label="{name}" {state}'
-        return _link(world, page, step.name, str(number), attributes)
+        return page_link(str(number), page.name, step.name, world, attributes)
 
     dots = "".join(dot(number, step) for number, step in enumerate(steps, 1)) if steps[1:] else ""
     position = ""

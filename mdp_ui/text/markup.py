@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Iterable, Sequence
+from urllib.parse import urlencode
 
 from mdp_plots.numbers import fixed
 
@@ -14,6 +15,14 @@ def plain(markup: str) -> str:
 def span(kind: str, text: str) -> str:
     """Text in the colour of its `kind`: probability, reward, value or muted."""
     return f'<span class="{kind}">{text}</span>'
+
+
+def page_link(text: str, page: str, step: str = "", world: str = "", attributes: str = "") -> str:
+    """It opens within the visit. Its own address is for opening it in a new tab."""
+    query = urlencode({name: value for name, value in (("world", world), ("step", step)) if value})
+    address = html.escape(f"./{page}?{query}".removesuffix("?"))
+    target = f'data-do="open" data-page="{page}"' + (f' data-step="{step}"' if step else "")
+    return f'<a href="{address}" {target} {attributes}>{text}</a>'
 
 
 def value_text(value: float, digits: int = 3) -> str:

@@ -3,13 +3,12 @@
 from mdp_core import MDPError, UnboundedError
 from mdp_core.errors import Endless
 from mdp_plots.names import escape
+from mdp_ui.text.markup import page_link
 
 #: HTML, for wherever a total is not finite.
 WAYS_OUT = (
-    "Use a discount below 1, "
-    '<a href="./horizon" data-do="open" data-page="horizon">a time limit</a> or '
-    '<a href="./horizon?step=average" data-do="open" data-page="horizon" data-step="average">'
-    "the reward per step</a>."
+    f"Use a discount below 1, {page_link('a time limit', 'horizon')} or "
+    f"{page_link('the reward per step', 'horizon', 'average')}."
 )
 _ENDLESS = {
     Endless.NO_WAY_OUT: (

@@ -68,7 +68,7 @@ def test_the_45_minutes_forwards_and_backwards_by_clicker_alone(page, go, addres
         texts = [text for text, at in seen if at["slide"] == str(number)]
         assert answer not in texts[0]
         assert any(answer in text for text in texts) or number == 7
-    assert "down first" in seen[-2][0]
+    assert "jumps off the cliff" in seen[-2][0]
     assert decoded(page) == [f"{address}/exercises?step=questions"]
     assert "works on this computer only" in seen[-1][0]
     click_back_through(page, seen)

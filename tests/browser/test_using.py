@@ -140,10 +140,10 @@ def test_choosing_a_book_a_world_and_a_state_of_a_tangle(page, go):
     expect(said(page)).to_contain_text("0.705")
     assert parameters(page) == {"step": "answer", "terminals": "exit", "world": "four_by_three"}
     choose_world(page, "The shop's stock")
-    expect(page.locator(".pane")).to_contain_text("Only ")
-    at = page.locator(".pane text", has_text="stock 2").bounding_box()
+    expect(page.locator(".pane")).to_contain_text("order 3")
+    at = page.locator(".pane text", has_text="stock 2").first.bounding_box()
     page.mouse.click(at["x"] + at["width"] / 2, at["y"] + at["height"] / 2)
-    expect(page.locator(".pane")).to_contain_text("outcomes of stock 2")
+    assert parameters(page)["state"] == "stock 2"
 
 
 def test_an_infinite_total_leads_to_the_average_of_the_same_world(page, go):

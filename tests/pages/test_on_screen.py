@@ -243,3 +243,8 @@ def test_the_map_is_coarse_only_while_a_dial_off_its_axes_moves(dial, is_coarse)
     reader = Reader("sweep", step="atlas")
     reader.tell(("turn", {dial: 0.3}))
     assert reader.tab.screen().view.is_draft == is_coarse
+
+
+@pytest.mark.parametrize(("page", "step"), [("horizon", "patience"), ("q_learning", "update")])
+def test_a_step_with_no_board_lets_the_reader_choose_its_state(page, step):
+    assert "r3c5" in Reader(page, step=step).use("Cell", "r3c5").words

@@ -38,6 +38,10 @@ export class Motion {
     this.piles = make(pane.slot, "div", { className: "piles", hidden: true })
   }
 
+  get timeLeft() {
+    return Math.max((this.actor?.duration ?? 0) - this.time, 0)
+  }
+
   // Before the pane is measured, since the piles take room from it.
   prepare(figure) {
     const [before, { crowd }] = [this.figure, figure]
@@ -80,7 +84,7 @@ export class Motion {
     this.isPlaying = true
     this.request = requestAnimationFrame(now => {
       this.time += Math.min(Math.max(now - last, 0), LONGEST_FRAME_MS)
-      if (this.time < this.actor.duration) this.play(now)
+      if (this.timeLeft) this.play(now)
       else this.pause()
       this.paint()
     })
@@ -100,7 +104,7 @@ export class Motion {
 
 // A crowd that has had no turn on a phone's screen has not begun.
 const inView = () => [...crowds].filter(motion => motion.actor.tracks && motion.canvas.checkVisibility())
-const isOver = motion => motion.time >= motion.actor.duration
+const isOver = motion => !motion.timeLeft
 
 function labelButtons() {
   const shown = inView()

@@ -140,7 +140,8 @@ export class Player {
     clearTimeout(this.timer)
     this.showFrameAt(index)
     if (index === this.frames.length - 1) return this.pause()
-    this.timer = setTimeout(() => this.playFrom(index + 1), index < SLOW_FRAMES ? FRAME_MS : FRAME_MS / 3)
+    const wait = Math.max(index < SLOW_FRAMES ? FRAME_MS : FRAME_MS / 3, this.panes[0].motion.timeLeft)
+    this.timer = setTimeout(() => this.playFrom(index + 1), wait)
   }
 
   // A film stays where it is, and Python is told. A game's goes to its end.

@@ -85,12 +85,17 @@ export async function printNotes() {
   const notes = make(null, "article", { className: "notes" })
   make(notes, "h1", { textContent: document.title })
   const steps = all(".dots a").map(link => ({ ...link.dataset }))
+  let story
   await tell({ do: "begin notes" })
   try {
-    notes.append(...all(".about p").map(part => part.cloneNode(true)))
     for (const step of steps.length ? steps : [null]) {
       if (step) await tell(step)
-      notes.append(await stepAsNotes())
+      const section = await stepAsNotes()
+      // A step may have a world of its own.
+      const about = all(".about p")
+      if (about[0]?.textContent !== story) section.firstChild.after(...about.map(part => part.cloneNode(true)))
+      story = about[0]?.textContent
+      notes.append(section)
     }
   } finally {
     await tell({ do: "end notes" })
