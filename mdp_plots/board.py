@@ -72,7 +72,9 @@ class Board(Picture):
         traces.append(route_trace(background, model, scene.route, is_faint))
         traces.append(self._change_marks(scene.changed))
         traces.append(self._outline(scene.selected, CELL_ACCENT, 0.45))
-        traces.append(self._outline(scene.read, colours.CELL_VALUE, 0.39, dash="dot"))
+        for is_dark, colour in ((False, colours.CELL_VALUE), (True, colours.DARK_CELL_VALUE)):
+            read = [s for s in self._shown(scene.read) if self._is_dark(s) == is_dark]
+            traces.append(self._outline(read, colour, 0.39, dash="dot"))
         if with_q and scene.q is not None:
             traces += self._q_values(model, scene.q, scene.actions)
         elif scene.actions is not None:
@@ -125,6 +127,9 @@ class Board(Picture):
 
     def _at(self, states: Sequence[int]) -> tuple[Any, Any]:
         return self.columns[self._shown(states)], self.rows[self._shown(states)]
+
+    def _is_dark(self, state: int) -> bool:
+        return self.background.ink((self.rows[state], self.columns[state])) != CELL_INK
 
     def _floor(self, scene: Scene) -> Trace:
         z = np.full((self.background.height, self.background.width), np.nan, dtype=np.float32)

@@ -21,6 +21,7 @@ LIGHT_THEME = {
 # Cells and nodes keep their colours in both themes, and are light enough for dark writing.
 CELL_INK, CELL_ACCENT, CELL_PROBABILITY, CELL_REWARD = "#16203a", "#6d2fe0", "#8fdcc8", "#8a4500"
 CELL_VALUE, CELL_CHANGE, CELL_FALL = "#0b3f94", "#b8307a", "#f08a6c"
+DARK_CELL_VALUE = "#a9cdf9"
 FLOOR, WALL, PRIZE, PENALTY, NOTHING = "#eef0f4", "#485062", "#f6c453", "#a3341f", "#aab3c2"
 #: The cliff's face, and the depths below it.
 ROCK, DEPTHS = "#c9a47e", "#3d110a"

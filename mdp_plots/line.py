@@ -86,7 +86,7 @@ class NumberLinePicture(Picture):
             margins["l"] = "1em"
         figure["layout"] |= {"showlegend": False, "margin": figure["layout"]["margin"] | margins}
         if scene.values is None and len(panels) == 1 and not scene.compact:
-            figure["span"] = [10, 4.2]  # One panel alone needs less height.
+            figure["span"] = [10, 6 if scene.agent is None else 5]  # One panel needs less height.
         places = [(at, None, state) for state, at in enumerate(x.tolist())]
         return figure | {
             "places": places,

@@ -75,8 +75,8 @@ def deadline(view: View) -> Parts:
         marked_actions(model, np.isin(range(model.pair_count), each.pairs), state, "or", 3)
         for each in found.stretches
     ]
-    route = horizons.route_in_time(now, state)
-    scene = Scene(now.values, actions=now.best, route=route, selected=[state], focus=state)
+    traffic = horizons.traffic_in_time(now, state)
+    scene = Scene(now.values, actions=now.best, traffic=traffic, selected=[state], focus=state)
     name, left = state_name(model, state), count(now.horizon, "move")
     if view.asks(f"With {left} left, what is best at {name}? Would more time change that?", state):
         return question_only(view, Scene(selected=[state], focus=state))

@@ -199,10 +199,14 @@ def route_words(learned: sarsa_comparison.Learned, runs: int) -> str:
     return f"takes {count(len(learned.route), 'move')}{share}"
 
 
-def exploring_crowd(view: View, greedy: Ints, epsilon: float) -> Figure:
-    """Walkers who follow a learned policy, and explore as its learner did."""
+def exploring_board(view: View, greedy: Ints, epsilon: float, has_crowd: bool) -> Figure:
+    """Where a learned policy leads those who explore as its learner did."""
     model, longest = view.model, sarsa_comparison.LONGEST_EPISODE
     policy = sarsa_comparison.exploring(model, greedy, epsilon)
+    compact = view.presenting  # A slide has no room for small print.
+    scene = Scene(actions=marks(model, greedy), traffic=traffic_of(model, policy), compact=compact)
+    if not has_crowd:
+        return view.draw(scene)
     walks = simulate(model, 1, policy, WALKERS, crowd.luck(view), longest, record=True).outcomes
     is_fall = model.reward == model.reward.min()
     rows: dict[Hashable, Pile] = {
@@ -210,8 +214,6 @@ def exploring_crowd(view: View, greedy: Ints, epsilon: float) -> Figure:
         True: Pile(["Falls"], "danger"),
     }
     piles = by_key(("Walk", f"Of {WALKERS} walkers"), rows, [is_fall[w].any() for w in walks])
-    compact = view.presenting  # A slide has no room for small print.
-    scene = Scene(actions=marks(model, greedy), traffic=traffic_of(model, policy), compact=compact)
     return crowd.over_piles(view, scene, walks, piles)
 
 
@@ -231,8 +233,11 @@ def sarsa(view: View) -> Parts:
     runs = sarsa_comparison.MOST_RUNS if averages and not view.takes_a_draft() else 1
     found = sarsa_comparison.compare(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
-    crowd.add_buttons(view)
-    boards = [exploring_crowd(view, each.policy, epsilon) for each in both]
+    # A slide has room for the crowds, or for the chart of many runs.
+    has_crowds = not (view.presenting and averages)
+    if has_crowds:
+        crowd.add_buttons(view)
+    boards = [exploring_board(view, each.policy, epsilon, has_crowds) for each in both]
     headings = [
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
         "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
@@ -256,7 +261,7 @@ def sarsa(view: View) -> Parts:
     view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
     return [
         side_by_side(boards, headings, headed=True),
-        replace(rewards, look="last-on-phone"),
+        None if view.presenting and has_crowds else replace(rewards, look="last-on-phone"),
         sentence,
     ]
 

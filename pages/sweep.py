@@ -178,7 +178,7 @@ def drag(view: View) -> Parts:
     places = [change.at for change in changes.of_policy]
     chart = sweep_chart(curve.points, curve.starts, places, changes.flips, dial.word)
     chart |= {"marker": [now, value]}
-    headings = [f"At {setting.describe(name)}", f"The start's value, at every {dial.word}"]
+    headings = [f"At {setting.describe(name)}", f"The start's value, by {dial.word}"]
     both = side_by_side([view.draw(scene), chart], headings, headed=True)
     sentence = say(
         view,

@@ -9,6 +9,7 @@ import numpy as np
 from mdp_core import MDP, finite_horizon, long_run_average, solve, sweep
 from mdp_core.arrays import Bools, Floats
 from mdp_core.horizon import TimeLimited
+from mdp_core.traffic import moves_from
 from mdp_core.value_iteration import value_sweeps
 from mdp_ui.cache import cached
 from mdp_ui.experiments.batch_solve import affordable
@@ -44,15 +45,16 @@ def countdown(setting: Setting, state: int, longest: int) -> Countdown:
     return Countdown([float(stage.values[state]) for stage in stages.values()], stretches)
 
 
-def route_in_time(solution: TimeLimited, state: int) -> list[int]:
-    """The best moves as the time runs down, each with its likeliest outcome."""
-    model, route = solution.model, []
+def traffic_in_time(solution: TimeLimited, state: int) -> Floats:
+    """For each outcome, the moves that are expected from this state as the time runs down."""
+    model = solution.model
+    traffic, chances = np.zeros(len(model.reward)), np.zeros(model.size)
+    chances[state] = 1
     for stage in reversed(solution.stages.values()):
-        if model.terminal[state]:
-            break
-        route.append(max(model.outcomes(stage.policy[state]), key=model.probability.__getitem__))
-        state = int(model.next_state[route[-1]])
-    return route
+        moves = moves_from(model, stage.policy, chances)
+        traffic += moves
+        chances[:] = np.bincount(model.next_state, moves, model.size)
+    return traffic
 
 
 def endless(model: MDP, restarts: bool) -> MDP:

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mdp_core import simulate, uniform_policy
+from mdp_core import finite_horizon, simulate, uniform_policy
 from mdp_plots.board_moves import WIDEST
 from mdp_plots.scene import Scene
-from mdp_ui.experiments import crowds, plans
+from mdp_ui.experiments import crowds, horizons, plans
 from mdp_ui.experiments.episode_outcomes import optimal_outcomes
 from mdp_ui.stage import piles
 from mdp_ui.stage.pictures import Pictures
@@ -175,3 +175,10 @@ def test_a_stream_is_as_wide_as_the_moves_that_it_carries():
     back = traffic[outcome(model, "r4c2", "up", "r4c1")]
     assert up <= WIDEST
     assert aside / up == pytest.approx((0.117647 + back) / 0.941176, abs=0.01)
+
+
+def test_traffic_under_a_time_limit_earns_the_value_for_that_limit():
+    model = setting_of("cliff").model
+    for moves, value in (6, 0.705), (10, 2.930), (11, 4.002):
+        traffic = horizons.traffic_in_time(finite_horizon(model, 1, moves), model.start)
+        assert traffic @ model.reward == pytest.approx(value, abs=5e-4)
