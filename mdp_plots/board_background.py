@@ -123,13 +123,16 @@ class Background:
         """Dangers side by side in the bottom row are a drop, under a jagged edge of rock."""
         row = self.height - 1
         top, bottom = (row - 0.48) * 1j, (row + 0.5) * 1j
+        depth = 0.5 if self.of_kind("trap") else 1  # A trap's words take two lines.
         drops, edges = [], []
         for is_danger, run in groupby(range(self.width), lambda c: self._worth.get((row, c)) == -1):
             if is_danger and row and len(columns := list(run)) >= SHORTEST_CLIFF:
                 left, right = columns[0] - 0.48, columns[-1] + 0.48
                 drops.append([left + top, right + top, right + bottom, left + bottom])
                 teeth = np.linspace(right, left, 4 * len(columns) + 1) + top
-                edges.append([left + top, right + top, *(teeth + np.resize(_TEETH, len(teeth)))])
+                edges.append(
+                    [left + top, right + top, *(teeth + depth * np.resize(_TEETH, len(teeth)))]
+                )
         shading = {"type": "vertical", "colorscale": [[0, colours.DEPTHS], [1, colours.PENALTY]]}
         drop = filled(drops, colours.PENALTY) | {"fillgradient": shading}
         return [drop, filled(edges, colours.ROCK)]

@@ -13,7 +13,7 @@ from mdp_plots.curves import SMOOTHING, rewards_chart, updates_chart
 from mdp_plots.names import action_name, state_name
 from mdp_plots.numbers import count, fixed
 from mdp_plots.scene import Figure, Scene, scale_of
-from mdp_ui.experiments import learning, sarsa_comparison
+from mdp_ui.experiments import crowds, learning, sarsa_comparison
 from mdp_ui.experiments.crowds import WALKERS
 from mdp_ui.experiments.episode_outcomes import traffic_of
 from mdp_ui.experiments.learning import Checkpoint, TrainingOptions
@@ -207,13 +207,14 @@ def exploring_board(view: View, greedy: Ints, epsilon: float, has_crowd: bool) -
     scene = Scene(actions=marks(model, greedy), traffic=traffic_of(model, policy), compact=compact)
     if not has_crowd:
         return view.draw(scene)
-    walks = simulate(model, 1, policy, WALKERS, crowd.luck(view), longest, record=True).outcomes
+    played = simulate(model, 1, policy, WALKERS, crowd.luck(view), longest, record=True)
     is_fall = model.reward == model.reward.min()
+    walks = [crowds.until(walk, is_fall) for walk in played.outcomes]
     rows: dict[Hashable, Pile] = {
         False: Pile(["Never falls"], "prize"),
         True: Pile(["Falls"], "danger"),
     }
-    piles = by_key(("Walk", f"Of {WALKERS} walkers"), rows, [is_fall[w].any() for w in walks])
+    piles = by_key(("Walk", f"Of {WALKERS} walkers"), rows, [is_fall[w[-1]] for w in walks])
     return crowd.over_piles(view, scene, walks, piles)
 
 
@@ -233,11 +234,9 @@ def sarsa(view: View) -> Parts:
     runs = sarsa_comparison.MOST_RUNS if averages and not view.takes_a_draft() else 1
     found = sarsa_comparison.compare(view.setting, alpha, epsilon, view.seed, runs)
     both = found.q_learning, found.sarsa
-    # A slide has room for the crowds, or for the chart of many runs.
-    has_crowds = not (view.presenting and averages)
-    if has_crowds:
+    if not averages:
         crowd.add_buttons(view)
-    boards = [exploring_board(view, each.policy, epsilon, has_crowds) for each in both]
+    boards = [exploring_board(view, each.policy, epsilon, not averages) for each in both]
     headings = [
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
         "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
@@ -261,7 +260,7 @@ def sarsa(view: View) -> Parts:
     view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
     return [
         side_by_side(boards, headings, headed=True),
-        None if view.presenting and has_crowds else replace(rewards, look="last-on-phone"),
+        replace(rewards, look="last-on-phone") if averages else None,
         sentence,
     ]
 

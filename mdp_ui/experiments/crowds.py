@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from mdp_core import MDP
-from mdp_core.arrays import Ints
+from mdp_core.arrays import Bools, Ints
 from mdp_core.simulation import Seed, sample_outcomes
 from mdp_ui.worlds.behaviour import Ending
 
@@ -33,6 +33,12 @@ def follow_plan(model: MDP, actions: Ints, seed: Seed) -> list[Walk]:
             for walker, outcome in zip(walkers.tolist(), outcomes.tolist(), strict=True):
                 walks[walker].append(outcome)
     return walks
+
+
+def until(walk: Walk, is_last: Bools) -> Walk:
+    """The walk up to the first of these outcomes, if it has one."""
+    hits = np.flatnonzero(is_last[walk])
+    return walk[: hits[0] + 1] if len(hits) else walk
 
 
 def ending_of(model: MDP, endings: Mapping[int, Ending], walk: Walk) -> Ending | None:

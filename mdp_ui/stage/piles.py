@@ -66,7 +66,7 @@ def by_ending(
 
     likeliest = sorted(chances, key=lambda ending: -chances[ending])[:MOST_ENDINGS]
     piles: dict[Hashable, Pile] = {
-        ending: pile(f"Ends at {world.ending_words(model, ending)}", chance, "prize")
+        ending: pile(f"Reaches {world.ending_words(model, ending)}", chance, "prize")
         for ending, chance in chances.items()
         if ending in likeliest
     }

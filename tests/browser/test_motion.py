@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import MODULE, button, catch_up, settle, slider
+from tests.browser.driving import MODULE, button, settle, slider
 
 CALM = pytest.mark.parametrize("page", [{"reduced_motion": "reduce"}], indirect=True)
 #: The middle of all that is painted over the first picture, in cells of the cliff's board.
@@ -55,8 +55,8 @@ def test_a_crowd_walks_pauses_and_piles_up_with_no_server_and_no_redrawing(page,
 def test_a_dial_moves_the_piles_at_once_and_replay_walks_the_new_crowd(page, go):
     go("sweep?step=wrong_plan")
     slider(page, "Slip").last.press("Home")
-    catch_up(page)
-    assert counted(page) == [0, 100, 0] * 2
+    expect(page.locator(".count")).to_have_text(["0", "100", "0"] * 2)
+    expect(page.locator(".probability").first).to_have_text("0%")
     button(page, "Replay").click()
     expect(button(page, "Pause")).to_be_visible()
     page.wait_for_function(PAINTED)
@@ -107,3 +107,11 @@ def test_the_die_turns_to_the_face_that_it_names(page, go):
             return face.querySelectorAll(".pip").length
         }""")
         assert cube.get_attribute("aria-label") == f"You rolled {pips}"
+
+
+@pytest.mark.parametrize("world", ["cliff_walking", "dice"])
+def test_crowds_that_only_just_fit_side_by_side_are_laid_out_once(page, go, world):
+    go(f"discount?step=policy&world={world}")
+    drawn = page.locator(".pane").first.get_attribute("data-drawn")
+    page.wait_for_timeout(500)
+    assert page.locator(".pane").first.get_attribute("data-drawn") == drawn

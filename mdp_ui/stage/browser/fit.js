@@ -69,7 +69,9 @@ function divide(row, room, width) {
   else if (!kept.shapes.has(row)) kept.shapes.set(row, figure.span[0] / figure.span[1])
   const shape = kept.shapes.get(row)
   for (const child of row.children) child.toggleAttribute("data-leads", Boolean(shape) && child.contains(box))
-  row.toggleAttribute("data-stacked", shape * room > TOO_WIDE * width)
+  // Stacking can change the room, and so must not be undone by it.
+  if (shape * room > TOO_WIDE * width) kept.stacked.add(row)
+  row.toggleAttribute("data-stacked", Boolean(shape) && kept.stacked.has(row))
   row.toggleAttribute("data-narrow", shape < NARROW)
   setProperty(row, "--lead", String(shape ?? ""))
 }
@@ -81,10 +83,13 @@ export function fitStage() {
   const { place, address, is_presenting } = channel.shown
   const [world, width] = [/[?&]world=(\w+)/.exec(address)?.[1], stage.clientWidth]
   const key = [place, world, is_presenting, width, innerHeight, parts(stage).length, document.fonts.status].join()
-  if (key !== kept.key) kept = { key, shapes: new WeakMap() }
+  if (key !== kept.key) kept = { key, shapes: new WeakMap(), stacked: new WeakSet() }
   const { room, needs } = findRoom(stage)
   setProperty(stage, "--room", `${room}px`)
   needs.forEach((need, filler) => setProperty(filler, "--extras", `${need}px`))
-  for (const row of stage.querySelectorAll(".region > .split, .gallery, .region > .player > .panes")) divide(row, room - (needs.get(row) ?? 0), width)
+  for (const row of stage.querySelectorAll(".region > .split, .gallery, .region > .player > .panes")) {
+    // Stacked crowds have their piles beside them, where those take no height.
+    divide(row, row.dataset.holds === "crowds" ? room : room - (needs.get(row) ?? 0), width)
+  }
   document.body.classList.toggle("has-game", Boolean(stage.querySelector(".game")))
 }

@@ -44,6 +44,7 @@ function setIcon(button, icon, label) {
 function contents({ figures, aside }) {
   if (aside) return "working"
   if (figures.length === 1) return ""
+  if (figures.every(figure => figure.span && figure.crowd)) return "crowds"
   return figures.every(figure => figure.span) ? "pair" : "chart"
 }
 
