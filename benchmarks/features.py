@@ -12,8 +12,12 @@ from benchmarks.command_line import run
 from benchmarks.models import random_grid, random_model
 from mdp_core import (
     finite_horizon,
+    linear_program,
     long_run_average,
     sarsa,
+    simulate,
+    solve,
+    traffic,
     value_iteration,
     write_map,
     write_table,
@@ -80,6 +84,26 @@ def measure(page: Page, times: int, path: Path) -> None:
         lambda: long_run_average(model).best,
         command("--average"),
         view(f"/horizon?step=average&{own}"),
+    )
+
+    best = solve(model, 0.9).policy
+    report(
+        f"Traffic, {model.size} cells",
+        partial(traffic, model, best),
+        None,
+        view(f"/sweep?step=one&{own}"),
+    )
+    report(
+        f"A crowd, {model.size} cells",
+        partial(simulate, model, 0.9, best, 100, record=True),
+        None,
+        view(f"/evaluation?step=episodes&{own}"),
+    )
+    report(
+        f"The linear program, {model.size} cells",
+        partial(linear_program, model, 0.9),
+        None,
+        view("/policy_iteration?step=program") if times == 1 else None,
     )
 
     cliff, episodes = Setting.default(WORLDS["cliff_walking"]).model, 500 * times

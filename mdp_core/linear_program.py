@@ -55,7 +55,7 @@ def linear_program(model: MDP, gamma: float) -> LinearProgram:
     """
     # A constraint that is missed by a little can put a value off by much over a long horizon, and
     # `linprog` can't tell. Nor can it name a state whose total is unbounded. `solve` does both.
-    exact = solve(model, gamma).values
+    exact = solve(model, gamma).exact.values
     corner = _checked_corner(model, gamma, np.ones(model.size), exact)
     return LinearProgram(model, gamma, corner.values)
 

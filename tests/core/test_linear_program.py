@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.models import random_grid
 from mdp_core import (
     MDP,
     MDPError,
@@ -125,3 +126,12 @@ def test_the_listing_agrees_with_the_solver_or_raises(rows, gamma):
         assert gamma == 1
     else:
         assert values == about(solve(model, gamma).values_by_name)
+
+
+@pytest.mark.parametrize("side", [17, 23])
+@pytest.mark.parametrize("gamma", [0.5, 0.9, 0.99])
+def test_a_model_so_large_that_solve_only_approaches_its_values(side, gamma):
+    model = random_grid(side).model(0.2)
+    found = linear_program(model, gamma)
+    assert found.values == pytest.approx(solve(model, gamma).values, abs=1e-6, rel=1e-6)
+    assert found.visits @ model.expected_reward == pytest.approx(found.values[model.start])
