@@ -241,10 +241,6 @@ def sarsa(view: View) -> Parts:
         "Q-learning: target = r + γ <mark>max<sub>a′</sub> Q(s′, a′)</mark>",
         "SARSA: target = r + γ <mark>Q(s′, a′)</mark>",
     ]
-    rewards = picture(
-        rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
-        f"Each learner's reward per episode, over {count(found.runs, 'run')}.",
-    )
     greedy, careful = (span("reward", f"<b>{fixed(each.late_reward, 1)}</b>") for each in both)
     trained = "one run" if found.runs == 1 else "each run"
     sentence = say(
@@ -258,11 +254,14 @@ def sarsa(view: View) -> Parts:
         episodes=str(sarsa_comparison.EPISODES), longest=str(sarsa_comparison.LONGEST_EPISODE)
     )
     view.mention(runs=str(sarsa_comparison.MOST_RUNS), window=str(SMOOTHING))
-    return [
-        side_by_side(boards, headings, headed=True),
-        replace(rewards, look="last-on-phone") if averages else None,
-        sentence,
-    ]
+    learned = side_by_side(boards, headings, headed=True)
+    if not averages:
+        return [learned, sentence]
+    rewards = picture(
+        rewards_chart(found.q_learning.rewards, found.sarsa.rewards, found.runs),
+        f"Each learner's reward per episode, over {count(found.runs, 'run')}.",
+    )
+    return [learned, replace(rewards, look="last-on-phone"), sentence]
 
 
 @lesson.step("The whole course", [])

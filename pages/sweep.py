@@ -283,13 +283,14 @@ def wrong_plan(view: View) -> Parts:
     crowd.add_buttons(view)
     true = setting.describe(name)
     headings = [f"Planned for {dial.word} {short(assumed)}", f"Planned for the true {true}"]
-    crowds = two_crowds(view, plan, transfer(setting, setting))
+    best = Transfer(setting.solution.policy, setting.start_value, optimal_outcomes(setting), True)
+    crowds = two_crowds(view, plan, best)
     both = side_by_side(crowds, headings, view.pick_state, headed=True)
     worth, optimum = plan.value, value_text(setting.start_value)
     if plan.is_as_good:
         as_good = f"From the start this policy does as well as any, at {optimum}."
         return [both, say(view, as_good, "Try other settings.")]
-    risks = zip(risk(world, plan.episodes), risk(world, optimal_outcomes(setting)), strict=True)
+    risks = zip(risk(world, plan.episodes), risk(world, best.episodes), strict=True)
     sentence = say(
         view,
         f"With the true {true}, the policy made for {short(assumed)} is worth {value_text(worth)}, "

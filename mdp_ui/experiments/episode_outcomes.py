@@ -72,7 +72,7 @@ def _shown_visits(model: MDP, policy: Policy, starts: Ints, visits: Floats) -> F
     return np.where(surely_ends, visits, discounted_visits(model, policy, starts, FADING))
 
 
-def _chances(groups: Mapping[Ending, list[int]], visits: Floats) -> dict[Ending, float]:
+def ending_chances(groups: Mapping[Ending, list[int]], visits: Floats) -> dict[Ending, float]:
     listed = visits.tolist()
     return {ending: sum(listed[state] for state in states) for ending, states in groups.items()}
 
@@ -84,7 +84,7 @@ def _behaviour(
     visits: Floats,
     traffic: Floats,
 ) -> Behaviour:
-    ends = likeliest(_chances(groups, visits))
+    ends = likeliest(ending_chances(groups, visits))
     if len(ends) > 1:  # No one stream stands for the policy.
         return Behaviour("", ends)
     return Behaviour(habit.of(Flow(model, traffic, groups[ends[0]] if ends else [])), ends)
@@ -108,7 +108,7 @@ def behaviours_of(world: World, models: Sequence[MDP], policies: Ints) -> list[B
 def outcomes_of(setting: Setting, policy: Ints) -> EpisodeOutcomes:
     model, habit = setting.model, setting.world.habit
     ends, groups = endings(model, policy), ending_groups(setting.world, model)
-    chances = _chances(groups, ends.visits)
+    chances = ending_chances(groups, ends.visits)
     surely_ends = ends.mean_steps < np.inf
     traffic = moves_from(model, policy, ends.visits) if surely_ends else traffic_of(model, policy)
     if isinstance(habit, PolicyHabit):

@@ -10,7 +10,12 @@ from mdp_core.bellman import first_best
 from mdp_core.policies import last_actions
 from mdp_core.returns import Route
 from mdp_ui.cache import cached
-from mdp_ui.experiments.episode_outcomes import ending_groups, likeliest, optimal_outcomes
+from mdp_ui.experiments.episode_outcomes import (
+    ending_chances,
+    ending_groups,
+    likeliest,
+    optimal_outcomes,
+)
 from mdp_ui.worlds import routes
 from mdp_ui.worlds.behaviour import Ending
 from mdp_ui.worlds.setting import Setting
@@ -88,8 +93,7 @@ def fixed_plan(setting: Setting) -> FixedPlan:
         route.append(same[0])
     as_planned = float(np.prod(model.probability[route])) if len(route) == len(hoped) else 0
     actions = planned.pair_action[planned.outcome_pair[hoped]]
-    after, groups = _after(model, actions), ending_groups(setting.world, model)
-    chances = {ending: float(after[states].sum()) for ending, states in groups.items()}
+    chances = ending_chances(ending_groups(setting.world, model), _after(model, actions))
     return FixedPlan(actions, route, chances, as_planned, aim)
 
 

@@ -11,12 +11,12 @@ const eased = share => share * share * (3 - 2 * share)
 export class Agent {
   constructor(pane) {
     this.pane = pane
-    const [track] = pane.figure.tracks ?? []
+    const [track] = pane.figure.tracks
     this.duration = track?.points.length ? MILLISECONDS[track.meant && track.motion === "walk" ? "slip" : track.motion] : 0
   }
 
   measure(width) {
-    const { data, tracks: [track] = [], span } = this.pane.figure
+    const { data, tracks: [track], span } = this.pane.figure
     const { x: [x], y: [y], marker: { size } } = data.find(trace => trace.meta === "agent")
     const radius = (parseFloat(size) * (size.endsWith("u") ? width / span[0] : this.pane.look.em)) / 2
     // It may stand smaller than it walks, to keep clear of a number.

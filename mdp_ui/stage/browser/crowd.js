@@ -13,7 +13,7 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 
 export class Crowd {
   constructor(pane, piles) {
-    const { crowd, tracks = [] } = pane.figure
+    const { crowd, tracks } = pane.figure
     Object.assign(this, { pane, piles })
     const lengths = crowd.walks.map(walk => walk.length).sort((a, b) => a - b)
     const pace = Math.min(SLOWEST_MOVE, TYPICAL_WALK / (lengths[lengths.length >> 1] || 1))
@@ -31,7 +31,7 @@ export class Crowd {
   }
 
   measure(width) {
-    const { span, lines, crowd, tracks = [] } = this.pane.figure
+    const { span, lines, crowd, tracks } = this.pane.figure
     const unit = width / (span?.[0] ?? 10)
     this.tracks = tracks.map(track => inPixels(this.pane, track))
     this.radius = Math.min(Math.max((lines ? 0.05 : 0.075) * unit, 3), 7)
